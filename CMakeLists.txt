@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.21)
+project(ntl VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "An entity definition language, its compiler and its runtime")
+
+option(NTL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(NTL_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
+option(NTL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(NTL_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+# These settings belong to this directory, so a project that embeds NTL does not inherit them.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow
+        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+        $<$<BOOL:${NTL_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+if(NTL_SANITIZE)
+    add_compile_options(-fsanitize=${NTL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${NTL_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+include(FeatureSummary)
+find_package(Lua 5.4 EXACT REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(ntlc)
+add_subdirectory(runtime)
+
+if(NTL_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    feature_summary(WHAT ENABLED_FEATURES DISABLED_FEATURES)
+endif()
