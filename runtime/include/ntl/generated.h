@@ -1,0 +1,111 @@
+/* The agreement between ntlc and the runtime. Generated code includes this header; games do not.
+ *
+ * For `.namespace Game;` a generated header declares the following. G stands for
+ * `ntl_gateway *gateway`, C for `ntl_context *context` and E for `ntl_entity entity`. Each typed
+ * call is a static inline wrapper that returns what the call that it wraps returns.
+ *
+ * schema      const ntl_schema Game_schema
+ * const       Game_Name: a macro for a scalar or string, else a constant object
+ * enum        typedef int32_t Game_Element; the enumerators Game_Element_Fire; and
+ *             const char *Game_name_of_Element(Game_Element)                    ntl_member_name
+ * family      Game_Family_Enemy, a macro of type ntl_families
+ * struct      Game_Cell, const Game_Cell Game_Cell_default. An empty one holds a char.
+ * prototype   Game_Goblin_id. Every id is an integer constant expression of type ntl_id.
+ * component   Game_Health, Game_Health_default, Game_Health_id
+ *             Game_init_Health(const Game_Health *value)     all fields, or none for NULL
+ *             Game_read_Health(G, E, Game_Health *)                             ntl_read
+ *             Game_add_Health(G, E, const Game_Health *or_null)                 ntl_add
+ *             Game_set_Health(G, E, const Game_Health *)                        ntl_set
+ *             Game_remove_Health(G, E)                                          ntl_remove
+ *             Game_Health *Game_context_get_Health(C, E)                        ntl_context_get
+ *             Game_context_add_Health(C, E, const Game_Health *or_null)         ntl_context_add
+ *             Game_context_remove_Health(C, E)                                  ntl_context_remove
+ * message     Game_Damage, Game_Damage_default, Game_Damage_id
+ *             Game_send_Damage(G, E, const Game_Damage *)                       ntl_send
+ *             Game_broadcast_Damage(G, ntl_families, const Game_Damage *)       ntl_broadcast
+ *             Game_post_Damage(G, E, const Game_Damage *)                       ntl_post
+ *             Game_delay_Damage(G, E, const Game_Damage *, double seconds)      ntl_delay
+ *             const Game_Damage *Game_as_Damage(const ntl_event *)   checks schema and message
+ *             Game_context_send_Damage(C, E, Game_Damage *)                     ntl_context_send
+ *             Game_context_broadcast_Damage, Game_context_post_Damage, Game_context_delay_Damage
+ *             and Game_context_emit_Damage, likewise
+ * view        Game_Sprites { ntl_entity entity; Game_A A; Game_B B; }, Game_Sprites_id
+ *             const Game_Sprites *Game_view_Sprites(const ntl_frame *, size_t *count)
+ * globals     Game_globals, Game_globals_default
+ *             Game_set_global_Gravity(G, float value)                           ntl_set_global
+ *                 a string as const char *, a struct or array by address, a list as items and count
+ *             Game_globals *Game_context_globals(C)                             ntl_context_globals
+ *             const Game_globals *Game_frame_globals(const ntl_frame *)
+ *
+ * The game defines these, whose prototypes are generated too:
+ *
+ * .native     void name(C, E, Game_Health *self, Game_Damage *message), under the very name given;
+ *             a built-in message is a const ntl_tick_message * or a const ntl_empty_message *
+ * .function   result Game_Name(C, arguments), with strings as const char *, struct arguments as
+ *             pointers to const, and all else by value
+ */
+#ifndef NTL_GENERATED_H
+#define NTL_GENERATED_H
+
+#include <ntl/ntl.h>
+
+/* Changes with any layout or function that generated code relies on. ntlc writes its own number
+ * into the schema and into a static assertion, so stale code fails at build time or at the latest
+ * in ntl_world_create. */
+#define NTL_ABI_VERSION 1
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef void ntl_handler_function(ntl_context *context, ntl_entity entity, void *self,
+                                  void *message);
+
+/* The most sibling components that a batched handler may touch. */
+enum {
+    NTL_MAX_BATCH_COLUMNS = 8
+};
+
+/* Runs a handler for `count` adjacent rows. columns[0] is `self`; the handler's siblings follow. */
+typedef void ntl_batch_function(ntl_context *context, void *const *columns, size_t count,
+                                const void *message);
+
+/* A handler's order is its state (pre, impl, post from 0) times this, plus its priority (systemhigh
+ * to systemlow from 0). Lower runs first. */
+enum {
+    NTL_ORDERS_PER_STATE = 8
+};
+
+typedef struct ntl_handler {
+    ntl_id component;
+    ntl_id message;
+    uint32_t order;
+    /* Where the handler is declared. */
+    uint32_t line;
+    const char *file;
+    /* Compiled Lua, or a thunk to a native handler. NULL runs the body in the Lua VM. */
+    ntl_handler_function *function;
+    bool native;
+    /* Set only if the handler cannot fail and touches nothing but `self` and its siblings. */
+    ntl_batch_function *batch;
+    const ntl_id *siblings;
+    uint32_t sibling_count;
+} ntl_handler;
+
+/* A `.function`. */
+typedef struct ntl_function {
+    const char *name;
+    const ntl_type *arguments; /* a struct with a field for each parameter */
+    const ntl_type *result;    /* NULL for void */
+    /* Stores the result at `result`; of a string, only the const char * that the game returned. */
+    void (*call)(ntl_context *context, const void *arguments, void *result);
+} ntl_function;
+
+/* A schema's script_pieces, joined, are the text of its .lua file. It comes in pieces because C
+ * compilers limit the length of a string literal. */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,13 @@
+/* The NTL runtime. A generated header includes this one, so a game rarely names it. */
+#ifndef NTL_NTL_H
+#define NTL_NTL_H
+
+#include <ntl/context.h>
+#include <ntl/gateway.h>
+#include <ntl/schema.h>
+#include <ntl/test.h>
+#include <ntl/types.h>
+#include <ntl/vector.h>
+#include <ntl/world.h>
+
+#endif
