@@ -1,0 +1,41 @@
+/* The log, and the reasons that failed calls leave behind. */
+#ifndef NTL_CORE_LOG_H
+#define NTL_CORE_LOG_H
+
+#include <ntl/body.h>
+
+enum {
+    NTL_ERROR_BYTES = 1024
+};
+
+/* Where lines go. It never changes, so any thread may use it. */
+typedef struct ntl_logger {
+    void (*log)(void *user, const ntl_log_entry *entry);
+    void *user;
+} ntl_logger;
+
+/* The reports made so far, so that a handler that fails in every tick is logged once. */
+typedef struct ntl_repeats {
+    struct ntl_repeat *table;
+    size_t capacity;
+    size_t count;
+} ntl_repeats;
+
+/* Any thread. Logs a line that concerns no handler. */
+void ntl_log(const ntl_logger *logger, ntl_log_level level, const char *format, ...)
+    NTL_PRINTF(3, 4);
+
+/* Logs an entry, whose summary it makes, unless it repeats an earlier one. */
+void ntl_report(ntl_context *context, ntl_log_entry entry);
+
+/* Logs how often each report was repeated, and frees the table. */
+void ntl_report_repeats(ntl_context *context);
+
+/* Leaves the reason for a failed call in the context, and returns `status`. */
+NTL_COLD ntl_status ntl_refuse(ntl_context *context, ntl_status status, const char *format, ...)
+    NTL_PRINTF(3, 4);
+
+/* The same, with the status's own text as the reason. */
+NTL_COLD ntl_status ntl_refuse_plainly(ntl_context *context, ntl_status status);
+
+#endif

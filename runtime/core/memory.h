@@ -1,0 +1,85 @@
+/* The world's allocator, and the three containers that the runtime builds on it. */
+#ifndef NTL_CORE_MEMORY_H
+#define NTL_CORE_MEMORY_H
+
+#include <ntl/world.h>
+
+enum {
+    NTL_CACHE_LINE = 64
+};
+
+/* The C library's allocator, unless `chosen` names another. */
+ntl_allocator ntl_choose_allocator(ntl_allocator chosen);
+
+/* Both return NULL if memory runs out. A size of zero counts as one byte. */
+void *ntl_allocate(const ntl_allocator *allocator, size_t size);
+void *ntl_allocate_zeroed(const ntl_allocator *allocator, size_t size);
+
+/* `size` is what was asked for. NULL is ignored. */
+void ntl_release(const ntl_allocator *allocator, void *block, size_t size);
+
+/* Gives an array room for `needed` items; `items` is the address of its pointer. Returns false, and
+ * leaves it as it was, if memory runs out. */
+bool ntl_grow(const ntl_allocator *allocator, void *items, size_t *capacity, size_t needed,
+              size_t item_size);
+
+#define NTL_RESERVE(allocator, items, capacity, needed) \
+    ((needed) <= (capacity) || ntl_grow(allocator, &(items), &(capacity), needed, sizeof *(items)))
+
+#define NTL_RELEASE_ARRAY(allocator, items, capacity) \
+    ntl_release(allocator, items, (capacity) * sizeof *(items))
+
+static inline size_t ntl_round_up(size_t size, size_t power_of_two)
+{
+    return (size + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+/* Records of one size that never move, aligned to eight bytes. All zero is an empty slab. */
+typedef struct ntl_slab {
+    void *free;
+    struct ntl_slab_block *blocks;
+} ntl_slab;
+
+bool ntl_slab_refill(ntl_slab *slab, const ntl_allocator *allocator, size_t size);
+void ntl_slab_release(ntl_slab *slab, const ntl_allocator *allocator);
+
+/* An uninitialized record, or NULL. `size` is the same in every call. */
+static inline void *ntl_slab_take(ntl_slab *slab, const ntl_allocator *allocator, size_t size)
+{
+    if (!slab->free && !ntl_slab_refill(slab, allocator, size)) {
+        return NULL;
+    }
+    void **record = slab->free;
+    slab->free = *record;
+    return record;
+}
+
+/* Overwrites only the record's first pointer. */
+static inline void ntl_slab_give(ntl_slab *slab, void *record)
+{
+    *(void **)record = slab->free;
+    slab->free = record;
+}
+
+/* A sparse array of zeroed records that never move, for what only some entities have. All zero is
+ * an empty one. */
+typedef struct ntl_pages {
+    unsigned char **pages;
+    size_t capacity;
+} ntl_pages;
+
+enum {
+    NTL_PAGE_RECORDS = 512
+};
+
+/* A record whose page is known to exist. */
+static inline void *ntl_pages_at(const ntl_pages *pages, uint32_t index, size_t size)
+{
+    return pages->pages[index / NTL_PAGE_RECORDS] + index % NTL_PAGE_RECORDS * size;
+}
+
+/* The record, with its page made if need be; NULL if memory runs out. */
+void *ntl_pages_make(ntl_pages *pages, const ntl_allocator *allocator, uint32_t index, size_t size);
+void ntl_pages_release(ntl_pages *pages, const ntl_allocator *allocator, size_t size);
+
+#endif

@@ -1,0 +1,53 @@
+/* Messages for later: posts, which wait for the outermost delivery to end, and timers. */
+#ifndef NTL_CORE_POSTS_H
+#define NTL_CORE_POSTS_H
+
+#include "core/memory.h"
+
+#include <ntl/body.h>
+
+typedef struct ntl_post_queue {
+    struct ntl_pending *first;
+    struct ntl_pending *last;
+} ntl_post_queue;
+
+typedef struct ntl_posts {
+    ntl_post_queue undelayed;
+    ntl_post_queue due; /* the timers that this tick has yet to fire */
+    struct ntl_heap_entry *heap;
+    size_t heap_count;
+    size_t heap_capacity;
+    struct ntl_pending **buckets; /* by id */
+    size_t bucket_count;
+    size_t count;
+    size_t bytes;
+    int64_t serial;
+    double origin;    /* what a delay counts from: the clock, or the firing timer's due time */
+    ntl_slab *slabs;  /* by message */
+    ntl_pages timers; /* by slot, the entity's first timer */
+} ntl_posts;
+
+/* The host numbers its own timers, from here up, so that it need not wait for an id. */
+#define NTL_FIRST_HOST_TIMER (INT64_C(1) << 62)
+
+/* ntl_body_delay under an id that the host chose. */
+ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id message,
+                              const void *value, double seconds, ntl_timer timer);
+
+/* Delivers the oldest post, of which there is one. */
+void ntl_posts_deliver_next(ntl_context *context);
+
+/* Sets aside the timers that are due, so that those they post must wait for another tick. */
+void ntl_posts_collect_due(ntl_context *context);
+
+/* Fires the next of them, of which there is one. */
+void ntl_posts_fire_next(ntl_context *context);
+
+/* Puts those that have not fired back among the timers. */
+void ntl_posts_restore_due(ntl_context *context);
+
+void ntl_posts_drop_undelayed(ntl_context *context);
+void ntl_posts_drop_timers(ntl_context *context, uint32_t slot);
+void ntl_posts_release(ntl_context *context);
+
+#endif

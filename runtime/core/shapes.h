@@ -1,0 +1,99 @@
+/* A shape is a prototype with a list of components in install order. Entities of one shape share
+ * their flags, their pipes, and where each component is. Shapes are made when first needed. */
+#ifndef NTL_CORE_SHAPES_H
+#define NTL_CORE_SHAPES_H
+
+#include <ntl/body.h>
+
+/* One handler of a pipe. A pipe ends in a step without a function. */
+typedef struct ntl_step {
+    ntl_handler_function *function;
+    uint32_t place;
+    uint32_t size;
+    const ntl_handler *handler;
+} ntl_step;
+
+typedef struct ntl_member {
+    ntl_id component;
+    uint32_t place;
+} ntl_member;
+
+/* A route is a message's index, except that each wave of Tick has its own: the first and last
+ * waves come after all the messages. */
+enum {
+    NTL_ROUTE_TICK = NTL_MESSAGE_TICK - NTL_FIRST_MESSAGE,
+    NTL_ROUTE_SPAWNED = NTL_MESSAGE_SPAWNED - NTL_FIRST_MESSAGE,
+    NTL_ROUTE_DESTROYED = NTL_MESSAGE_DESTROYED - NTL_FIRST_MESSAGE,
+    NTL_ROUTE_INSTALLED = NTL_MESSAGE_INSTALLED - NTL_FIRST_MESSAGE,
+    NTL_ROUTE_UNINSTALLED = NTL_MESSAGE_UNINSTALLED - NTL_FIRST_MESSAGE,
+    NTL_EXTRA_ROUTES = 2
+};
+
+typedef struct ntl_shape {
+    ntl_step *steps; /* the first is the empty pipe */
+    uint32_t *places;
+    ntl_member *members;
+    uint32_t member_count;
+    uint32_t pool;
+    ntl_families families;
+    bool has_sides;
+    bool greets; /* has children, or handles Installed or Spawned */
+    bool mourns; /* handles Destroyed or Uninstalled */
+
+    uint32_t users; /* not counted for a prototype's own shape */
+    uint32_t next_in_bucket;
+    uint64_t hash;
+    size_t bytes;
+    uint32_t pipes[]; /* by route, the first step */
+} ntl_shape;
+
+enum {
+    NTL_SHAPE_BUCKETS = 4096,
+    NTL_SHAPE_EDGES = 4096
+};
+
+/* A remembered result of adding or removing one component. */
+typedef struct ntl_shape_edge {
+    uint32_t from;
+    ntl_id component;
+    uint32_t to;
+} ntl_shape_edge;
+
+typedef struct ntl_shapes {
+    ntl_shape **table; /* by number, from one; NULL for one that was swept */
+    size_t capacity;
+    size_t places_capacity;
+    uint32_t count;
+    uint32_t first_hole;
+    uint32_t made_since_sweep;
+    uint32_t sweep_after;
+    ntl_member *scratch; /* room for every component */
+    uint32_t buckets[NTL_SHAPE_BUCKETS];
+    ntl_shape_edge edges[NTL_SHAPE_EDGES];
+
+    /* Sets of pools, one for each route and then one for each component: the pools in which some
+     * shape has ever handled it, or had it. */
+    uint64_t *pool_sets;
+    size_t pool_set_words;
+} ntl_shapes;
+
+bool ntl_shapes_open(ntl_context *context);
+void ntl_shapes_release(ntl_context *context);
+
+/* Both return a shape's number, or zero if memory runs out. The second adds the component if
+ * `shape` lacks it, and otherwise removes it. */
+uint32_t ntl_shape_of_pool(ntl_context *context, uint32_t pool);
+uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component);
+
+/* Gives an entity another shape. */
+void ntl_shape_assign(ntl_context *context, ntl_slot *slot, uint32_t shape);
+
+/* Frees the shapes that no entity has. Only between deliveries, which hold on to pipes. */
+void ntl_shapes_sweep(ntl_context *context);
+
+static inline const ntl_step *ntl_shape_pipe(const ntl_shape *shape, uint32_t route)
+{
+    return &shape->steps[shape->pipes[route]];
+}
+
+#endif

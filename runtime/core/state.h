@@ -1,0 +1,169 @@
+/* Everything that a world's worker owns. The core knows nothing of Lua or of threads: the layers
+ * above plug in through `run_script` and `outlet`. */
+#ifndef NTL_CORE_STATE_H
+#define NTL_CORE_STATE_H
+
+#include "core/hierarchy.h"
+#include "core/log.h"
+#include "core/memory.h"
+#include "core/pools.h"
+#include "core/posts.h"
+#include "core/shapes.h"
+
+#include <stdatomic.h>
+
+enum {
+    /* Well within the 200 C calls that Lua allows, even with a pcall in every handler. */
+    NTL_MAX_NESTING = 64,
+    /* The steps that a handler pays for a delivery, post or spawn: each takes the time of many loop
+     * iterations, and an endless run of them must also end within seconds. */
+    NTL_DELIVERY_STEPS = 4
+};
+
+/* More flags of a slot, beside NTL_SLOT_ALIVE. */
+enum {
+    NTL_SLOT_RELATED = 2, /* has a node in the hierarchy */
+    NTL_SLOT_TIMED = 4,   /* has had a timer */
+    NTL_SLOT_MOURNED = 8, /* teardown has begun */
+    NTL_SLOT_CLOSED = 16, /* its children are torn down */
+    NTL_SLOT_FLAGS = (1 << NTL_SHAPE_SHIFT) - 1
+};
+
+/* A pipe that is running. These live on the C stack. */
+typedef struct ntl_delivery {
+    struct ntl_delivery *outer;
+    const ntl_step *step;
+    ntl_entity entity;
+    bool cancelled;
+} ntl_delivery;
+
+/* Where emitted messages go. */
+typedef struct ntl_outlet {
+    void (*emit)(void *target, ntl_id message, const void *value, uint32_t size, uint64_t tick);
+    void *target;
+} ntl_outlet;
+
+struct ntl_context {
+    ntl_context_head head;
+
+    ntl_delivery *delivery; /* the innermost, or NULL */
+    uint32_t nesting;
+    /* Grows with whatever a running pipe must look at again: a cancel, an added or removed
+     * component, a runaway. An added component keeps the value as its date of birth. */
+    uint64_t changes;
+    /* Grows whenever components may have moved or been freed. */
+    uint64_t epoch;
+    bool unsettled; /* the outermost delivery has left work for its end */
+    bool runaway;
+    bool runaway_logged;
+    bool runaway_forgiven;
+    bool shutting_down;
+
+    const ntl_schema *schema;
+    uint32_t route_count;
+    ntl_limits limits; /* with the defaults filled in */
+    ntl_counters counters;
+    uint64_t random[4];
+
+    size_t slot_capacity;
+    uint32_t free_slot;
+    uint32_t fresh_slot; /* the worker's own run of slots that were never used */
+    uint32_t fresh_slot_end;
+
+    ntl_pool *pools; /* by prototype */
+    size_t chunk_count;
+    size_t chunk_capacity;
+    uint64_t visit; /* the latest broadcast or query in this outermost delivery */
+    ntl_mark *marks;
+    size_t mark_count;
+    size_t mark_capacity;
+
+    ntl_entity *doomed; /* in the order of destruction */
+    size_t doomed_next;
+    size_t doomed_count;
+    size_t doomed_capacity;
+    struct ntl_passage *passage;
+
+    struct ntl_side_pool *side_pools; /* by component */
+    struct ntl_side *removed_sides;
+    ntl_posts posts;
+    ntl_hierarchy hierarchy;
+
+    unsigned char *copies; /* a message for each level of nesting */
+    size_t copy_size;
+    struct ntl_function_call *function_call;
+
+    /* Runs delivery->step->handler in the Lua VM. */
+    ntl_handler_function *run_script;
+    struct ntl_script *script;
+    ntl_outlet outlet;
+
+    ntl_allocator allocator;
+    ntl_logger logger;
+    void (*print)(void *user, const char *line, size_t length);
+    ntl_repeats repeats;
+    char error[NTL_ERROR_BYTES];
+    char runaway_reason[NTL_ERROR_BYTES];
+
+    /* The one field that other threads write, to name a new entity without asking the worker. */
+    _Atomic uint64_t unused_slot;
+
+    ntl_shapes shapes;
+};
+
+/* Fills in a zeroed context from a valid descriptor. Release it whether or not this succeeds. */
+bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc);
+void ntl_state_release(ntl_context *context);
+
+static inline ntl_shape *ntl_shape_of(const ntl_context *context, const ntl_slot *slot)
+{
+    return context->shapes.table[slot->state >> NTL_SHAPE_SHIFT];
+}
+
+static inline ntl_chunk *ntl_chunk_at(const ntl_context *context, uint32_t location)
+{
+    return (ntl_chunk *)context->head.chunks[location >> NTL_ROW_BITS];
+}
+
+static inline ntl_entity ntl_handle_of(const ntl_context *context, uint32_t slot)
+{
+    return (ntl_entity)context->head.slots[slot].generation << 32 | slot;
+}
+
+static inline const ntl_component *ntl_component_of(const ntl_context *context, ntl_id component)
+{
+    return &context->schema->components[component - NTL_FIRST_COMPONENT];
+}
+
+static inline const ntl_type *ntl_message_of(const ntl_context *context, ntl_id message)
+{
+    return context->schema->messages[message - NTL_FIRST_MESSAGE];
+}
+
+static inline uint64_t *ntl_pools_handling(const ntl_context *context, uint32_t route)
+{
+    return &context->shapes.pool_sets[route * context->shapes.pool_set_words];
+}
+
+static inline uint64_t *ntl_pools_holding(const ntl_context *context, ntl_id component)
+{
+    return ntl_pools_handling(context, context->route_count + (component - NTL_FIRST_COMPONENT));
+}
+
+/* Pays for a delivery, post or spawn, which the host gets for nothing. False in a runaway. */
+static inline bool ntl_charge(ntl_context *context)
+{
+    return ntl_body_step(context, context->nesting ? NTL_DELIVERY_STEPS : 0);
+}
+
+/* A number that orders entities as a broadcast visits them; UINT64_MAX after teardown. */
+uint64_t ntl_visit_rank(const ntl_context *context, ntl_entity entity);
+
+/* Tells one instance of a component from the next after a remove and an add; zero if absent. */
+uint64_t ntl_instance_of(const ntl_context *context, ntl_entity entity, ntl_id component);
+
+/* 64 bits from the world's generator. */
+uint64_t ntl_random_bits(ntl_context *context);
+void ntl_random_seed(ntl_context *context, uint64_t seed);
+
+#endif

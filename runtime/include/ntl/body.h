@@ -1,0 +1,150 @@
+/* What a handler's body calls, compiled or in the Lua VM. Games use <ntl/context.h> instead: these
+ * calls trust their ids and values, and change with NTL_ABI_VERSION.
+ *
+ * Thread and ownership are as in <ntl/context.h>. A call that fails leaves the reason in
+ * ntl_context_error, for the body to raise at its own line. */
+#ifndef NTL_BODY_H
+#define NTL_BODY_H
+
+#include <ntl/generated.h>
+
+#ifdef __GNUC__
+#define NTL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define NTL_COLD __attribute__((cold))
+#define NTL_INLINE_ALWAYS static inline __attribute__((always_inline))
+#else
+#define NTL_UNLIKELY(condition) (condition)
+#define NTL_COLD
+#define NTL_INLINE_ALWAYS static inline
+#endif
+
+/* What the low half of a handle indexes. All zero is a slot that holds nothing. */
+typedef struct ntl_slot {
+    uint32_t generation;
+    uint32_t location; /* chunk << NTL_ROW_BITS | row; in a free slot, the next free one */
+    uint32_t state;    /* shape << NTL_SHAPE_SHIFT | flags; zero once torn down */
+} ntl_slot;
+
+enum {
+    NTL_ROW_BITS = 12,
+    NTL_ROW_MASK = (1 << NTL_ROW_BITS) - 1,
+    NTL_SHAPE_SHIFT = 8,
+    NTL_SLOT_ALIVE = 1,
+    /* A component's place in a shape: one of these, or its column's offset in the chunk. */
+    NTL_PLACE_ABSENT = 0,
+    NTL_PLACE_SIDE = 1,
+    /* How deep the Lua functions of one body may call each other. Compiled code recurses on the C
+     * stack, so it needs a far lower limit than Lua's own. */
+    NTL_MAX_CALL_DEPTH = 1000
+};
+
+/* The start of every ntl_context: what compiled code reads without a call. */
+typedef struct ntl_context_head {
+    int64_t steps; /* left in this action's budget */
+    ntl_slot *slots;
+    uint32_t slot_count;
+    const uint32_t **places; /* by shape, then by component */
+    unsigned char **chunks;
+    void *globals;
+    double now;
+} ntl_context_head;
+
+/* The slot of an entity that has not been torn down, or NULL. */
+static inline ntl_slot *ntl_body_slot(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_context_head *head = (const ntl_context_head *)context;
+    if (NTL_UNLIKELY((uint32_t)entity >= head->slot_count)) {
+        return NULL;
+    }
+    ntl_slot *slot = &head->slots[(uint32_t)entity];
+    return slot->generation == (uint32_t)(entity >> 32) && slot->state ? slot : NULL;
+}
+
+/* An entity field as Lua reads it: null once the entity is torn down. */
+static inline ntl_entity ntl_body_entity(const ntl_context *context, ntl_entity entity)
+{
+    return ntl_body_slot(context, entity) ? entity : 0;
+}
+
+static inline bool ntl_body_alive(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    return slot && (slot->state & NTL_SLOT_ALIVE);
+}
+
+/* A component that the entity has, and that was added after it spawned. */
+NTL_API void *ntl_body_side(const ntl_context *context, ntl_entity entity, ntl_id component);
+
+/* The component, whose struct has `size` bytes, or NULL. */
+static inline void *ntl_body_get(const ntl_context *context, ntl_entity entity, ntl_id component,
+                                 size_t size)
+{
+    const ntl_context_head *head = (const ntl_context_head *)context;
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    if (!slot) {
+        return NULL;
+    }
+    uint32_t place = head->places[slot->state >> NTL_SHAPE_SHIFT][component - NTL_FIRST_COMPONENT];
+    if (place <= NTL_PLACE_SIDE) {
+        return place == NTL_PLACE_SIDE ? ntl_body_side(context, entity, component) : NULL;
+    }
+    return head->chunks[slot->location >> NTL_ROW_BITS] + place +
+           (slot->location & NTL_ROW_MASK) * size;
+}
+
+/* Declares the action a runaway for want of steps, unless it is one already. Returns false. */
+NTL_API NTL_COLD bool ntl_body_exhaust(ntl_context *context);
+
+/* Takes steps from the budget. False in a runaway action: raise the error and leave. */
+static inline bool ntl_body_step(ntl_context *context, int64_t count)
+{
+    ntl_context_head *head = (ntl_context_head *)context;
+    head->steps -= count;
+    return !NTL_UNLIKELY(head->steps < 0) || ntl_body_exhaust(context);
+}
+
+/* Logs the error that ended the running handler or test. Of a runaway, only the first report is
+ * logged, with the runaway's own reason. A NULL `file` means the handler's declaration. */
+NTL_API NTL_COLD void ntl_body_fault(ntl_context *context, const char *file, uint32_t line,
+                                     const char *text);
+
+/* Their namesakes in <ntl/context.h>, without the checks. `value` is never NULL. A post or delay to
+ * an entity that is not alive returns NTL_GONE and a timer of zero. */
+NTL_API ntl_entity ntl_body_spawn(ntl_context *context, ntl_id prototype,
+                                  const ntl_initializer *initializers, size_t count);
+NTL_API ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
+                                const ntl_initializer *initializers, size_t count, bool *added);
+NTL_API ntl_status ntl_body_send(ntl_context *context, ntl_entity entity, ntl_id message,
+                                 void *value);
+NTL_API ntl_status ntl_body_broadcast(ntl_context *context, ntl_families families, ntl_id message,
+                                      const void *value);
+NTL_API ntl_status ntl_body_post(ntl_context *context, ntl_entity entity, ntl_id message,
+                                 const void *value, ntl_timer *timer);
+NTL_API ntl_status ntl_body_delay(ntl_context *context, ntl_entity entity, ntl_id message,
+                                  const void *value, double seconds, ntl_timer *timer);
+NTL_API void ntl_body_emit(ntl_context *context, ntl_id message, const void *value);
+
+/* Calls the `.function` with that index, and checks its result. `result` has room for the result's
+ * type, strings too; it may be NULL for void. */
+NTL_API ntl_status ntl_body_call(ntl_context *context, uint32_t function, const void *arguments,
+                                 void *result);
+
+/* These word the error for a value that does not fit `place`, such as "Health.Points", so that
+ * both kinds of handler say the same. `type` is the type's name and `what` is like "a string". */
+NTL_API NTL_COLD void ntl_body_refuse_integer(ntl_context *context, const char *place,
+                                              ntl_kind kind, const char *type, int64_t value);
+NTL_API NTL_COLD void ntl_body_refuse_number(ntl_context *context, const char *place, ntl_kind kind,
+                                             const char *type, double value);
+NTL_API NTL_COLD void ntl_body_refuse_kind(ntl_context *context, const char *place,
+                                           const char *type, const char *what);
+NTL_API NTL_COLD void ntl_body_refuse_index(ntl_context *context, const char *place, int64_t index,
+                                            uint32_t count);
+NTL_API NTL_COLD void ntl_body_refuse_length(ntl_context *context, const char *place,
+                                             uint64_t length, uint32_t capacity);
+
+/* Stores text in a string field and zeroes the rest of it; the two may overlap. Stores nothing and
+ * returns false if the text is too long, holds a zero byte or is not UTF-8. */
+NTL_API bool ntl_body_store_string(ntl_context *context, const char *place, char *field,
+                                   uint32_t capacity, const char *text, size_t length);
+
+#endif

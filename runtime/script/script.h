@@ -1,0 +1,21 @@
+/* The Lua VM: the reference for what a body means, and where bodies that were not compiled run.
+ * All of these are for the thread that owns the context. */
+#ifndef NTL_SCRIPT_SCRIPT_H
+#define NTL_SCRIPT_SCRIPT_H
+
+#include <ntl/types.h>
+
+/* Makes the Lua state, loads the schema's bodies, runs its libraries and sets context->run_script.
+ * Logs why, and returns false, if that fails. Close it either way. */
+bool ntl_script_open(ntl_context *context);
+
+/* Frees the Lua state, if there is one. */
+void ntl_script_close(ntl_context *context);
+
+/* The size of the Lua heap. */
+size_t ntl_script_bytes(const ntl_context *context);
+
+/* Runs one of the schema's tests, as the whole of an action. A failure is logged as a fault. */
+void ntl_script_run_test(ntl_context *context, size_t index);
+
+#endif
