@@ -1,0 +1,67 @@
+/* Memory that lives as long as one compilation, and arrays that grow in it. */
+#ifndef NTLC_ARENA_H
+#define NTLC_ARENA_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_index, first_index) \
+    __attribute__((format(printf, format_index, first_index)))
+#define NEVER_NULL __attribute__((returns_nonnull))
+#else
+#define PRINTF_LIKE(format_index, first_index)
+#define NEVER_NULL
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* A zeroed arena is empty. It belongs to one thread at a time, as does all that it holds. */
+struct arena {
+    struct arena_block *blocks;
+    char *next;
+    size_t available;
+    size_t size;            /* Bytes taken from the system so far. */
+    size_t limit;           /* The most that `size` may become, or zero for no limit. */
+    jmp_buf *out_of_memory; /* Where a failed allocation jumps, so that no caller checks. */
+};
+
+/* Frees everything and leaves the arena empty. */
+void arena_release(struct arena *arena);
+
+/* These return zeroed memory that is aligned for any type. */
+void *arena_allocate(struct arena *arena, size_t size) NEVER_NULL;
+void *arena_allocate_array(struct arena *arena, size_t count, size_t size) NEVER_NULL;
+#define ARENA_NEW(arena, type) arena_allocate(arena, sizeof(type))
+#define ARENA_NEW_ARRAY(arena, type, count) arena_allocate_array(arena, count, sizeof(type))
+
+/* These return strings that end in NUL. */
+char *arena_copy(struct arena *arena, const char *bytes, size_t length) NEVER_NULL;
+char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) NEVER_NULL;
+char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
+    PRINTF_LIKE(2, 0) NEVER_NULL;
+
+/* A growable array of the given type. A zeroed one is empty. */
+#define ARRAY(...)          \
+    struct {                \
+        __VA_ARGS__ *items; \
+        size_t count;       \
+        size_t capacity;    \
+    }
+
+/* Appends a value. The items may move, and computing the value must not change the array. */
+#define ARRAY_PUSH(arena, array, ...)                                                            \
+    ((array)->items = arena_make_room(arena, (array)->items, (array)->count, &(array)->capacity, \
+                                      sizeof(*(array)->items)),                                  \
+     (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
+
+/* Returns storage that starts with the `count` items and has room for one more. */
+void *arena_make_room(struct arena *arena, void *items, size_t count, size_t *capacity,
+                      size_t item_size) NEVER_NULL;
+
+typedef ARRAY(const char *) string_list;
+
+#endif

@@ -1,0 +1,151 @@
+#include "characters.h"
+
+#include <string.h>
+
+bool ascii_is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+bool ascii_is_upper(char character)
+{
+    return character >= 'A' && character <= 'Z';
+}
+
+bool ascii_is_word(char character)
+{
+    char lower = ascii_lower(character);
+    return (lower >= 'a' && lower <= 'z') || ascii_is_digit(character) || character == '_';
+}
+
+char ascii_lower(char character)
+{
+    return (char)(ascii_is_upper(character) ? character - 'A' + 'a' : character);
+}
+
+int ascii_hex_value(char character)
+{
+    if (ascii_is_digit(character)) {
+        return character - '0';
+    }
+    char lower = ascii_lower(character);
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+bool equal_ignoring_case(const char *left, const char *right)
+{
+    while (*left && ascii_lower(*left) == ascii_lower(*right)) {
+        left++;
+        right++;
+    }
+    return *left == '\0' && *right == '\0';
+}
+
+bool starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool is_among(const char *word, const char *words)
+{
+    size_t length = strlen(word);
+    if (length == 0) {
+        return false;
+    }
+    for (const char *found = strstr(words, word); found; found = strstr(found + 1, word)) {
+        if ((found == words || found[-1] == ' ') && found[length] == ' ') {
+            return true;
+        }
+    }
+    return false;
+}
+
+size_t utf8_decode(const char *bytes, size_t length, uint32_t *code_point)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t first = (unsigned char)bytes[0];
+    *code_point = first;
+    if (first < 0x80) {
+        return 1;
+    }
+    size_t size = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
+    if (first < 0xC0 || first > 0xF4 || size > length) {
+        return 0;
+    }
+    uint32_t value = first & (0x7FU >> size);
+    for (size_t i = 1; i < size; i++) {
+        uint32_t next = (unsigned char)bytes[i];
+        if ((next & 0xC0) != 0x80) {
+            return 0;
+        }
+        value = value << 6 | (next & 0x3F);
+    }
+    if (value < smallest[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) {
+        return 0;
+    }
+    *code_point = value;
+    return size;
+}
+
+bool utf8_is_valid(const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length;) {
+        uint32_t code_point;
+        size_t size = utf8_decode(bytes + i, length - i, &code_point);
+        if (size == 0) {
+            return false;
+        }
+        i += size;
+    }
+    return true;
+}
+
+void utf8_append(struct text *text, uint32_t code_point)
+{
+    if (code_point < 0x80) {
+        text_append_byte(text, (char)code_point);
+        return;
+    }
+    char bytes[6];
+    size_t first = sizeof(bytes);
+    uint32_t room = 0x3F; /* What still fits in the leading byte. */
+    do {
+        bytes[--first] = (char)(0x80 | (code_point & 0x3F));
+        code_point >>= 6;
+        room >>= 1;
+    } while (code_point > room);
+    bytes[--first] = (char)((~room << 1 | code_point) & 0xFF);
+    text_append_bytes(text, bytes + first, sizeof(bytes) - first);
+}
+
+const char *describe_character(struct arena *arena, const char *bytes, size_t length)
+{
+    /* What word processors and web pages put in place of ASCII. */
+    static const struct {
+        uint32_t first;
+        uint32_t last;
+        const char *name;
+    } lookalikes[] = {
+        {0x0000, 0x001F, "control character"},   {0x007F, 0x009F, "control character"},
+        {0x00A0, 0x00A0, "no-break space"},      {0x2000, 0x200A, "typographic space"},
+        {0x200B, 0x200F, "invisible character"}, {0x2010, 0x2015, "typographic dash"},
+        {0x2018, 0x201F, "curly quote"},         {0x202A, 0x202E, "invisible character"},
+        {0x202F, 0x202F, "no-break space"},      {0x2212, 0x2212, "typographic minus sign"},
+        {0x3000, 0x3000, "ideographic space"},   {0xFEFF, 0xFEFF, "byte order mark"},
+    };
+    uint32_t code_point;
+    size_t size = utf8_decode(bytes, length, &code_point);
+    if (size == 0) {
+        return arena_format(arena, "byte 0x%02X, which is not UTF-8 (is the file in Windows-1252?)",
+                            (unsigned)code_point);
+    }
+    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
+        if (code_point >= lookalikes[i].first && code_point <= lookalikes[i].last) {
+            return arena_format(arena, "%s (U+%04X)", lookalikes[i].name, (unsigned)code_point);
+        }
+    }
+    if (size == 1) {
+        return arena_format(arena, "character '%c'", *bytes);
+    }
+    return arena_format(arena, "character '%.*s' (U+%04X)", (int)size, bytes, (unsigned)code_point);
+}

@@ -1,0 +1,29 @@
+/* ASCII and UTF-8, without the locale that <ctype.h> would consult. */
+#ifndef NTLC_CHARACTERS_H
+#define NTLC_CHARACTERS_H
+
+#include "text.h"
+
+bool ascii_is_digit(char character);
+bool ascii_is_upper(char character);
+/* A letter, a digit or an underscore. */
+bool ascii_is_word(char character);
+char ascii_lower(char character);
+/* The value of a hexadecimal digit, or -1. */
+int ascii_hex_value(char character);
+
+bool equal_ignoring_case(const char *left, const char *right);
+bool starts_with(const char *string, const char *prefix);
+/* Whether `word` is one of `words`, each of which is followed by a space. */
+bool is_among(const char *word, const char *words);
+
+/* Returns the length of the character at `bytes`, or zero if it is not valid UTF-8. */
+size_t utf8_decode(const char *bytes, size_t length, uint32_t *code_point);
+bool utf8_is_valid(const char *bytes, size_t length);
+/* Appends a code point of up to 31 bits, as Lua's \u{...} does. */
+void utf8_append(struct text *text, uint32_t code_point);
+
+/* Names a character that no token starts with, such as "a curly quote (U+201C)". */
+const char *describe_character(struct arena *arena, const char *bytes, size_t length);
+
+#endif

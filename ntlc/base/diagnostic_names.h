@@ -1,0 +1,32 @@
+/* Every diagnostic: its code, its stable name and its default severity. Users match on the names,
+ * so one is never changed. docs/ntlc.md explains each. */
+#ifndef NTLC_DIAGNOSTIC_NAMES_H
+#define NTLC_DIAGNOSTIC_NAMES_H
+
+#define DIAGNOSTIC_NAMES(X)                              \
+    X(FILE, "file", ERROR)                               \
+    X(ENCODING, "encoding", ERROR)                       \
+    X(SYNTAX, "syntax", ERROR)                           \
+    X(LUA_SYNTAX, "lua-syntax", ERROR)                   \
+    X(LIMIT, "limit", ERROR)                             \
+    X(UNKNOWN_DIRECTIVE, "unknown-directive", ERROR)     \
+    X(MISPLACED_DIRECTIVE, "misplaced-directive", ERROR) \
+    X(DUPLICATE_DIRECTIVE, "duplicate-directive", ERROR) \
+    X(DUPLICATE_NAME, "duplicate-name", ERROR)           \
+    X(RESERVED_NAME, "reserved-name", ERROR)             \
+    X(C_NAME, "c-name", ERROR)                           \
+    X(UNKNOWN_NAME, "unknown-name", ERROR)               \
+    X(UNKNOWN_TYPE, "unknown-type", ERROR)               \
+    X(UNKNOWN_FIELD, "unknown-field", ERROR)             \
+    X(UNKNOWN_MEMBER, "unknown-member", ERROR)           \
+    X(WRONG_KIND, "wrong-kind", ERROR)                   \
+    X(INVALID_TYPE, "invalid-type", ERROR)               \
+    X(TYPE_MISMATCH, "type-mismatch", ERROR)             \
+    X(OUT_OF_RANGE, "out-of-range", ERROR)               \
+    X(CYCLE, "cycle", ERROR)                             \
+    X(EMPTY, "empty", ERROR)                             \
+    X(MISSING_BODY, "missing-body", ERROR)               \
+    X(INVALID_WITHOUT, "invalid-without", ERROR)         \
+    X(REPEATED_ITEM, "repeated-item", WARNING)
+
+#endif

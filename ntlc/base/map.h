@@ -1,0 +1,20 @@
+/* A hash table from strings to pointers. It has no order, so no output can depend on one. */
+#ifndef NTLC_MAP_H
+#define NTLC_MAP_H
+
+#include "arena.h"
+
+/* A zeroed map is empty. */
+struct map {
+    struct map_entry *entries;
+    size_t count;
+    size_t capacity;
+};
+
+/* Returns NULL for a key that is absent. */
+void *map_get(const struct map *map, const char *key);
+
+/* Adds or replaces. The map keeps `key` itself, not a copy. */
+void map_put(struct arena *arena, struct map *map, const char *key, void *value);
+
+#endif

@@ -1,0 +1,111 @@
+#include "model.h"
+
+const struct declaration *schema_find(const struct schema *schema, const char *name)
+{
+    return map_get(&schema->names, name);
+}
+
+const struct family *schema_find_family(const struct schema *schema, const char *name)
+{
+    return map_get(&schema->families_by_name, name);
+}
+
+const struct host_function *schema_find_function(const struct schema *schema, const char *name)
+{
+    return map_get(&schema->functions_by_name, name);
+}
+
+const struct field *record_find_field(const struct record *record, const char *name)
+{
+    return map_get(&record->fields_by_name, name);
+}
+
+const struct enum_member *enum_find_member(const struct enumeration *enumeration, const char *name)
+{
+    return map_get(&enumeration->members_by_name, name);
+}
+
+static const void *if_kind(const struct declaration *declaration, enum declaration_kind kind)
+{
+    return declaration && declaration->kind == kind ? declaration : NULL;
+}
+
+const struct constant *as_constant(const struct declaration *declaration)
+{
+    return if_kind(declaration, DECLARATION_CONSTANT);
+}
+
+const struct enumeration *as_enum(const struct declaration *declaration)
+{
+    return if_kind(declaration, DECLARATION_ENUM);
+}
+
+const struct record *as_record(const struct declaration *declaration)
+{
+    bool is_record =
+        if_kind(declaration, DECLARATION_STRUCT) || if_kind(declaration, DECLARATION_MESSAGE) ||
+        if_kind(declaration, DECLARATION_COMPONENT) || if_kind(declaration, DECLARATION_GLOBALS);
+    return is_record ? (const struct record *)declaration : NULL;
+}
+
+const struct prototype *as_prototype(const struct declaration *declaration)
+{
+    return if_kind(declaration, DECLARATION_PROTOTYPE);
+}
+
+const struct library *as_library(const struct declaration *declaration)
+{
+    return if_kind(declaration, DECLARATION_LIBRARY);
+}
+
+const char *declaration_kind_name(enum declaration_kind kind)
+{
+    static const char *const names[] = {
+        [DECLARATION_CONSTANT] = "constant",       [DECLARATION_ENUM] = "enum",
+        [DECLARATION_STRUCT] = "struct",           [DECLARATION_MESSAGE] = "message",
+        [DECLARATION_COMPONENT] = "component",     [DECLARATION_PROTOTYPE] = "prototype",
+        [DECLARATION_LIBRARY] = "library",         [DECLARATION_VIEW] = "view",
+        [DECLARATION_GLOBALS] = "block",           [DECLARATION_FAMILY] = "family",
+        [DECLARATION_ENUM_MEMBER] = "enum member", [DECLARATION_FIELD] = "field",
+        [DECLARATION_FUNCTION] = "function",       [DECLARATION_PARAMETER] = "parameter",
+    };
+    return names[kind];
+}
+
+const struct type *schema_simple_type(const struct schema *schema, enum type_kind kind)
+{
+    return schema->types.items[kind];
+}
+
+bool type_is_integer(const struct type *type)
+{
+    return type->kind >= TYPE_INT8 && type->kind <= TYPE_UINT64;
+}
+
+bool type_is_unsigned(const struct type *type)
+{
+    return type->kind >= TYPE_UINT8 && type->kind <= TYPE_UINT64;
+}
+
+int64_t type_minimum(const struct type *type)
+{
+    return type_is_unsigned(type) ? 0 : -(int64_t)type_maximum(type) - 1;
+}
+
+uint64_t type_maximum(const struct type *type)
+{
+    return UINT64_MAX >> (64 - 8 * type->size + !type_is_unsigned(type));
+}
+
+uint32_t type_vector_size(const struct type *type)
+{
+    bool is_vector = type->kind >= TYPE_VEC2 && type->kind <= TYPE_VEC4;
+    return is_vector ? (uint32_t)(type->kind - TYPE_VEC2) + 2 : 0;
+}
+
+const struct value *value_item(const struct value *value, uint32_t index)
+{
+    /* An array without a default holds no list of items, since it may be very long. */
+    return value->as.aggregate.items ? value->as.aggregate.items[index]
+                                     : value->type->element->default_value;
+}

@@ -1,0 +1,314 @@
+/* The checked schema, as plain data. It is all that later passes see.
+ *
+ * Every `index` is dense and gives the item's place in its list. Lists are in order of declaration
+ * unless they say otherwise. */
+#ifndef NTLC_MODEL_H
+#define NTLC_MODEL_H
+
+#include "lua_tree.h"
+#include "map.h"
+
+enum type_kind {
+    TYPE_BOOL,
+    TYPE_INT8,
+    TYPE_INT16,
+    TYPE_INT32,
+    TYPE_INT64,
+    TYPE_UINT8,
+    TYPE_UINT16,
+    TYPE_UINT32,
+    TYPE_UINT64,
+    TYPE_FLOAT,
+    TYPE_DOUBLE,
+    TYPE_VEC2,
+    TYPE_VEC3,
+    TYPE_VEC4,
+    TYPE_ENTITY,
+    TYPE_PROTOTYPE,
+    TYPE_STRING, /* char[length + 1] */
+    TYPE_ENUM,   /* int32_t */
+    TYPE_RECORD, /* A struct. Also the type of a whole message, component or the globals. */
+    TYPE_ARRAY,  /* element[length] */
+    TYPE_LIST,   /* struct { uint32_t count; element items[length]; } */
+};
+
+/* The kinds before TYPE_STRING have one type each, and schema.types starts with them. */
+enum {
+    SIMPLE_TYPE_COUNT = TYPE_STRING
+};
+
+/* Types are interned, so equal types are the same pointer. */
+struct type {
+    enum type_kind kind;
+    uint32_t index;
+    const char *name; /* As NTL spells it: "int32", "string(16)", "Cell[..4]". */
+    uint32_t size;    /* In C, on a 64-bit target. */
+    uint32_t alignment;
+    uint32_t depth;  /* Records, arrays and lists within each other. Zero for other types. */
+    uint32_t length; /* The most bytes of a string, or items of an array or a list. */
+    const struct type *element;
+    const struct enumeration *enumeration;
+    const struct record *record;
+    const struct value *default_value; /* For a field that gives none. */
+};
+
+/* A value that fits its type. A null entity needs no member of `as`. */
+struct value {
+    const struct type *type;
+    bool is_zero; /* All its bytes are zero in C. */
+    union {
+        bool boolean;
+        int64_t integer;    /* A uint64 is held as its bit pattern. */
+        double real;        /* A float's is already rounded. It may be infinite. */
+        const char *string; /* Valid UTF-8. */
+        float vector[4];
+        const struct enum_member *member;
+        const struct prototype *prototype; /* Or NULL. */
+        /* The items of an array or a list, or the fields of a record. Use value_item(). */
+        struct {
+            const struct value **items;
+            uint32_t count;
+        } aggregate;
+    } as;
+};
+
+enum declaration_kind {
+    /* These are in the schema's one scope. */
+    DECLARATION_CONSTANT,
+    DECLARATION_ENUM,
+    DECLARATION_STRUCT,
+    DECLARATION_MESSAGE,
+    DECLARATION_COMPONENT,
+    DECLARATION_PROTOTYPE,
+    DECLARATION_LIBRARY,
+    DECLARATION_VIEW,
+    /* These are reached through another name. */
+    DECLARATION_GLOBALS,
+    DECLARATION_FAMILY,
+    DECLARATION_ENUM_MEMBER,
+    DECLARATION_FIELD,
+    DECLARATION_FUNCTION,
+    DECLARATION_PARAMETER,
+};
+
+/* What everything with a name has. It is the first member of each. */
+struct declaration {
+    enum declaration_kind kind;
+    uint32_t index;
+    const char *name;
+    const char *c_name;       /* "Game_Health", "Game_Element_Fire", or for a field "class_". */
+    const char *prefix;       /* Its file's namespace in C: "Game". */
+    const char *doc;          /* Its /// lines without the slashes, or NULL. */
+    string_list former_names; /* From .was. */
+    struct span span;         /* Of the name. Nowhere for a built-in. */
+};
+
+struct constant {
+    struct declaration declaration;
+    const struct value *value;
+};
+
+struct enum_member {
+    struct declaration declaration;
+    int32_t value; /* Two members may share one. */
+};
+
+struct enumeration {
+    struct declaration declaration;
+    ARRAY(struct enum_member *) members; /* At least one. */
+    struct map members_by_name;
+    const struct type *type;
+};
+
+/* Its flag is bit `declaration.index`. */
+struct family {
+    struct declaration declaration;
+};
+
+struct field {
+    struct declaration declaration;
+    const struct type *type;
+    const struct value *default_value; /* Never NULL. */
+    uint32_t offset;
+    bool is_transient;
+};
+
+typedef ARRAY(struct record *) record_list;
+typedef ARRAY(struct handler *) handler_list;
+
+/* A struct, a message, a component or the globals. One without fields takes one byte in C. */
+struct record {
+    struct declaration declaration;
+    ARRAY(struct field *) fields;
+    struct map fields_by_name;
+    const struct type *type; /* It has the size, and the fields' defaults as one value. */
+    handler_list handlers;   /* A component's in written order, or all those for a message. */
+    /* Only components have the rest. */
+    uint64_t flags;
+    record_list requirements; /* Direct ones, in written order. */
+};
+
+/* The first entries of schema.messages. */
+enum builtin_message {
+    MESSAGE_TICK,
+    MESSAGE_SPAWNED,
+    MESSAGE_DESTROYED,
+    MESSAGE_INSTALLED,
+    MESSAGE_UNINSTALLED,
+    MESSAGE_LOADED,
+    BUILTIN_MESSAGE_COUNT,
+};
+
+/* States and priorities are listed in the order in which they run. */
+enum handler_state {
+    STATE_PRE,
+    STATE_IMPL,
+    STATE_POST,
+};
+
+enum handler_priority {
+    PRIORITY_SYSTEM_HIGH,
+    PRIORITY_SUPER_HIGH,
+    PRIORITY_HIGH,
+    PRIORITY_NORMAL,
+    PRIORITY_LOW,
+    PRIORITY_SUPER_LOW,
+    PRIORITY_SYSTEM_LOW,
+};
+
+/* It has a native name or a chunk. Any chunk is NULL if its Lua had an error, and the span of one
+ * lies in the .ntl file or in the .extern script. */
+struct handler {
+    uint32_t index; /* In schema.handlers. */
+    const struct record *component;
+    const struct record *message;
+    enum handler_state state;
+    enum handler_priority priority;
+    const struct lua_function *chunk;
+    const char *native_name;
+    struct span native_span;
+    bool must_compile; /* It says .compiled. */
+    struct span compiled_span;
+    const char *doc;
+    struct span span; /* Of `.handler Message`. */
+};
+
+/* A component as a prototype or a child has it. */
+struct initializer {
+    const struct record *component;
+    /* For each field, the value that was written or inherited for it, or NULL. The array itself
+     * is NULL if no field has one. */
+    const struct value **named;
+    const struct value *value; /* The whole component as it ends up. */
+    struct span span;
+};
+
+typedef ARRAY(struct initializer) initializer_list;
+
+struct child {
+    const char *name;
+    const struct prototype *prototype;
+    initializer_list overrides; /* A component that the prototype lacks is added. */
+    struct span span;
+};
+
+/* Bases, .without and .requires have all been applied. */
+struct prototype {
+    struct declaration declaration;
+    ARRAY(const struct prototype *) bases;
+    uint64_t flags;              /* Its own and its bases', not its components'. */
+    initializer_list components; /* In install order. */
+    ARRAY(struct child) children;
+    uint32_t tree_size;  /* Entities that one spawn makes, itself included. */
+    uint32_t tree_depth; /* 1 without children. */
+};
+
+struct parameter {
+    struct declaration declaration;
+    const struct type *type;
+};
+
+/* A .function of the globals. */
+struct host_function {
+    struct declaration declaration;
+    const struct type *result; /* NULL for void. */
+    ARRAY(struct parameter *) parameters;
+};
+
+struct library {
+    struct declaration declaration;
+    const struct lua_function *chunk;
+};
+
+struct view {
+    struct declaration declaration;
+    record_list components;
+    string_list member_names; /* In C, for each component. */
+};
+
+struct test {
+    uint32_t index;
+    const char *name;
+    const struct lua_function *chunk;
+    struct span span; /* Of the name. */
+};
+
+struct schema {
+    const char *stem;     /* The root file's name without folder or extension. */
+    const char *assembly; /* Its identity in saves. */
+    const char *prefix;   /* The root file's namespace in C: "A_B". */
+    bool is_debug;
+    source_list sources; /* Every file read, scripts too. The root is first. */
+
+    ARRAY(struct type *) types; /* Each after those that it contains. */
+    ARRAY(struct constant *) constants;
+    ARRAY(struct enumeration *) enums;
+    ARRAY(struct family *) families;
+    record_list structs; /* Each after those that it contains. */
+    record_list messages;
+    record_list components;
+    handler_list handlers; /* Grouped by component. */
+    ARRAY(struct prototype *) prototypes;
+    struct record *globals; /* Never NULL. All .globals blocks are merged. */
+    ARRAY(struct host_function *) functions;
+    ARRAY(struct library *) libraries; /* Each after those that it names. */
+    ARRAY(struct view *) views;
+    ARRAY(struct test *) tests;
+
+    struct map names;
+    struct map families_by_name;
+    struct map functions_by_name;
+};
+
+/* Each lookup returns NULL for an unknown name. */
+const struct declaration *schema_find(const struct schema *schema, const char *name);
+const struct family *schema_find_family(const struct schema *schema, const char *name);
+const struct host_function *schema_find_function(const struct schema *schema, const char *name);
+const struct field *record_find_field(const struct record *record, const char *name);
+const struct enum_member *enum_find_member(const struct enumeration *enumeration, const char *name);
+
+/* Each returns NULL for NULL, and for a declaration of another kind. */
+const struct constant *as_constant(const struct declaration *declaration);
+const struct enumeration *as_enum(const struct declaration *declaration);
+const struct record *as_record(const struct declaration *declaration);
+const struct prototype *as_prototype(const struct declaration *declaration);
+const struct library *as_library(const struct declaration *declaration);
+
+/* For messages to the user: "component", "enum member". */
+const char *declaration_kind_name(enum declaration_kind kind);
+
+/* The one type of a kind below SIMPLE_TYPE_COUNT. */
+const struct type *schema_simple_type(const struct schema *schema, enum type_kind kind);
+
+bool type_is_integer(const struct type *type);
+bool type_is_unsigned(const struct type *type);
+/* The range of an integer type. */
+int64_t type_minimum(const struct type *type);
+uint64_t type_maximum(const struct type *type);
+/* 2, 3 or 4 for a vector, and zero for any other type. */
+uint32_t type_vector_size(const struct type *type);
+
+/* An item of an array or a list, or a field of a record, below as.aggregate.count. */
+const struct value *value_item(const struct value *value, uint32_t index);
+
+#endif

@@ -1,0 +1,34 @@
+/* Reads Lua 5.4. */
+#ifndef NTLC_LUA_SYNTAX_H
+#define NTLC_LUA_SYNTAX_H
+
+#include "diagnostics.h"
+#include "lua_tree.h"
+
+/* The first four stay below Lua's own limits, with room for the code that ntlc adds. */
+enum {
+    LUA_MAX_NESTING = 100,   /* Blocks and operands within each other. Lua allows 200. */
+    LUA_MAX_LOCALS = 190,    /* In scope at once in one function. Lua allows 200. */
+    LUA_MAX_UPVALUES = 200,  /* Lua allows 255. */
+    LUA_MAX_REGISTERS = 240, /* Locals and unfinished operands. Lua allows 255. */
+    /* The height of the tree, which `a + b + c` and `a.b.c` add to. It makes recursion safe. */
+    LUA_MAX_HEIGHT = 500,
+};
+
+enum lua_chunk_kind {
+    LUA_CHUNK_HANDLER, /* Has the parameters self, msg and entity. */
+    LUA_CHUNK_PLAIN,   /* A library or a test: has none. */
+    LUA_CHUNK_VARARG,  /* As stock Lua loads a file: has `...`. */
+};
+
+/* Parses and resolves the text of `span`. Returns NULL after reporting an error. */
+struct lua_function *lua_parse_chunk(struct diagnostics *diagnostics, struct span span,
+                                     enum lua_chunk_kind kind);
+
+/* Returns the offset of the `}` that ends a body whose text begins at `start`, or the source's
+ * length if there is none. */
+uint32_t lua_find_closing_brace(const struct source *source, uint32_t start);
+
+bool lua_is_keyword(const char *word);
+
+#endif
