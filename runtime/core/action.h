@@ -20,6 +20,9 @@ void ntl_shut_down(ntl_context *context);
  * NTL_RUNAWAY. */
 NTL_COLD ntl_status ntl_run_away(ntl_context *context, const char *format, ...) NTL_PRINTF(2, 3);
 
+/* What a call returns in an action that is a runaway already. */
+NTL_COLD ntl_status ntl_still_running_away(ntl_context *context);
+
 static inline void ntl_action_begin(ntl_context *context)
 {
     context->head.steps = (int64_t)context->limits.steps;

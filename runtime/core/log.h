@@ -25,8 +25,9 @@ typedef struct ntl_repeats {
 void ntl_log(const ntl_logger *logger, ntl_log_level level, const char *format, ...)
     NTL_PRINTF(3, 4);
 
-/* Logs an entry, whose summary it makes, unless it repeats an earlier one. */
-void ntl_report(ntl_context *context, ntl_log_entry entry);
+/* Logs the context's error as the reason why `call` did nothing. */
+NTL_COLD void ntl_report_refusal(ntl_context *context, ntl_log_level level, const char *call,
+                                 ntl_entity entity);
 
 /* Logs how often each report was repeated, and frees the table. */
 void ntl_report_repeats(ntl_context *context);

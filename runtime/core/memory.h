@@ -4,6 +4,8 @@
 
 #include <ntl/world.h>
 
+#include <string.h>
+
 enum {
     NTL_CACHE_LINE = 64
 };
@@ -32,6 +34,24 @@ bool ntl_grow(const ntl_allocator *allocator, void *items, size_t *capacity, siz
 static inline size_t ntl_round_up(size_t size, size_t power_of_two)
 {
     return (size + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+/* memcpy, without the call for the sizes that most components and messages have. */
+static inline void ntl_copy(void *target, const void *source, size_t size)
+{
+    unsigned char *to = target;
+    const unsigned char *from = source;
+    if (size - 8 <= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size == 4) {
+        memcpy(to, from, 4);
+    } else if (size - 16 <= 16) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else {
+        memcpy(to, from, size);
+    }
 }
 
 /* Records of one size that never move, aligned to eight bytes. All zero is an empty slab. */

@@ -29,6 +29,7 @@ typedef struct ntl_pool {
     uint32_t shape;    /* the prototype's own; zero until the first spawn */
     uint32_t column_count;
     uint32_t irregular_count;
+    bool thinned;        /* some entity has had one of the prototype's components removed */
     ntl_column *columns; /* as the prototype's parts */
     uint32_t *chunks;    /* numbers in the context's table */
     size_t chunk_capacity;
@@ -48,9 +49,9 @@ typedef struct ntl_mark {
 } ntl_mark;
 
 /* Gives the pool room for one more row, and marks its end for the visits under way. */
-ntl_status ntl_pool_prepare(ntl_context *context, uint32_t pool);
+ntl_status ntl_pool_prepare(ntl_context *context, uint32_t number);
 
-/* Removes a row, filling the hole with the pool's last. */
+/* Removes an irregular row, filling the hole with the pool's last. */
 void ntl_pool_remove(ntl_context *context, uint32_t location);
 
 void ntl_pool_mark_irregular(ntl_context *context, uint32_t location, bool irregular);

@@ -71,8 +71,9 @@ typedef struct ntl_shapes {
     uint32_t buckets[NTL_SHAPE_BUCKETS];
     ntl_shape_edge edges[NTL_SHAPE_EDGES];
 
-    /* Sets of pools, one for each route and then one for each component: the pools in which some
-     * shape has ever handled it, or had it. */
+    /* Sets of pools, which only grow. For each route, those in which some shape handles it; again
+     * for each route, those in which an added component does; for each component, those in which
+     * some shape has it. */
     uint64_t *pool_sets;
     size_t pool_set_words;
 } ntl_shapes;

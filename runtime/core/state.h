@@ -26,6 +26,7 @@ enum {
     NTL_SLOT_TIMED = 4,   /* has had a timer */
     NTL_SLOT_MOURNED = 8, /* teardown has begun */
     NTL_SLOT_CLOSED = 16, /* its children are torn down */
+    NTL_SLOT_PINNED = 32, /* being torn down with its parent, which it must not leave */
     NTL_SLOT_FLAGS = (1 << NTL_SHAPE_SHIFT) - 1
 };
 
@@ -79,7 +80,6 @@ struct ntl_context {
     size_t mark_capacity;
 
     ntl_entity *doomed; /* in the order of destruction */
-    size_t doomed_next;
     size_t doomed_count;
     size_t doomed_capacity;
     struct ntl_passage *passage;
@@ -145,15 +145,42 @@ static inline uint64_t *ntl_pools_handling(const ntl_context *context, uint32_t 
     return &context->shapes.pool_sets[route * context->shapes.pool_set_words];
 }
 
+static inline uint64_t *ntl_pools_altering(const ntl_context *context, uint32_t route)
+{
+    return ntl_pools_handling(context, context->route_count + route);
+}
+
 static inline uint64_t *ntl_pools_holding(const ntl_context *context, ntl_id component)
 {
-    return ntl_pools_handling(context, context->route_count + (component - NTL_FIRST_COMPONENT));
+    return ntl_pools_altering(context, context->route_count + (component - NTL_FIRST_COMPONENT));
 }
 
 /* Pays for a delivery, post or spawn, which the host gets for nothing. False in a runaway. */
 static inline bool ntl_charge(ntl_context *context)
 {
     return ntl_body_step(context, context->nesting ? NTL_DELIVERY_STEPS : 0);
+}
+
+/* Starts a broadcast or query: what is spawned from now on lies past its end. */
+static inline uint64_t ntl_begin_visit(ntl_context *context)
+{
+    context->unsettled = true;
+    return ++context->visit;
+}
+
+/* These two failures are an everyday matter, so they must cost next to nothing. */
+static inline ntl_status ntl_gone(ntl_context *context)
+{
+    static const char reason[] = "the entity is gone";
+    memcpy(context->error, reason, sizeof reason);
+    return NTL_GONE;
+}
+
+static inline ntl_status ntl_missing(ntl_context *context)
+{
+    static const char reason[] = "the entity has no such component";
+    memcpy(context->error, reason, sizeof reason);
+    return NTL_MISSING;
 }
 
 /* A number that orders entities as a broadcast visits them; UINT64_MAX after teardown. */

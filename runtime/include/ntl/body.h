@@ -32,10 +32,7 @@ enum {
     NTL_SLOT_ALIVE = 1,
     /* A component's place in a shape: one of these, or its column's offset in the chunk. */
     NTL_PLACE_ABSENT = 0,
-    NTL_PLACE_SIDE = 1,
-    /* How deep the Lua functions of one body may call each other. Compiled code recurses on the C
-     * stack, so it needs a far lower limit than Lua's own. */
-    NTL_MAX_CALL_DEPTH = 1000
+    NTL_PLACE_SIDE = 1
 };
 
 /* The start of every ntl_context: what compiled code reads without a call. */
@@ -47,7 +44,11 @@ typedef struct ntl_context_head {
     unsigned char **chunks;
     void *globals;
     double now;
+    uintptr_t stack_floor; /* compiled Lua that recurses below this address runs away */
 } ntl_context_head;
+
+/* Not the address of a local, which a sanitizer may keep elsewhere. */
+#define ntl_body_stack_position() ((uintptr_t)__builtin_frame_address(0))
 
 /* The slot of an entity that has not been torn down, or NULL. */
 static inline ntl_slot *ntl_body_slot(const ntl_context *context, ntl_entity entity)
@@ -114,6 +115,7 @@ NTL_API ntl_entity ntl_body_spawn(ntl_context *context, ntl_id prototype,
                                   const ntl_initializer *initializers, size_t count);
 NTL_API ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
                                 const ntl_initializer *initializers, size_t count, bool *added);
+NTL_API ntl_status ntl_body_remove(ntl_context *context, ntl_entity entity, ntl_id component);
 NTL_API ntl_status ntl_body_send(ntl_context *context, ntl_entity entity, ntl_id message,
                                  void *value);
 NTL_API ntl_status ntl_body_broadcast(ntl_context *context, ntl_families families, ntl_id message,
@@ -123,6 +125,9 @@ NTL_API ntl_status ntl_body_post(ntl_context *context, ntl_entity entity, ntl_id
 NTL_API ntl_status ntl_body_delay(ntl_context *context, ntl_entity entity, ntl_id message,
                                   const void *value, double seconds, ntl_timer *timer);
 NTL_API void ntl_body_emit(ntl_context *context, ntl_id message, const void *value);
+
+/* ntl_query_next, without finding the columns. */
+NTL_API ntl_entity ntl_body_each(ntl_query *query);
 
 /* Calls the `.function` with that index, and checks its result. `result` has room for the result's
  * type, strings too; it may be NULL for void. */

@@ -91,7 +91,7 @@ NTL_API const ntl_schema *ntl_world_schema(const ntl_world *world);
  * if memory runs out. */
 NTL_API ntl_gateway *ntl_gateway_open(ntl_world *world);
 
-/* The gateway's thread. Waits for its actions, then frees it. NULL and the main gateway are
+/* The gateway's thread. Waits for its actions, then gives it up. NULL and the main gateway are
  * ignored. */
 NTL_API void ntl_gateway_close(ntl_gateway *gateway);
 

@@ -1,0 +1,150 @@
+/* Delivering one message to many entities, pool by pool and row by row. */
+#include "core/bits.h"
+#include "core/delivery.h"
+
+typedef struct broadcast {
+    ntl_context *context;
+    uint32_t route;
+    ntl_families families;
+    const void *value;
+    size_t size;
+    void *copy;
+} broadcast;
+
+/* What a pool's regular rows need. Irregular rows are always looked at one by one. */
+typedef enum treatment {
+    SKIP,
+    WALK,
+    BATCH
+} treatment;
+
+static bool reaches(const broadcast *message, const ntl_shape *shape)
+{
+    return shape->pipes[message->route] &&
+           (!message->families || (message->families & shape->families));
+}
+
+static treatment choose_treatment(const broadcast *message, const ntl_shape *shape)
+{
+    if (!reaches(message, shape)) {
+        return SKIP;
+    }
+    for (const ntl_step *step = ntl_shape_pipe(shape, message->route); step->function; step++) {
+        const ntl_handler *handler = step->handler;
+        if (!handler->batch) {
+            return WALK;
+        }
+        for (uint32_t i = 0; i < handler->sibling_count; i++) {
+            if (!shape->places[handler->siblings[i] - NTL_FIRST_COMPONENT]) {
+                return WALK;
+            }
+        }
+    }
+    return BATCH;
+}
+
+static void walk(const broadcast *message, const ntl_chunk *chunk, uint32_t row, uint32_t end)
+{
+    ntl_context *context = message->context;
+    for (; row < end && !context->runaway; row++) {
+        uint32_t index = chunk->slots[row];
+        const ntl_slot *slot = &context->head.slots[index];
+        const ntl_shape *shape = ntl_shape_of(context, slot);
+        if ((slot->state & NTL_SLOT_ALIVE) && reaches(message, shape) && ntl_charge(context)) {
+            ntl_copy(message->copy, message->value, message->size);
+            ntl_deliver(context, ntl_handle_of(context, index), slot->location,
+                        ntl_shape_pipe(shape, message->route), message->copy);
+        }
+    }
+}
+
+/* Each handler touches only its own entity, so nobody can tell that one runs for all these rows
+ * before the next runs for any. */
+static void run_batch(const broadcast *message, const ntl_shape *shape, unsigned char *chunk,
+                      uint32_t row, uint32_t end)
+{
+    ntl_context *context = message->context;
+    if (!ntl_body_step(context, context->nesting ? (int64_t)(end - row) * NTL_DELIVERY_STEPS : 0)) {
+        return;
+    }
+    for (const ntl_step *step = ntl_shape_pipe(shape, message->route); step->function; step++) {
+        const ntl_handler *handler = step->handler;
+        void *columns[1 + NTL_MAX_BATCH_COLUMNS];
+        columns[0] = chunk + step->place + (size_t)row * step->size;
+        for (uint32_t i = 0; i < handler->sibling_count; i++) {
+            ntl_id sibling = handler->siblings[i];
+            columns[1 + i] = chunk + shape->places[sibling - NTL_FIRST_COMPONENT] +
+                             (size_t)row * ntl_component_of(context, sibling)->type->size;
+        }
+        handler->batch(context, columns, end - row, message->value);
+    }
+}
+
+static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
+{
+    ntl_context *context = message->context;
+    const ntl_pool *pool = &context->pools[number];
+    const ntl_shape *shape = context->shapes.table[pool->shape];
+    treatment regular = choose_treatment(message, shape);
+    /* Added components that ignore this message need not break a batch into short runs. */
+    bool alike = regular == BATCH && !message->families && !context->doomed_count &&
+                 !pool->thinned &&
+                 !ntl_bits_has(ntl_pools_altering(context, message->route), number);
+    uint32_t rows = UINT32_C(1) << pool->row_bits;
+    for (uint32_t first = 0; first < end && !context->runaway; first += rows) {
+        if (regular == SKIP && !pool->irregular_count) {
+            return;
+        }
+        ntl_chunk *chunk = ntl_chunk_at(context, ntl_pool_location(pool, first));
+        uint32_t count = end - first < rows ? end - first : rows;
+        if (regular == WALK) {
+            walk(message, chunk, 0, count);
+            continue;
+        }
+        for (uint32_t row = 0; row < count && !context->runaway;) {
+            uint32_t irregular = alike ? count : ntl_bits_next(chunk->irregular, row, count);
+            if (regular == BATCH && row < irregular) {
+                run_batch(message, shape, (unsigned char *)chunk, row, irregular);
+            }
+            row = irregular + 1;
+            walk(message, chunk, irregular, row < count ? row : count);
+        }
+    }
+}
+
+static void visit_pools(broadcast message)
+{
+    ntl_context *context = message.context;
+    const uint64_t *pools = ntl_pools_handling(context, message.route);
+    uint32_t pool_count = context->schema->prototype_count;
+    uint64_t visit = ntl_begin_visit(context);
+    message.copy = context->copies + context->nesting * context->copy_size;
+    for (uint32_t number = ntl_bits_next(pools, 0, pool_count);
+         number < pool_count && !context->runaway;
+         number = ntl_bits_next(pools, number + 1, pool_count)) {
+        uint32_t end = ntl_pool_end(context, &context->pools[number], visit);
+        if (end) {
+            visit_pool(&message, number, end);
+        }
+    }
+}
+
+ntl_status ntl_body_broadcast(ntl_context *context, ntl_families families, ntl_id message,
+                              const void *value)
+{
+    if (!ntl_charge(context) || !ntl_may_nest(context)) {
+        return NTL_RUNAWAY;
+    }
+    visit_pools((broadcast){.context = context,
+                            .route = message - NTL_FIRST_MESSAGE,
+                            .families = families,
+                            .value = value,
+                            .size = ntl_message_of(context, message)->size});
+    return context->runaway ? ntl_still_running_away(context) : NTL_OK;
+}
+
+void ntl_broadcast_tick(ntl_context *context, uint32_t route, ntl_tick_message tick)
+{
+    visit_pools(
+        (broadcast){.context = context, .route = route, .value = &tick, .size = sizeof tick});
+}

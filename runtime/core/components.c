@@ -1,0 +1,320 @@
+#include "core/components.h"
+
+#include "core/delivery.h"
+
+/* One instance of an added component. */
+typedef struct ntl_side {
+    union {
+        uint64_t born; /* the context's `changes`, once it was added */
+        struct ntl_side *next_removed;
+    };
+    ntl_id component;
+    uint64_t value[];
+} ntl_side;
+
+/* An entity whose Installed or Uninstalled handlers are running, and which they may change further.
+ * Passages live on the C stack. They keep the two messages paired: a component whose Installed has
+ * yet to run, or whose Uninstalled has, is removed without a word. */
+typedef struct ntl_passage {
+    struct ntl_passage *outer;
+    ntl_entity entity;
+    const ntl_shape *shape; /* as it began; members from `installed` on are not installed */
+    uint32_t installed;
+    uint64_t began;
+    ntl_id leaving; /* instead of a shape: the one component that is being removed */
+} ntl_passage;
+
+static ntl_side_pool *side_pool_of(const ntl_context *context, ntl_id component)
+{
+    return &context->side_pools[component - NTL_FIRST_COMPONENT];
+}
+
+static ntl_side *side_of(const ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    return *(ntl_side **)ntl_pages_at(&side_pool_of(context, component)->by_slot, (uint32_t)entity,
+                                      sizeof(ntl_side *));
+}
+
+static ntl_slot *slot_of(const ntl_context *context, ntl_entity entity)
+{
+    return &context->head.slots[(uint32_t)entity];
+}
+
+static uint32_t place_in(const ntl_context *context, uint32_t shape, ntl_id component)
+{
+    return context->head.places[shape][component - NTL_FIRST_COMPONENT];
+}
+
+void *ntl_body_side(const ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    return side_of(context, entity, component)->value;
+}
+
+/* `changes` starts at one, so this orders a prototype's own components before all added ones. */
+uint64_t ntl_instance_of(const ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    uint32_t place = slot ? place_in(context, slot->state >> NTL_SHAPE_SHIFT, component) : 0;
+    return place == NTL_PLACE_SIDE ? side_of(context, entity, component)->born : place != 0;
+}
+
+static bool is_leaving(const ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    for (const ntl_passage *passage = context->passage; passage; passage = passage->outer) {
+        if (passage->entity == entity && passage->leaving == component) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_installed(const ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    for (const ntl_passage *passage = context->passage; passage; passage = passage->outer) {
+        if (passage->entity != entity || !passage->shape ||
+            !ntl_has_had_since(context, entity, component, passage->began)) {
+            continue;
+        }
+        for (uint32_t i = passage->installed; i < passage->shape->member_count; i++) {
+            if (passage->shape->members[i].component == component) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool make_side(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    ntl_side_pool *pool = side_pool_of(context, component);
+    const ntl_type *type = ntl_component_of(context, component)->type;
+    ntl_side **entry =
+        ntl_pages_make(&pool->by_slot, &context->allocator, (uint32_t)entity, sizeof(ntl_side *));
+    ntl_side *side =
+        entry ? ntl_slab_take(&pool->records, &context->allocator, sizeof *side + type->size)
+              : NULL;
+    if (!side) {
+        return false;
+    }
+    side->born = context->changes + 1;
+    side->component = component;
+    ntl_copy(side->value, type->defaults, type->size);
+    *entry = side;
+    return true;
+}
+
+static void retire_side(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    ntl_side *side = side_of(context, entity, component);
+    side->next_removed = context->removed_sides;
+    context->removed_sides = side;
+    context->unsettled = true;
+}
+
+/* Moves `shape` on to one that has the component and what it requires. */
+static ntl_status extend(ntl_context *context, ntl_entity entity, ntl_id id, uint32_t *shape)
+{
+    const ntl_component *component = ntl_component_of(context, id);
+    for (uint32_t i = 0; i <= component->requirement_count; i++) {
+        ntl_id next = i < component->requirement_count ? component->requirements[i] : id;
+        if (!place_in(context, *shape, next)) {
+            *shape = ntl_shape_toggle(context, *shape, next);
+            if (!*shape) {
+                return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+            }
+        } else if (is_leaving(context, entity, next)) {
+            return ntl_refuse(context, NTL_INVALID,
+                              "cannot add %s: it requires %s, which is being removed",
+                              component->type->name, ntl_name_of(context->schema, next));
+        }
+    }
+    return NTL_OK;
+}
+
+static ntl_status grow_into(ntl_context *context, ntl_entity entity, uint32_t number)
+{
+    ntl_slot *slot = slot_of(context, entity);
+    const ntl_shape *shape = context->shapes.table[number];
+    uint32_t first = ntl_shape_of(context, slot)->member_count;
+    for (uint32_t i = first; i < shape->member_count; i++) {
+        if (!make_side(context, entity, shape->members[i].component)) {
+            while (i-- > first) {
+                retire_side(context, entity, shape->members[i].component);
+            }
+            return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+        }
+    }
+    ntl_shape_assign(context, slot, number);
+    return NTL_OK;
+}
+
+ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
+                                const ntl_initializer *initializers, size_t count)
+{
+    uint32_t before = slot_of(context, entity)->state >> NTL_SHAPE_SHIFT;
+    uint32_t after = before;
+    ntl_status status = NTL_OK;
+    for (size_t i = 0; i < count && status == NTL_OK; i++) {
+        if (!place_in(context, after, initializers[i].component)) {
+            status = extend(context, entity, initializers[i].component, &after);
+        }
+    }
+    if (status == NTL_OK && after != before) {
+        status = grow_into(context, entity, after);
+    }
+    for (size_t i = 0; i < count && status == NTL_OK; i++) {
+        const ntl_initializer *given = &initializers[i];
+        if (given->size) {
+            size_t size = ntl_component_of(context, given->component)->type->size;
+            unsigned char *component = ntl_body_get(context, entity, given->component, size);
+            /* The value may be this very component's. */
+            memmove(component + given->offset, given->value, given->size);
+        }
+    }
+    return status;
+}
+
+static ntl_passage begin_passage(const ntl_context *context, ntl_entity entity)
+{
+    return (ntl_passage){.outer = context->passage,
+                         .entity = entity,
+                         .shape = ntl_shape_of(context, slot_of(context, entity)),
+                         .began = context->changes};
+}
+
+void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first)
+{
+    ntl_passage passage = begin_passage(context, entity);
+    passage.installed =
+        passage.shape->pipes[NTL_ROUTE_INSTALLED] ? first : passage.shape->member_count;
+    context->passage = &passage;
+    while (passage.installed < passage.shape->member_count) {
+        ntl_id component = passage.shape->members[passage.installed++].component;
+        if (ntl_has_had_since(context, entity, component, passage.began)) {
+            ntl_announce(context, entity, NTL_ROUTE_INSTALLED, component);
+        }
+    }
+    context->passage = passage.outer;
+}
+
+void ntl_components_uninstall(ntl_context *context, ntl_entity entity)
+{
+    ntl_passage passage = begin_passage(context, entity);
+    passage.installed =
+        passage.shape->pipes[NTL_ROUTE_UNINSTALLED] ? passage.shape->member_count : 0;
+    context->passage = &passage;
+    while (passage.installed) {
+        ntl_announce(context, entity, NTL_ROUTE_UNINSTALLED,
+                     passage.shape->members[--passage.installed].component);
+    }
+    context->passage = passage.outer;
+}
+
+ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
+                        const ntl_initializer *initializers, size_t count, bool *added)
+{
+    *added = false;
+    if (!ntl_body_alive(context, entity)) {
+        return ntl_gone(context);
+    }
+    if (!ntl_charge(context)) {
+        return NTL_RUNAWAY;
+    }
+    uint32_t had = ntl_shape_of(context, slot_of(context, entity))->member_count;
+    ntl_status status = ntl_components_apply(context, entity, initializers, count);
+    const ntl_shape *shape = ntl_shape_of(context, slot_of(context, entity));
+    *added = shape->member_count > had;
+    if (*added && shape->pipes[NTL_ROUTE_INSTALLED]) {
+        ntl_components_install(context, entity, had);
+    }
+    return context->runaway ? ntl_still_running_away(context) : status;
+}
+
+/* A component of the entity that requires this one, or zero. */
+static ntl_id find_dependent(const ntl_context *context, ntl_entity entity, ntl_id required)
+{
+    const ntl_slot *slot = slot_of(context, entity);
+    const ntl_shape *shape = ntl_shape_of(context, slot);
+    for (uint32_t i = 0; i < shape->member_count; i++) {
+        ntl_id id = shape->members[i].component;
+        const ntl_component *component = ntl_component_of(context, id);
+        for (uint32_t j = 0; j < component->requirement_count; j++) {
+            if (component->requirements[j] == required &&
+                (!(slot->state & NTL_SLOT_CLOSED) || is_installed(context, entity, id))) {
+                return id;
+            }
+        }
+    }
+    return 0;
+}
+
+ntl_status ntl_body_remove(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    if (!slot) {
+        return ntl_gone(context);
+    }
+    uint32_t shape = slot->state >> NTL_SHAPE_SHIFT;
+    uint32_t place = place_in(context, shape, component);
+    if (!place || is_leaving(context, entity, component)) {
+        return ntl_missing(context);
+    }
+    if (!ntl_charge(context)) {
+        return NTL_RUNAWAY;
+    }
+    ntl_id dependent = find_dependent(context, entity, component);
+    if (dependent) {
+        return ntl_refuse(context, NTL_REQUIRED, "cannot remove %s: it is required by %s",
+                          ntl_name_of(context->schema, component),
+                          ntl_name_of(context->schema, dependent));
+    }
+    /* Made before Uninstalled runs, so that running out of memory is still harmless. */
+    uint32_t without = ntl_shape_toggle(context, shape, component);
+    if (without && context->shapes.table[shape]->pipes[NTL_ROUTE_UNINSTALLED] &&
+        is_installed(context, entity, component)) {
+        ntl_passage passage = {.outer = context->passage, .entity = entity, .leaving = component};
+        context->passage = &passage;
+        ntl_announce(context, entity, NTL_ROUTE_UNINSTALLED, component);
+        context->passage = passage.outer;
+        uint32_t now = slot_of(context, entity)->state >> NTL_SHAPE_SHIFT;
+        without = now == shape ? without : ntl_shape_toggle(context, now, component);
+    }
+    if (!without) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    if (place == NTL_PLACE_SIDE) {
+        retire_side(context, entity, component);
+    }
+    ntl_shape_assign(context, slot_of(context, entity), without);
+    return context->runaway ? ntl_still_running_away(context) : NTL_OK;
+}
+
+void ntl_components_drop(ntl_context *context, ntl_entity entity)
+{
+    ntl_shape *shape = ntl_shape_of(context, slot_of(context, entity));
+    for (uint32_t i = 0; shape->has_sides && i < shape->member_count; i++) {
+        if (shape->members[i].place == NTL_PLACE_SIDE) {
+            retire_side(context, entity, shape->members[i].component);
+        }
+    }
+    shape->users--;
+}
+
+void ntl_components_free_removed(ntl_context *context)
+{
+    while (context->removed_sides) {
+        ntl_side *side = context->removed_sides;
+        context->removed_sides = side->next_removed;
+        ntl_slab_give(&side_pool_of(context, side->component)->records, side);
+    }
+}
+
+void ntl_components_release(ntl_context *context)
+{
+    uint32_t count = context->schema->component_count;
+    for (uint32_t i = 0; context->side_pools && i < count; i++) {
+        ntl_slab_release(&context->side_pools[i].records, &context->allocator);
+        ntl_pages_release(&context->side_pools[i].by_slot, &context->allocator, sizeof(ntl_side *));
+    }
+    NTL_RELEASE_ARRAY(&context->allocator, context->side_pools, count);
+}

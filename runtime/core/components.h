@@ -1,0 +1,32 @@
+/* Adding and removing components. Those added after a spawn live in side pools, one for each
+ * component, so that the entity's row need not move. */
+#ifndef NTL_CORE_COMPONENTS_H
+#define NTL_CORE_COMPONENTS_H
+
+#include "core/state.h"
+
+typedef struct ntl_side_pool {
+    ntl_slab records;
+    ntl_pages by_slot;
+} ntl_side_pool;
+
+/* Gives the entity the named components that it lacks and sets the given fields, without running
+ * any handler. Changes nothing if it fails. */
+ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
+                                const ntl_initializer *initializers, size_t count);
+
+/* Runs Installed for the entity's components from the `first` in install order. */
+void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first);
+
+/* Runs Uninstalled for all of the entity's components, last first. They stay readable. */
+void ntl_components_uninstall(ntl_context *context, ntl_entity entity);
+
+/* Lets go of the added components and the shape of an entity that is being freed. */
+void ntl_components_drop(ntl_context *context, ntl_entity entity);
+
+/* Frees the instances that were removed. Only between deliveries, when nothing points to them. */
+void ntl_components_free_removed(ntl_context *context);
+
+void ntl_components_release(ntl_context *context);
+
+#endif

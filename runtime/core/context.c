@@ -1,0 +1,169 @@
+/* The part of <ntl/context.h> that checks what C code hands in, and then does as a body would. */
+#include "core/action.h"
+#include "core/values.h"
+
+void *ntl_context_user(const ntl_context *context)
+{
+    return context->logger.user;
+}
+
+const ntl_schema *ntl_context_schema(const ntl_context *context)
+{
+    return context->schema;
+}
+
+double ntl_context_now(const ntl_context *context)
+{
+    return context->head.now;
+}
+
+void *ntl_context_globals(ntl_context *context)
+{
+    return context->head.globals;
+}
+
+void ntl_context_print(ntl_context *context, const char *line, size_t length)
+{
+    context->print(context->logger.user, line ? line : "", line ? length : 0);
+}
+
+const char *ntl_context_error(const ntl_context *context)
+{
+    return context->error;
+}
+
+ntl_entity ntl_context_spawn(ntl_context *context, ntl_id prototype,
+                             const ntl_initializer *initializers, size_t count)
+{
+    const ntl_schema *schema = context->schema;
+    if (NTL_UNLIKELY(prototype - NTL_FIRST_PROTOTYPE >= schema->prototype_count)) {
+        ntl_check_id(schema, prototype, NTL_FIRST_PROTOTYPE, context->error);
+        return 0;
+    }
+    if (count && !ntl_check_initializers(schema, initializers, count, context->error)) {
+        return 0;
+    }
+    return ntl_body_spawn(context, prototype, initializers, count);
+}
+
+bool ntl_context_alive(const ntl_context *context, ntl_entity entity)
+{
+    return ntl_body_alive(context, entity);
+}
+
+bool ntl_context_exists(const ntl_context *context, ntl_entity entity)
+{
+    return ntl_body_slot(context, entity) != NULL;
+}
+
+ntl_id ntl_context_prototype(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    return slot ? NTL_FIRST_PROTOTYPE + ntl_shape_of(context, slot)->pool : 0;
+}
+
+ntl_families ntl_context_families(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    return slot ? ntl_shape_of(context, slot)->families : 0;
+}
+
+void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    if (NTL_UNLIKELY(component - NTL_FIRST_COMPONENT >= context->schema->component_count)) {
+        ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error);
+        return NULL;
+    }
+    return ntl_body_get(context, entity, component,
+                        ntl_component_of(context, component)->type->size);
+}
+
+ntl_id ntl_context_component_at(const ntl_context *context, ntl_entity entity, size_t index)
+{
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    const ntl_shape *shape = slot ? ntl_shape_of(context, slot) : NULL;
+    return shape && index < shape->member_count ? shape->members[index].component : 0;
+}
+
+ntl_status ntl_context_add(ntl_context *context, ntl_entity entity,
+                           const ntl_initializer *initializers, size_t count, bool *added)
+{
+    bool any = false;
+    ntl_status status = ntl_check_initializers(context->schema, initializers, count, context->error)
+                            ? ntl_body_add(context, entity, initializers, count, &any)
+                            : NTL_INVALID;
+    if (added) {
+        *added = any;
+    }
+    return status;
+}
+
+ntl_status ntl_context_remove(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    if (!ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error)) {
+        return NTL_INVALID;
+    }
+    return ntl_body_remove(context, entity, component);
+}
+
+/* The message to copy from, or NULL if it is refused. */
+static const void *accept(ntl_context *context, ntl_id message, const void *value, size_t size)
+{
+    return ntl_check_message(context->schema, message, value, size, context->error)
+               ? ntl_message_or_default(context->schema, message, value)
+               : NULL;
+}
+
+ntl_status ntl_context_send(ntl_context *context, ntl_entity entity, ntl_id message, void *value,
+                            size_t size)
+{
+    const void *accepted = accept(context, message, value, size);
+    if (NTL_UNLIKELY(!accepted)) {
+        return NTL_INVALID;
+    }
+    if (NTL_UNLIKELY(!value)) {
+        if (context->runaway) {
+            return ntl_still_running_away(context);
+        }
+        value = memcpy(context->copies + context->nesting * context->copy_size, accepted, size);
+    }
+    return ntl_body_send(context, entity, message, value);
+}
+
+ntl_status ntl_context_broadcast(ntl_context *context, ntl_families families, ntl_id message,
+                                 const void *value, size_t size)
+{
+    value = accept(context, message, value, size);
+    return value ? ntl_body_broadcast(context, families, message, value) : NTL_INVALID;
+}
+
+ntl_timer ntl_context_post(ntl_context *context, ntl_entity entity, ntl_id message,
+                           const void *value, size_t size)
+{
+    ntl_timer timer = 0;
+    value = accept(context, message, value, size);
+    if (value) {
+        ntl_body_post(context, entity, message, value, &timer);
+    }
+    return timer;
+}
+
+ntl_timer ntl_context_delay(ntl_context *context, ntl_entity entity, ntl_id message,
+                            const void *value, size_t size, double seconds)
+{
+    ntl_timer timer = 0;
+    value = accept(context, message, value, size);
+    if (value) {
+        ntl_body_delay(context, entity, message, value, seconds, &timer);
+    }
+    return timer;
+}
+
+ntl_status ntl_context_emit(ntl_context *context, ntl_id message, const void *value, size_t size)
+{
+    value = accept(context, message, value, size);
+    if (value) {
+        ntl_body_emit(context, message, value);
+    }
+    return value ? NTL_OK : NTL_INVALID;
+}

@@ -1,0 +1,216 @@
+#include "core/entities.h"
+
+#include "core/components.h"
+#include "core/delivery.h"
+#include "core/slots.h"
+
+#include <inttypes.h>
+
+static ntl_slot *slot_of(const ntl_context *context, ntl_entity entity)
+{
+    return &context->head.slots[(uint32_t)entity];
+}
+
+static void stop_living(ntl_context *context, ntl_entity entity)
+{
+    ntl_slot *slot = slot_of(context, entity);
+    slot->state &= ~(uint32_t)NTL_SLOT_ALIVE;
+    ntl_pool_mark_irregular(context, slot->location, true);
+    if (slot->state & NTL_SLOT_TIMED) {
+        ntl_posts_drop_timers(context, (uint32_t)entity);
+    }
+}
+
+static void free_entity(ntl_context *context, ntl_entity entity)
+{
+    const ntl_slot *slot = slot_of(context, entity);
+    if (ntl_shape_of(context, slot)->users) {
+        ntl_components_drop(context, entity);
+    }
+    ntl_pool_remove(context, slot->location);
+    ntl_slots_give(context, entity);
+    context->counters.entities--;
+}
+
+static ntl_status make_room_slowly(ntl_context *context, uint32_t pool)
+{
+    if (context->shutting_down) {
+        return ntl_refuse(context, NTL_SHUTTING_DOWN, "cannot spawn: the world is shutting down");
+    }
+    if (context->counters.entities >= context->limits.entities) {
+        return ntl_refuse(context, NTL_LIMIT,
+                          "cannot spawn: the world has its limit of %" PRIu32 " entities",
+                          context->limits.entities);
+    }
+    return ntl_pool_prepare(context, pool);
+}
+
+static inline ntl_status make_room(ntl_context *context, ntl_id prototype)
+{
+    const ntl_pool *pool = &context->pools[prototype - NTL_FIRST_PROTOTYPE];
+    if (!ntl_charge(context)) {
+        return NTL_RUNAWAY;
+    }
+    if (NTL_UNLIKELY(pool->count == pool->capacity || pool->marked_visit != context->visit ||
+                     context->counters.entities >= context->limits.entities ||
+                     context->shutting_down)) {
+        return make_room_slowly(context, prototype - NTL_FIRST_PROTOTYPE);
+    }
+    return NTL_OK;
+}
+
+static inline void fill_row(ntl_context *context, ntl_entity entity, ntl_pool *pool)
+{
+    uint32_t location = ntl_pool_location(pool, pool->count++);
+    ntl_chunk *chunk = ntl_chunk_at(context, location);
+    size_t row = location & NTL_ROW_MASK;
+    chunk->slots[row] = (uint32_t)entity;
+    *slot_of(context, entity) =
+        (ntl_slot){.generation = (uint32_t)(entity >> 32),
+                   .location = location,
+                   .state = pool->shape << NTL_SHAPE_SHIFT | NTL_SLOT_ALIVE};
+    context->counters.entities++;
+    for (const ntl_column *column = pool->columns, *end = column + pool->column_count; column < end;
+         column++) {
+        ntl_copy((unsigned char *)chunk + column->place + row * column->size, column->initial,
+                 column->size);
+    }
+}
+
+/* Takes back an entity that no handler has seen. Its row is the last, so no other moves. */
+static void abandon(ntl_context *context, ntl_entity entity)
+{
+    stop_living(context, entity);
+    free_entity(context, entity);
+}
+
+static ntl_status greet(ntl_context *context, ntl_entity entity);
+
+static ntl_status spawn_child(ntl_context *context, ntl_entity parent, const ntl_child *child)
+{
+    ntl_status status = make_room(context, child->prototype);
+    if (status != NTL_OK) {
+        return status;
+    }
+    ntl_entity entity = ntl_slots_take(context);
+    if (!entity) {
+        return NTL_NO_MEMORY;
+    }
+    fill_row(context, entity, &context->pools[child->prototype - NTL_FIRST_PROTOTYPE]);
+    status = ntl_components_apply(context, entity, child->initializers, child->initializer_count);
+    if (status == NTL_OK) {
+        status = ntl_hierarchy_adopt(context, entity, parent, child->name);
+    }
+    if (status != NTL_OK) {
+        abandon(context, entity);
+        return status;
+    }
+    return greet(context, entity);
+}
+
+/* Spawned runs even if Installed destroyed the entity or a child failed, because Destroyed will. */
+static ntl_status greet(ntl_context *context, ntl_entity entity)
+{
+    const ntl_prototype *prototype =
+        &context->schema->prototypes[ntl_shape_of(context, slot_of(context, entity))->pool];
+    ntl_status status = NTL_OK;
+    ntl_components_install(context, entity, 0);
+    for (uint32_t i = 0; i < prototype->child_count && status == NTL_OK; i++) {
+        status = spawn_child(context, entity, &prototype->children[i]);
+    }
+    if (status == NTL_OK || status == NTL_RUNAWAY) {
+        ntl_announce(context, entity, NTL_ROUTE_SPAWNED, 0);
+        return context->runaway ? ntl_still_running_away(context) : NTL_OK;
+    }
+    char reason[NTL_ERROR_BYTES];
+    memcpy(reason, context->error, sizeof reason);
+    ntl_announce(context, entity, NTL_ROUTE_SPAWNED, 0);
+    ntl_context_destroy(context, entity);
+    return ntl_refuse(context, status, "%s", reason);
+}
+
+NTL_INLINE_ALWAYS ntl_status spawn(ntl_context *context, ntl_entity entity, ntl_id prototype,
+                                   const ntl_initializer *initializers, size_t count)
+{
+    fill_row(context, entity, &context->pools[prototype - NTL_FIRST_PROTOTYPE]);
+    ntl_status status = count ? ntl_components_apply(context, entity, initializers, count) : NTL_OK;
+    if (NTL_UNLIKELY(status != NTL_OK)) {
+        abandon(context, entity);
+        return status;
+    }
+    return ntl_shape_of(context, slot_of(context, entity))->greets ? greet(context, entity)
+                                                                   : NTL_OK;
+}
+
+ntl_entity ntl_body_spawn(ntl_context *context, ntl_id prototype,
+                          const ntl_initializer *initializers, size_t count)
+{
+    ntl_entity entity = make_room(context, prototype) == NTL_OK ? ntl_slots_take(context) : 0;
+    return entity && spawn(context, entity, prototype, initializers, count) == NTL_OK ? entity : 0;
+}
+
+ntl_status ntl_spawn_as(ntl_context *context, ntl_entity entity, ntl_id prototype,
+                        const ntl_initializer *initializers, size_t count)
+{
+    if (!ntl_slots_reach(context, entity)) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    ntl_status status = make_room(context, prototype);
+    if (status != NTL_OK) {
+        ntl_slots_give(context, entity);
+        return status;
+    }
+    return spawn(context, entity, prototype, initializers, count);
+}
+
+ntl_status ntl_context_destroy(ntl_context *context, ntl_entity entity)
+{
+    if (!ntl_body_alive(context, entity)) {
+        return ntl_gone(context);
+    }
+    if (!NTL_RESERVE(&context->allocator, context->doomed, context->doomed_capacity,
+                     context->doomed_count + 1)) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    context->doomed[context->doomed_count++] = entity;
+    context->unsettled = true;
+    stop_living(context, entity);
+    return NTL_OK;
+}
+
+/* Walks the tree by its links, not by recursion: a chain of children may be of any length. */
+static void tear_down_tree(ntl_context *context, ntl_entity root)
+{
+    for (ntl_entity entity = root; entity;) {
+        ntl_slot *slot = slot_of(context, entity);
+        if (!(slot->state & NTL_SLOT_MOURNED)) {
+            stop_living(context, entity);
+            slot->state |= NTL_SLOT_MOURNED | (entity == root ? 0 : NTL_SLOT_PINNED);
+            ntl_announce(context, entity, NTL_ROUTE_DESTROYED, 0);
+        }
+        ntl_entity next = ntl_hierarchy_last_child(context, entity);
+        if (!next) {
+            slot_of(context, entity)->state |= NTL_SLOT_CLOSED;
+            ntl_components_uninstall(context, entity);
+            next = entity == root ? 0 : ntl_context_parent(context, entity);
+            slot_of(context, entity)->state &= ~(uint32_t)NTL_SLOT_PINNED;
+            ntl_context_detach(context, entity);
+            free_entity(context, entity);
+        }
+        entity = next;
+    }
+}
+
+void ntl_tear_down(ntl_context *context, ntl_entity entity)
+{
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    if (!slot) {
+        return;
+    }
+    if ((slot->state & (NTL_SLOT_RELATED | NTL_SLOT_ALIVE)) ||
+        ntl_shape_of(context, slot)->mourns) {
+        tear_down_tree(context, entity);
+    } else {
+        free_entity(context, entity);
+    }
+}

@@ -1,0 +1,15 @@
+/* An entity's life: spawning, destruction and teardown. */
+#ifndef NTL_CORE_ENTITIES_H
+#define NTL_CORE_ENTITIES_H
+
+#include "core/state.h"
+
+/* ntl_body_spawn under a handle that the host already holds, which a failure makes stale. */
+ntl_status ntl_spawn_as(ntl_context *context, ntl_entity entity, ntl_id prototype,
+                        const ntl_initializer *initializers, size_t count);
+
+/* Destroys the entity if need be, runs its last handlers and its children's, and frees them all.
+ * Rows move, so no handler may be running. Harmless if it is torn down already. */
+void ntl_tear_down(ntl_context *context, ntl_entity entity);
+
+#endif

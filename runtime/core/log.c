@@ -1,0 +1,170 @@
+#include "core/hash.h"
+#include "core/state.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    SUMMARY_BYTES = 2 * NTL_ERROR_BYTES,
+    PLACE_BYTES = 112,
+    /* Past this many different reports a game has worse problems than a long log. */
+    MAX_REPEATS = 1024
+};
+
+typedef struct ntl_repeat {
+    uint64_t hash;
+    uint64_t count;
+    char place[PLACE_BYTES];
+} ntl_repeat;
+
+const char *ntl_status_text(ntl_status status)
+{
+#define STATUS_CASE(name, text) \
+    case name:                  \
+        return text;
+    switch (status) {
+        NTL_STATUSES(STATUS_CASE)
+    }
+#undef STATUS_CASE
+    return "unknown status";
+}
+
+static void describe_place(const ntl_log_entry *entry, char *place, size_t size)
+{
+    if (entry->file) {
+        snprintf(place, size, "%s:%" PRIu32, entry->file, entry->line);
+    } else {
+        snprintf(place, size, "ntl");
+    }
+}
+
+static void write_entry(const ntl_logger *logger, ntl_log_entry entry)
+{
+    static const char *const levels[] = {"note", "warning", "error", "fault"};
+    char place[NTL_ERROR_BYTES / 2];
+    char handler[NTL_ERROR_BYTES / 2] = "";
+    char summary[SUMMARY_BYTES];
+    describe_place(&entry, place, sizeof place);
+    if (entry.component) {
+        snprintf(handler, sizeof handler, " (%s handling %s on %s %#" PRIx64 ")", entry.component,
+                 entry.message, entry.prototype, entry.entity);
+    }
+    snprintf(summary, sizeof summary, "%s: %s: %.1000s%s", place, levels[entry.level], entry.text,
+             handler);
+    entry.summary = summary;
+    if (logger->log) {
+        logger->log(logger->user, &entry);
+    } else {
+        fprintf(stderr, "%s\n", summary);
+    }
+}
+
+void ntl_log(const ntl_logger *logger, ntl_log_level level, const char *format, ...)
+{
+    char text[NTL_ERROR_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    write_entry(logger, (ntl_log_entry){.level = level, .text = text});
+}
+
+/* Digits are left out, so that a fault that quotes a changing value still counts as one. */
+static uint64_t hash_entry(const ntl_log_entry *entry)
+{
+    uint64_t hash = ntl_hash(ntl_hash_text(NTL_HASH_START, entry->file), entry->line);
+    hash = ntl_hash_text(ntl_hash_text(hash, entry->component), entry->message);
+    for (const char *letter = entry->text; *letter; letter++) {
+        if (*letter < '0' || *letter > '9') {
+            hash = ntl_hash(hash, (unsigned char)*letter);
+        }
+    }
+    return hash;
+}
+
+/* Logs the entry, unless it repeats an earlier one. */
+static void report(ntl_context *context, ntl_log_entry entry)
+{
+    ntl_repeats *repeats = &context->repeats;
+    uint64_t hash = hash_entry(&entry);
+    for (size_t i = 0; i < repeats->count; i++) {
+        if (repeats->table[i].hash == hash) {
+            repeats->table[i].count++;
+            return;
+        }
+    }
+    if (repeats->count < MAX_REPEATS &&
+        NTL_RESERVE(&context->allocator, repeats->table, repeats->capacity, repeats->count + 1)) {
+        ntl_repeat *repeat = &repeats->table[repeats->count++];
+        *repeat = (ntl_repeat){.hash = hash};
+        if (entry.file) {
+            describe_place(&entry, repeat->place, sizeof repeat->place);
+        } else {
+            snprintf(repeat->place, sizeof repeat->place, "\"%.100s\"", entry.text);
+        }
+    }
+    write_entry(&context->logger, entry);
+}
+
+void ntl_report_refusal(ntl_context *context, ntl_log_level level, const char *call,
+                        ntl_entity entity)
+{
+    char text[NTL_ERROR_BYTES];
+    snprintf(text, sizeof text, "%s: %.900s", call, context->error);
+    report(context, (ntl_log_entry){.level = level, .text = text, .entity = entity});
+}
+
+void ntl_report_repeats(ntl_context *context)
+{
+    ntl_repeats *repeats = &context->repeats;
+    for (size_t i = 0; i < repeats->count; i++) {
+        const ntl_repeat *repeat = &repeats->table[i];
+        if (repeat->count) {
+            ntl_log(&context->logger, NTL_LOG_NOTE, "%s was repeated %" PRIu64 " more time%s",
+                    repeat->place, repeat->count, repeat->count == 1 ? "" : "s");
+        }
+    }
+    NTL_RELEASE_ARRAY(&context->allocator, repeats->table, repeats->capacity);
+}
+
+ntl_status ntl_refuse(ntl_context *context, ntl_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context->error, sizeof context->error, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+ntl_status ntl_refuse_plainly(ntl_context *context, ntl_status status)
+{
+    return ntl_refuse(context, status, "%s", ntl_status_text(status));
+}
+
+void ntl_body_fault(ntl_context *context, const char *file, uint32_t line, const char *text)
+{
+    if (context->runaway) {
+        if (context->runaway_logged) {
+            return;
+        }
+        context->runaway_logged = true;
+        text = context->runaway_reason;
+    }
+    ntl_log_entry entry = {.level = NTL_LOG_FAULT, .text = text, .file = file, .line = line};
+    const ntl_delivery *delivery = context->delivery;
+    if (delivery) {
+        const ntl_handler *handler = delivery->step->handler;
+        const ntl_schema *schema = context->schema;
+        entry.component = ntl_name_of(schema, handler->component);
+        entry.message = ntl_name_of(schema, handler->message);
+        entry.prototype = ntl_name_of(schema, ntl_context_prototype(context, delivery->entity));
+        entry.entity = delivery->entity;
+        if (!file) {
+            entry.file = handler->file;
+            entry.line = handler->line;
+        }
+    }
+    context->counters.faults++;
+    report(context, entry);
+}

@@ -1,0 +1,358 @@
+#include "core/action.h"
+#include "core/values.h"
+
+enum {
+    FIRST_BUCKETS = 64,
+    HEAP_ARITY = 4
+};
+
+/* So that sixty ticks of 1/60 reach a timer of one second, however their sum rounds. */
+static const double DUE_TOLERANCE = 1e-6;
+
+typedef struct ntl_pending {
+    struct ntl_pending *next_in_bucket;
+    ntl_timer id;
+    ntl_entity entity;
+    ntl_id message;
+    uint32_t heap_index;
+    /* It waits either in a queue or, if that is NULL, in the heap. */
+    ntl_post_queue *queue;
+    struct ntl_pending *previous;
+    struct ntl_pending *next;
+    /* Timers only: the entity's list of them, and the order of firing. */
+    struct ntl_pending **link_of_entity;
+    struct ntl_pending *next_of_entity;
+    double due;
+    int64_t serial;
+    uint64_t value[];
+} ntl_pending;
+
+/* The due time is repeated here so that sifting stays inside the heap's own memory. */
+typedef struct ntl_heap_entry {
+    double due;
+    ntl_pending *timer;
+} ntl_heap_entry;
+
+static bool fires_before(ntl_heap_entry a, ntl_heap_entry b)
+{
+    return a.due < b.due || (a.due == b.due && a.timer->serial < b.timer->serial);
+}
+
+static void heap_put(ntl_posts *posts, size_t index, ntl_heap_entry entry)
+{
+    posts->heap[index] = entry;
+    entry.timer->heap_index = (uint32_t)index;
+}
+
+/* Moves a hole up or down to where the entry belongs. */
+static void heap_fill(ntl_posts *posts, size_t hole, ntl_heap_entry entry)
+{
+    const ntl_heap_entry *heap = posts->heap;
+    while (hole && fires_before(entry, heap[(hole - 1) / HEAP_ARITY])) {
+        heap_put(posts, hole, heap[(hole - 1) / HEAP_ARITY]);
+        hole = (hole - 1) / HEAP_ARITY;
+    }
+    for (size_t first = hole * HEAP_ARITY + 1; first < posts->heap_count;
+         first = hole * HEAP_ARITY + 1) {
+        size_t least = first;
+        for (size_t i = first + 1; i < first + HEAP_ARITY && i < posts->heap_count; i++) {
+            least = fires_before(heap[i], heap[least]) ? i : least;
+        }
+        if (!fires_before(heap[least], entry)) {
+            break;
+        }
+        heap_put(posts, hole, heap[least]);
+        hole = least;
+    }
+    heap_put(posts, hole, entry);
+}
+
+static void wait_in_heap(ntl_posts *posts, ntl_pending *timer)
+{
+    timer->queue = NULL;
+    heap_fill(posts, posts->heap_count++, (ntl_heap_entry){timer->due, timer});
+}
+
+static void wait_in_queue(ntl_post_queue *queue, ntl_pending *pending)
+{
+    pending->queue = queue;
+    pending->previous = queue->last;
+    pending->next = NULL;
+    *(queue->last ? &queue->last->next : &queue->first) = pending;
+    queue->last = pending;
+}
+
+static void stop_waiting(ntl_posts *posts, ntl_pending *pending)
+{
+    ntl_post_queue *queue = pending->queue;
+    if (queue) {
+        *(pending->previous ? &pending->previous->next : &queue->first) = pending->next;
+        *(pending->next ? &pending->next->previous : &queue->last) = pending->previous;
+    } else if (pending->heap_index != --posts->heap_count) {
+        heap_fill(posts, pending->heap_index, posts->heap[posts->heap_count]);
+    }
+}
+
+/* Ids count up, so their low bits spread evenly as they are. */
+static ntl_pending **bucket_of(const ntl_posts *posts, ntl_timer id)
+{
+    return &posts->buckets[(uint64_t)id & (posts->bucket_count - 1)];
+}
+
+static ntl_pending **find_link(const ntl_posts *posts, ntl_timer id)
+{
+    ntl_pending **link = bucket_of(posts, id);
+    while (*link && (*link)->id != id) {
+        link = &(*link)->next_in_bucket;
+    }
+    return link;
+}
+
+static void file_by_id(ntl_posts *posts, ntl_pending *pending)
+{
+    ntl_pending **bucket = bucket_of(posts, pending->id);
+    pending->next_in_bucket = *bucket;
+    *bucket = pending;
+}
+
+static bool make_room_for_id(ntl_context *context)
+{
+    ntl_posts *posts = &context->posts;
+    ntl_pending **old = posts->buckets;
+    size_t old_count = posts->bucket_count;
+    if (posts->count < old_count) {
+        return true;
+    }
+    size_t count = old_count ? 2 * old_count : FIRST_BUCKETS;
+    ntl_pending **buckets = ntl_allocate_zeroed(&context->allocator, count * sizeof *buckets);
+    if (!buckets) {
+        return false;
+    }
+    posts->buckets = buckets;
+    posts->bucket_count = count;
+    for (size_t i = 0; i < old_count; i++) {
+        for (ntl_pending *pending = old[i], *next; pending; pending = next) {
+            next = pending->next_in_bucket;
+            file_by_id(posts, pending);
+        }
+    }
+    NTL_RELEASE_ARRAY(&context->allocator, old, old_count);
+    return true;
+}
+
+static size_t record_size(const ntl_context *context, ntl_id message)
+{
+    return sizeof(ntl_pending) + ntl_message_of(context, message)->size;
+}
+
+static ntl_status check_post(ntl_context *context, ntl_entity entity, ntl_id message)
+{
+    if (!ntl_charge(context)) {
+        return NTL_RUNAWAY;
+    }
+    if (!ntl_body_alive(context, entity)) {
+        context->counters.dropped_messages++;
+        return ntl_gone(context);
+    }
+    if (context->shutting_down) {
+        return ntl_refuse(context, NTL_SHUTTING_DOWN, "cannot post: the world is shutting down");
+    }
+    if (context->posts.bytes + record_size(context, message) > context->limits.post_bytes ||
+        context->posts.count == UINT32_MAX) {
+        return ntl_refuse(context, NTL_LIMIT,
+                          "cannot post: pending messages have reached their limit of %zu bytes",
+                          context->limits.post_bytes);
+    }
+    return NTL_OK;
+}
+
+/* A record that is known by its id but waits nowhere yet, or NULL. */
+static ntl_pending *create(ntl_context *context, ntl_entity entity, ntl_id message,
+                           const void *value, ntl_timer id)
+{
+    ntl_posts *posts = &context->posts;
+    size_t size = record_size(context, message);
+    ntl_slab *slab = &posts->slabs[message - NTL_FIRST_MESSAGE];
+    ntl_pending *pending =
+        make_room_for_id(context) ? ntl_slab_take(slab, &context->allocator, size) : NULL;
+    if (!pending) {
+        return NULL;
+    }
+    pending->serial = ++posts->serial;
+    pending->id = id ? id : pending->serial;
+    pending->entity = entity;
+    pending->message = message;
+    pending->link_of_entity = NULL;
+    ntl_copy(pending->value, value, size - sizeof *pending);
+    file_by_id(posts, pending);
+    posts->count++;
+    posts->bytes += size;
+    return pending;
+}
+
+/* After this nothing leads to the record, so its own handler may unpost it or destroy its entity.
+ */
+static void unlink_pending(ntl_context *context, ntl_pending *pending)
+{
+    ntl_posts *posts = &context->posts;
+    stop_waiting(posts, pending);
+    *find_link(posts, pending->id) = pending->next_in_bucket;
+    if (pending->link_of_entity) {
+        *pending->link_of_entity = pending->next_of_entity;
+        if (pending->next_of_entity) {
+            pending->next_of_entity->link_of_entity = pending->link_of_entity;
+        }
+        context->counters.timers--;
+    }
+    posts->count--;
+    posts->bytes -= record_size(context, pending->message);
+}
+
+static void recycle(ntl_context *context, ntl_pending *pending)
+{
+    ntl_slab_give(&context->posts.slabs[pending->message - NTL_FIRST_MESSAGE], pending);
+}
+
+static void drop(ntl_context *context, ntl_pending *pending)
+{
+    unlink_pending(context, pending);
+    recycle(context, pending);
+}
+
+static void deliver(ntl_context *context, ntl_pending *pending)
+{
+    unlink_pending(context, pending);
+    ntl_body_send(context, pending->entity, pending->message, pending->value);
+    recycle(context, pending);
+}
+
+ntl_status ntl_body_post(ntl_context *context, ntl_entity entity, ntl_id message, const void *value,
+                         ntl_timer *timer)
+{
+    *timer = 0;
+    ntl_status status = check_post(context, entity, message);
+    if (status != NTL_OK) {
+        return status;
+    }
+    ntl_pending *pending = create(context, entity, message, value, 0);
+    if (!pending) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    wait_in_queue(&context->posts.undelayed, pending);
+    context->unsettled = true;
+    *timer = pending->id;
+    return NTL_OK;
+}
+
+ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id message,
+                              const void *value, double seconds, ntl_timer timer)
+{
+    ntl_posts *posts = &context->posts;
+    const ntl_allocator *allocator = &context->allocator;
+    if (!ntl_check_seconds("a delay", seconds, context->error)) {
+        return NTL_INVALID;
+    }
+    ntl_status status = check_post(context, entity, message);
+    if (status != NTL_OK) {
+        return status;
+    }
+    ntl_pending **first =
+        ntl_pages_make(&posts->timers, allocator, (uint32_t)entity, sizeof *first);
+    ntl_pending *pending = NULL;
+    if (first &&
+        NTL_RESERVE(allocator, posts->heap, posts->heap_capacity, context->counters.timers + 1)) {
+        pending = create(context, entity, message, value, timer);
+    }
+    if (!pending) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    pending->due = posts->origin + seconds;
+    pending->link_of_entity = first;
+    pending->next_of_entity = *first;
+    if (*first) {
+        (*first)->link_of_entity = &pending->next_of_entity;
+    }
+    *first = pending;
+    context->head.slots[(uint32_t)entity].state |= NTL_SLOT_TIMED;
+    context->counters.timers++;
+    wait_in_heap(posts, pending);
+    return NTL_OK;
+}
+
+ntl_status ntl_body_delay(ntl_context *context, ntl_entity entity, ntl_id message,
+                          const void *value, double seconds, ntl_timer *timer)
+{
+    ntl_status status = ntl_posts_delay_as(context, entity, message, value, seconds, 0);
+    *timer = status == NTL_OK ? context->posts.serial : 0;
+    return status;
+}
+
+bool ntl_context_unpost(ntl_context *context, ntl_timer timer)
+{
+    ntl_pending *pending = context->posts.count ? *find_link(&context->posts, timer) : NULL;
+    if (pending) {
+        drop(context, pending);
+    }
+    return pending != NULL;
+}
+
+void ntl_posts_deliver_next(ntl_context *context)
+{
+    deliver(context, context->posts.undelayed.first);
+}
+
+void ntl_posts_collect_due(ntl_context *context)
+{
+    ntl_posts *posts = &context->posts;
+    while (posts->heap_count && posts->heap[0].due <= context->head.now + DUE_TOLERANCE) {
+        ntl_pending *timer = posts->heap[0].timer;
+        stop_waiting(posts, timer);
+        wait_in_queue(&posts->due, timer);
+    }
+}
+
+void ntl_posts_fire_next(ntl_context *context)
+{
+    ntl_posts *posts = &context->posts;
+    posts->origin = posts->due.first->due;
+    deliver(context, posts->due.first);
+    posts->origin = context->head.now;
+}
+
+void ntl_posts_restore_due(ntl_context *context)
+{
+    ntl_posts *posts = &context->posts;
+    while (posts->due.first) {
+        ntl_pending *timer = posts->due.first;
+        stop_waiting(posts, timer);
+        wait_in_heap(posts, timer);
+    }
+}
+
+void ntl_posts_drop_undelayed(ntl_context *context)
+{
+    while (context->posts.undelayed.first) {
+        drop(context, context->posts.undelayed.first);
+    }
+}
+
+void ntl_posts_drop_timers(ntl_context *context, uint32_t slot)
+{
+    ntl_pending **first = ntl_pages_at(&context->posts.timers, slot, sizeof *first);
+    while (*first) {
+        drop(context, *first);
+    }
+}
+
+void ntl_posts_release(ntl_context *context)
+{
+    ntl_posts *posts = &context->posts;
+    const ntl_allocator *allocator = &context->allocator;
+    for (uint32_t i = 0; posts->slabs && i < context->schema->message_count; i++) {
+        ntl_slab_release(&posts->slabs[i], allocator);
+    }
+    NTL_RELEASE_ARRAY(allocator, posts->slabs, context->schema->message_count);
+    NTL_RELEASE_ARRAY(allocator, posts->heap, posts->heap_capacity);
+    NTL_RELEASE_ARRAY(allocator, posts->buckets, posts->bucket_count);
+    ntl_pages_release(&posts->timers, allocator, sizeof(ntl_pending *));
+}

@@ -1,0 +1,144 @@
+/* Visiting the entities that have some components, for `each`, host functions and views. */
+#include "core/bits.h"
+#include "core/state.h"
+#include "core/values.h"
+
+/* The value of `pool` before the first. */
+#define BEFORE_FIRST UINT32_MAX
+
+ntl_status ntl_query_begin(ntl_query *query, ntl_context *context, const ntl_id *components,
+                           size_t count)
+{
+    query->count = 0;
+    query->context = context;
+    query->component_count = 0;
+    query->pool = context->schema->prototype_count;
+    query->row = 0;
+    query->end = 0;
+    if (count > NTL_MAX_QUERY_COMPONENTS || (count && !components)) {
+        return ntl_refuse(context, NTL_INVALID, "a query takes up to %d components",
+                          NTL_MAX_QUERY_COMPONENTS);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!ntl_check_id(context->schema, components[i], NTL_FIRST_COMPONENT, context->error)) {
+            return NTL_INVALID;
+        }
+        query->components[i] = components[i];
+    }
+    query->component_count = (uint32_t)count;
+    query->pool = BEFORE_FIRST;
+    query->visit = ntl_begin_visit(context);
+    return NTL_OK;
+}
+
+/* The first pool from `number` on that may hold all of the components. */
+static uint32_t next_candidate(const ntl_query *query, uint32_t number)
+{
+    const ntl_context *context = query->context;
+    uint32_t end = context->schema->prototype_count;
+    for (uint32_t agreed = 0, i = 0; agreed < query->component_count && number < end;
+         i = (i + 1) % query->component_count) {
+        uint32_t next =
+            ntl_bits_next(ntl_pools_holding(context, query->components[i]), number, end);
+        agreed = next == number ? agreed + 1 : 1;
+        number = next;
+    }
+    return number;
+}
+
+static bool has_all(const ntl_query *query, uint32_t shape)
+{
+    const uint32_t *places = query->context->head.places[shape];
+    for (uint32_t i = 0; i < query->component_count; i++) {
+        if (!places[query->components[i] - NTL_FIRST_COMPONENT]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool enter_next_pool(ntl_query *query)
+{
+    const ntl_context *context = query->context;
+    uint32_t pool_count = context->schema->prototype_count;
+    while (query->pool != pool_count) {
+        query->pool = next_candidate(query, query->pool + 1);
+        if (query->pool == pool_count) {
+            break;
+        }
+        const ntl_pool *pool = &context->pools[query->pool];
+        query->row = 0;
+        query->end = ntl_pool_end(context, pool, query->visit);
+        if (query->end) {
+            query->regular_rows_match = has_all(query, pool->shape);
+            return true;
+        }
+    }
+    query->count = 0;
+    query->row = 0;
+    query->end = 0;
+    return false;
+}
+
+/* Moves to the next run of up to `longest` rows, and returns its first entity. */
+NTL_INLINE_ALWAYS ntl_entity advance(ntl_query *query, uint32_t longest)
+{
+    const ntl_context *context = query->context;
+    while (query->row < query->end || enter_next_pool(query)) {
+        const ntl_pool *pool = &context->pools[query->pool];
+        uint32_t location = ntl_pool_location(pool, query->row);
+        const ntl_chunk *chunk = ntl_chunk_at(context, location);
+        uint32_t row = location & NTL_ROW_MASK;
+        uint32_t count = 1;
+        if (ntl_bits_has(chunk->irregular, row)) {
+            uint32_t state = context->head.slots[chunk->slots[row]].state;
+            if (!(state & NTL_SLOT_ALIVE) || !has_all(query, state >> NTL_SHAPE_SHIFT)) {
+                query->row++;
+                continue;
+            }
+        } else if (longest > 1 || !query->regular_rows_match) {
+            uint32_t rows = UINT32_C(1) << pool->row_bits;
+            uint32_t end = query->end - chunk->first_row;
+            count = ntl_bits_next(chunk->irregular, row, end < rows ? end : rows) - row;
+            if (!query->regular_rows_match) {
+                query->row = pool->irregular_count ? query->row + count : query->end;
+                continue;
+            }
+        }
+        query->row += count;
+        query->count = count;
+        query->run_slots = &chunk->slots[row];
+        return ntl_handle_of(context, chunk->slots[row]);
+    }
+    return 0;
+}
+
+static ntl_entity find_columns(ntl_query *query, ntl_entity entity)
+{
+    for (uint32_t i = 0; entity && i < query->component_count; i++) {
+        ntl_id id = query->components[i];
+        query->columns[i] = ntl_body_get(query->context, entity, id,
+                                         ntl_component_of(query->context, id)->type->size);
+    }
+    return entity;
+}
+
+ntl_entity ntl_body_each(ntl_query *query)
+{
+    return advance(query, 1);
+}
+
+ntl_entity ntl_query_next(ntl_query *query)
+{
+    return find_columns(query, advance(query, 1));
+}
+
+bool ntl_query_next_run(ntl_query *query)
+{
+    return find_columns(query, advance(query, UINT32_MAX)) != 0;
+}
+
+ntl_entity ntl_query_entity(const ntl_query *query, size_t row)
+{
+    return row < query->count ? ntl_handle_of(query->context, query->run_slots[row]) : 0;
+}

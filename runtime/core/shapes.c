@@ -1,0 +1,262 @@
+#include "core/bits.h"
+#include "core/hash.h"
+#include "core/state.h"
+
+enum {
+    /* Unused shapes are kept until this many have been made, so that a game that toggles the same
+     * components over and over allocates nothing. */
+    SWEEP_AFTER = 4096,
+    MAX_SHAPES = 1 << (32 - NTL_SHAPE_SHIFT)
+};
+
+static size_t pool_set_bytes(const ntl_context *context)
+{
+    size_t sets = 2 * (size_t)context->route_count + context->schema->component_count;
+    return sets * context->shapes.pool_set_words * sizeof(uint64_t);
+}
+
+bool ntl_shapes_open(ntl_context *context)
+{
+    ntl_shapes *shapes = &context->shapes;
+    const ntl_schema *schema = context->schema;
+    shapes->count = 1;
+    shapes->first_hole = 1;
+    shapes->sweep_after = SWEEP_AFTER;
+    shapes->pool_set_words = ntl_bits_words(schema->prototype_count);
+    shapes->pool_sets = ntl_allocate_zeroed(&context->allocator, pool_set_bytes(context));
+    shapes->scratch =
+        ntl_allocate(&context->allocator, schema->component_count * sizeof(ntl_member));
+    return shapes->pool_sets && shapes->scratch;
+}
+
+void ntl_shapes_release(ntl_context *context)
+{
+    ntl_shapes *shapes = &context->shapes;
+    const ntl_allocator *allocator = &context->allocator;
+    for (uint32_t i = 1; i < shapes->count; i++) {
+        if (shapes->table[i]) {
+            ntl_release(allocator, shapes->table[i], shapes->table[i]->bytes);
+        }
+    }
+    NTL_RELEASE_ARRAY(allocator, shapes->table, shapes->capacity);
+    NTL_RELEASE_ARRAY(allocator, context->head.places, shapes->places_capacity);
+    NTL_RELEASE_ARRAY(allocator, shapes->scratch, context->schema->component_count);
+    ntl_release(allocator, shapes->pool_sets, pool_set_bytes(context));
+}
+
+static uint32_t route_of(const ntl_schema *schema, const ntl_handler *handler)
+{
+    uint32_t state = handler->order / NTL_ORDERS_PER_STATE;
+    if (handler->message == NTL_MESSAGE_TICK && state != 1) {
+        return schema->message_count + state / 2;
+    }
+    return handler->message - NTL_FIRST_MESSAGE;
+}
+
+/* Handlers arrive in install order, and the later of two equals goes first. */
+static void insert_step(ntl_step *pipe, ntl_step step)
+{
+    size_t at = 0;
+    while (pipe[at].function) {
+        at++;
+    }
+    for (; at > 0 && pipe[at - 1].handler->order >= step.handler->order; at--) {
+        pipe[at] = pipe[at - 1];
+    }
+    pipe[at] = step;
+}
+
+/* Turns each route's count of handlers into the place of its pipe, and fills the pipes. */
+static void build_pipes(ntl_context *context, ntl_shape *shape)
+{
+    const ntl_schema *schema = context->schema;
+    for (uint32_t i = 0; i < shape->member_count; i++) {
+        const ntl_component *component = ntl_component_of(context, shape->members[i].component);
+        for (uint32_t j = 0; j < component->handler_count; j++) {
+            shape->pipes[route_of(schema, &schema->handlers[component->first_handler + j])]++;
+        }
+    }
+    for (uint32_t route = 0, next = 1; route < context->route_count; route++) {
+        uint32_t length = shape->pipes[route];
+        if (length) {
+            shape->pipes[route] = next;
+            next += length + 1;
+            ntl_bits_add(ntl_pools_handling(context, route), shape->pool);
+        }
+    }
+    for (uint32_t i = 0; i < shape->member_count; i++) {
+        ntl_member member = shape->members[i];
+        const ntl_component *component = ntl_component_of(context, member.component);
+        for (uint32_t j = 0; j < component->handler_count; j++) {
+            const ntl_handler *handler = &schema->handlers[component->first_handler + j];
+            uint32_t route = route_of(schema, handler);
+            insert_step(&shape->steps[shape->pipes[route]],
+                        (ntl_step){handler->function ? handler->function : context->run_script,
+                                   member.place, component->type->size, handler});
+            if (member.place == NTL_PLACE_SIDE) {
+                ntl_bits_add(ntl_pools_altering(context, route), shape->pool);
+            }
+        }
+    }
+}
+
+static ntl_shape *build_shape(ntl_context *context, uint32_t pool, uint32_t member_count)
+{
+    const ntl_member *members = context->shapes.scratch;
+    const ntl_prototype *prototype = &context->schema->prototypes[pool];
+    size_t step_count = 1;
+    for (uint32_t i = 0; i < member_count; i++) {
+        /* At worst, each handler is a pipe of its own, with an end. */
+        step_count += 2 * (size_t)ntl_component_of(context, members[i].component)->handler_count;
+    }
+    size_t places_at = sizeof(ntl_shape) + context->route_count * sizeof(uint32_t);
+    size_t members_at = places_at + context->schema->component_count * sizeof(uint32_t);
+    size_t steps_at =
+        ntl_round_up(members_at + member_count * sizeof(ntl_member), _Alignof(ntl_step));
+    size_t bytes = steps_at + step_count * sizeof(ntl_step);
+    unsigned char *block = ntl_allocate_zeroed(&context->allocator, bytes);
+    if (!block) {
+        return NULL;
+    }
+    ntl_shape *shape = (ntl_shape *)block;
+    shape->places = (uint32_t *)(block + places_at);
+    shape->members = (ntl_member *)(block + members_at);
+    shape->steps = (ntl_step *)(block + steps_at);
+    shape->bytes = bytes;
+    shape->pool = pool;
+    shape->member_count = member_count;
+    shape->families = prototype->flags;
+    uint32_t columns = 0;
+    for (uint32_t i = 0; i < member_count; i++) {
+        shape->members[i] = members[i];
+        shape->places[members[i].component - NTL_FIRST_COMPONENT] = members[i].place;
+        shape->families |= ntl_component_of(context, members[i].component)->flags;
+        columns += members[i].place != NTL_PLACE_SIDE;
+        ntl_bits_add(ntl_pools_holding(context, members[i].component), pool);
+    }
+    shape->has_sides = columns < member_count;
+    context->pools[pool].thinned |= columns < prototype->part_count;
+    build_pipes(context, shape);
+    shape->greets = prototype->child_count || shape->pipes[NTL_ROUTE_INSTALLED] ||
+                    shape->pipes[NTL_ROUTE_SPAWNED];
+    shape->mourns = shape->pipes[NTL_ROUTE_DESTROYED] || shape->pipes[NTL_ROUTE_UNINSTALLED];
+    return shape;
+}
+
+static void link_shape(ntl_shapes *shapes, uint32_t number)
+{
+    uint32_t *bucket = &shapes->buckets[shapes->table[number]->hash % NTL_SHAPE_BUCKETS];
+    shapes->table[number]->next_in_bucket = *bucket;
+    *bucket = number;
+}
+
+/* The shape whose members are in the scratch list. */
+static uint32_t intern(ntl_context *context, uint32_t pool, uint32_t member_count)
+{
+    ntl_shapes *shapes = &context->shapes;
+    uint64_t hash = ntl_hash(NTL_HASH_START, pool);
+    for (uint32_t i = 0; i < member_count; i++) {
+        hash = ntl_hash(hash, shapes->scratch[i].component + shapes->scratch[i].place);
+    }
+    hash ^= hash >> 32;
+    for (uint32_t number = shapes->buckets[hash % NTL_SHAPE_BUCKETS]; number;
+         number = shapes->table[number]->next_in_bucket) {
+        const ntl_shape *shape = shapes->table[number];
+        if (shape->hash == hash && shape->pool == pool && shape->member_count == member_count &&
+            memcmp(shape->members, shapes->scratch, member_count * sizeof(ntl_member)) == 0) {
+            return number;
+        }
+    }
+
+    while (shapes->first_hole < shapes->count && shapes->table[shapes->first_hole]) {
+        shapes->first_hole++;
+    }
+    uint32_t number = shapes->first_hole;
+    const ntl_allocator *allocator = &context->allocator;
+    if (number == MAX_SHAPES ||
+        !NTL_RESERVE(allocator, shapes->table, shapes->capacity, number + 1) ||
+        !NTL_RESERVE(allocator, context->head.places, shapes->places_capacity, number + 1)) {
+        return 0;
+    }
+    ntl_shape *shape = build_shape(context, pool, member_count);
+    if (!shape) {
+        return 0;
+    }
+    shape->hash = hash;
+    shapes->table[number] = shape;
+    context->head.places[number] = shape->places;
+    link_shape(shapes, number);
+    shapes->count += number == shapes->count;
+    shapes->made_since_sweep++;
+    context->unsettled = true;
+    return number;
+}
+
+uint32_t ntl_shape_of_pool(ntl_context *context, uint32_t pool)
+{
+    const ntl_prototype *prototype = &context->schema->prototypes[pool];
+    for (uint32_t i = 0; i < prototype->part_count; i++) {
+        context->shapes.scratch[i] =
+            (ntl_member){prototype->parts[i].component, context->pools[pool].columns[i].place};
+    }
+    return intern(context, pool, prototype->part_count);
+}
+
+uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component)
+{
+    ntl_shapes *shapes = &context->shapes;
+    ntl_shape_edge *edge = &shapes->edges[(shape * 67 + component) % NTL_SHAPE_EDGES];
+    if (edge->from == shape && edge->component == component) {
+        return edge->to;
+    }
+    const ntl_shape *from = shapes->table[shape];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < from->member_count; i++) {
+        if (from->members[i].component != component) {
+            shapes->scratch[count++] = from->members[i];
+        }
+    }
+    if (count == from->member_count) {
+        shapes->scratch[count++] = (ntl_member){component, NTL_PLACE_SIDE};
+    }
+    uint32_t to = intern(context, from->pool, count);
+    if (to) {
+        *edge = (ntl_shape_edge){shape, component, to};
+    }
+    return to;
+}
+
+void ntl_shape_assign(ntl_context *context, ntl_slot *slot, uint32_t shape)
+{
+    ntl_shape *from = ntl_shape_of(context, slot);
+    uint32_t own = context->pools[from->pool].shape;
+    from->users -= slot->state >> NTL_SHAPE_SHIFT != own;
+    context->shapes.table[shape]->users += shape != own;
+    slot->state = shape << NTL_SHAPE_SHIFT | (slot->state & NTL_SLOT_FLAGS);
+    ntl_pool_mark_irregular(context, slot->location,
+                            shape != own || !(slot->state & NTL_SLOT_ALIVE));
+    context->changes++;
+}
+
+void ntl_shapes_sweep(ntl_context *context)
+{
+    ntl_shapes *shapes = &context->shapes;
+    if (shapes->made_since_sweep < shapes->sweep_after) {
+        return;
+    }
+    memset(shapes->buckets, 0, sizeof shapes->buckets);
+    memset(shapes->edges, 0, sizeof shapes->edges);
+    shapes->made_since_sweep = 0;
+    shapes->sweep_after = SWEEP_AFTER;
+    shapes->first_hole = 1;
+    for (uint32_t number = 1; number < shapes->count; number++) {
+        ntl_shape *shape = shapes->table[number];
+        if (shape && (shape->users || context->pools[shape->pool].shape == number)) {
+            link_shape(shapes, number);
+            shapes->sweep_after++;
+        } else if (shape) {
+            ntl_release(&context->allocator, shape, shape->bytes);
+            shapes->table[number] = NULL;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+#include "core/slots.h"
+
+/* The worker takes unused slots in runs, so that it rarely touches the shared counter. */
+enum {
+    RUN = 256
+};
+
+/* The first of `count` unused slots, or zero. Slot zero is never used, which makes zero null. */
+static uint32_t claim(ntl_context *context, uint32_t count)
+{
+    uint64_t first =
+        1 + atomic_fetch_add_explicit(&context->unused_slot, count, memory_order_relaxed);
+    return first + count < UINT32_MAX - RUN ? (uint32_t)first : 0;
+}
+
+static ntl_entity first_handle(uint32_t index)
+{
+    return index ? (ntl_entity)NTL_FIRST_GENERATION << 32 | index : 0;
+}
+
+ntl_entity ntl_slots_unused(ntl_context *context)
+{
+    return first_handle(claim(context, 1));
+}
+
+bool ntl_slots_reach(ntl_context *context, ntl_entity entity)
+{
+    ntl_context_head *head = &context->head;
+    if ((uint32_t)entity < head->slot_count) {
+        return true;
+    }
+    size_t count = ntl_round_up((size_t)(uint32_t)entity + 1, RUN);
+    if (!NTL_RESERVE(&context->allocator, head->slots, context->slot_capacity, count)) {
+        return false;
+    }
+    memset(head->slots + head->slot_count, 0, (count - head->slot_count) * sizeof(ntl_slot));
+    head->slot_count = (uint32_t)count;
+    return true;
+}
+
+ntl_entity ntl_slots_take_fresh(ntl_context *context)
+{
+    if (context->fresh_slot == context->fresh_slot_end) {
+        uint32_t first = claim(context, RUN);
+        if (!first) {
+            ntl_refuse(context, NTL_LIMIT, "the world has used up its handles");
+            return 0;
+        }
+        context->fresh_slot = first;
+        context->fresh_slot_end = first + RUN;
+    }
+    if (!ntl_slots_reach(context, context->fresh_slot)) {
+        ntl_refuse_plainly(context, NTL_NO_MEMORY);
+        return 0;
+    }
+    return first_handle(context->fresh_slot++);
+}

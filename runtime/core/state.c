@@ -1,0 +1,82 @@
+#include "core/state.h"
+
+#include "core/components.h"
+
+#include <stdio.h>
+
+enum {
+    MEBIBYTE = 1024 * 1024,
+    MESSAGE_ALIGNMENT = 16
+};
+
+static ntl_limits with_defaults(ntl_limits limits)
+{
+    limits.steps = limits.steps ? limits.steps : 50 * 1000 * 1000;
+    limits.steps = limits.steps < INT64_MAX ? limits.steps : INT64_MAX;
+    limits.lua_bytes = limits.lua_bytes ? limits.lua_bytes : 256 * MEBIBYTE;
+    limits.event_bytes = limits.event_bytes ? limits.event_bytes : 64 * MEBIBYTE;
+    limits.gateway_bytes = limits.gateway_bytes ? limits.gateway_bytes : MEBIBYTE;
+    limits.post_bytes = limits.post_bytes ? limits.post_bytes : 512 * MEBIBYTE;
+    limits.entities = limits.entities ? limits.entities : 1 << 24;
+    limits.entities = limits.entities < INT32_MAX ? limits.entities : INT32_MAX;
+    return limits;
+}
+
+static void print_to_stdout(void *user, const char *line, size_t length)
+{
+    (void)user;
+    fwrite(line, 1, length, stdout);
+    fputc('\n', stdout);
+}
+
+static size_t copies_bytes(const ntl_context *context)
+{
+    return (NTL_MAX_NESTING + 1) * context->copy_size;
+}
+
+bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc)
+{
+    const ntl_schema *schema = desc->schema;
+    const ntl_allocator *allocator = &context->allocator;
+    context->schema = schema;
+    context->allocator = ntl_choose_allocator(desc->allocator);
+    context->logger = (ntl_logger){desc->log, desc->user};
+    context->print = desc->print ? desc->print : print_to_stdout;
+    context->limits = with_defaults(desc->limits);
+    context->route_count = schema->message_count + NTL_EXTRA_ROUTES;
+    context->changes = 1;
+    context->head.steps = (int64_t)context->limits.steps;
+    atomic_init(&context->unused_slot, 0);
+    ntl_random_seed(context, desc->seed);
+    for (uint32_t i = 0; i < schema->message_count; i++) {
+        size_t size = ntl_round_up(schema->messages[i]->size, MESSAGE_ALIGNMENT);
+        context->copy_size = size > context->copy_size ? size : context->copy_size;
+    }
+
+    context->copies = ntl_allocate(allocator, copies_bytes(context));
+    context->pools = ntl_allocate_zeroed(allocator, schema->prototype_count * sizeof(ntl_pool));
+    context->side_pools =
+        ntl_allocate_zeroed(allocator, schema->component_count * sizeof(ntl_side_pool));
+    context->posts.slabs = ntl_allocate_zeroed(allocator, schema->message_count * sizeof(ntl_slab));
+    context->head.globals = ntl_allocate(allocator, schema->globals->size);
+    if (context->head.globals) {
+        memcpy(context->head.globals, schema->globals->defaults, schema->globals->size);
+    }
+    return context->copies && context->pools && context->side_pools && context->posts.slabs &&
+           context->head.globals && ntl_shapes_open(context);
+}
+
+void ntl_state_release(ntl_context *context)
+{
+    const ntl_allocator *allocator = &context->allocator;
+    ntl_report_repeats(context);
+    ntl_hierarchy_release(context);
+    ntl_posts_release(context);
+    ntl_components_release(context);
+    ntl_shapes_release(context);
+    ntl_pools_release(context);
+    NTL_RELEASE_ARRAY(allocator, context->doomed, context->doomed_capacity);
+    NTL_RELEASE_ARRAY(allocator, context->head.slots, context->slot_capacity);
+    ntl_release(allocator, context->head.globals, context->schema->globals->size);
+    ntl_release(allocator, context->copies, copies_bytes(context));
+}

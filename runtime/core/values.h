@@ -1,0 +1,49 @@
+/* Checks on the ids and values that C code hands in. They read only the schema, so any thread may
+ * use them. Each returns false after writing why to `error`, which has NTL_ERROR_BYTES. */
+#ifndef NTL_CORE_VALUES_H
+#define NTL_CORE_VALUES_H
+
+#include "core/log.h"
+
+/* `first` is the first id of the kind that is wanted. */
+bool ntl_check_id(const ntl_schema *schema, ntl_id id, ntl_id first, char *error);
+
+/* That a struct has the size that the caller believes. */
+bool ntl_check_size(const ntl_type *type, size_t size, char *error);
+
+/* That the bytes are a value of the type, for the field `owner`.`field`. */
+bool ntl_check_value(const ntl_schema *schema, const ntl_type *type, const void *value,
+                     const char *owner, const char *field, char *error);
+
+/* That the text fits a string field. */
+bool ntl_check_string(const char *place, uint32_t capacity, const char *text, size_t length,
+                      char *error);
+
+bool ntl_check_initializers(const ntl_schema *schema, const ntl_initializer *initializers,
+                            size_t count, char *error);
+
+/* That it is a finite length of time, zero or more. */
+bool ntl_check_seconds(const char *what, double seconds, char *error);
+
+bool ntl_check_message_slowly(const ntl_schema *schema, ntl_id message, const void *value,
+                              size_t size, char *error);
+
+/* That a game may send this. A NULL value stands for the default. */
+static inline bool ntl_check_message(const ntl_schema *schema, ntl_id message, const void *value,
+                                     size_t size, char *error)
+{
+    uint32_t index = message - NTL_FIRST_MESSAGE;
+    if (message >= NTL_FIRST_DECLARED_MESSAGE && index < schema->message_count &&
+        schema->messages[index]->size == size && !schema->messages[index]->constrained) {
+        return true;
+    }
+    return ntl_check_message_slowly(schema, message, value, size, error);
+}
+
+static inline const void *ntl_message_or_default(const ntl_schema *schema, ntl_id message,
+                                                 const void *value)
+{
+    return value ? value : schema->messages[message - NTL_FIRST_MESSAGE]->defaults;
+}
+
+#endif
