@@ -1,0 +1,115 @@
+/* The worker's side of each action. */
+#include "core/action.h"
+#include "core/components.h"
+#include "core/entities.h"
+#include "core/slots.h"
+#include "gateway/queue.h"
+
+/* The host has long moved on, so the log is the only one left to tell. */
+static void complain(ntl_context *context, const char *call, ntl_entity entity, ntl_status status)
+{
+    if (status != NTL_OK && status != NTL_RUNAWAY) {
+        bool harmless = status == NTL_GONE || status == NTL_MISSING;
+        ntl_report_refusal(context, harmless ? NTL_LOG_WARNING : NTL_LOG_ERROR, call, entity);
+    }
+}
+
+static void spawn(ntl_gateway *gateway, const ntl_action *action,
+                  const ntl_initializer *initializers, size_t count)
+{
+    ntl_context *context = &gateway->world->context;
+    gateway->handles_wanted += action->target >> 32 == NTL_FIRST_GENERATION;
+    complain(context, "ntl_spawn", action->target,
+             ntl_spawn_as(context, action->target, action->id, initializers, count));
+}
+
+static ntl_status set(ntl_context *context, ntl_entity entity, const ntl_values_payload *values)
+{
+    if (!ntl_body_alive(context, entity)) {
+        return ntl_gone(context);
+    }
+    for (size_t i = 0; i < values->count; i++) {
+        ntl_id component = values->initializers[i].component;
+        if (!ntl_context_get(context, entity, component)) {
+            return ntl_refuse(context, NTL_MISSING, "the entity has no %s",
+                              ntl_name_of(context->schema, component));
+        }
+    }
+    return ntl_components_apply(context, entity, values->initializers, values->count);
+}
+
+static void delay(ntl_context *context, const ntl_action *action, const ntl_delay_payload *payload)
+{
+    ntl_status status = ntl_posts_delay_as(context, action->target, action->id, payload->value,
+                                           payload->seconds, payload->timer);
+    complain(context, "ntl_delay", action->target, status == NTL_GONE ? NTL_OK : status);
+}
+
+void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
+{
+    ntl_context *context = &gateway->world->context;
+    ntl_entity entity = action->target;
+    const ntl_values_payload *values = payload;
+    ntl_status status;
+    bool added;
+    switch ((ntl_action_kind)action->kind) {
+    case NTL_ACTION_SEND:
+        ntl_body_send(context, entity, action->id, payload);
+        break;
+    case NTL_ACTION_BROADCAST:
+        ntl_body_broadcast(context, action->target, action->id, payload);
+        break;
+    case NTL_ACTION_DELAY:
+        delay(context, action, payload);
+        break;
+    case NTL_ACTION_UNPOST:
+        ntl_context_unpost(context, (ntl_timer)action->target);
+        break;
+    case NTL_ACTION_SPAWN:
+        spawn(gateway, action, NULL, 0);
+        break;
+    case NTL_ACTION_SPAWN_WITH:
+        spawn(gateway, action, values->initializers, values->count);
+        break;
+    case NTL_ACTION_ADD:
+        status = ntl_body_add(context, entity, values->initializers, values->count, &added);
+        complain(context, "ntl_add", entity, status);
+        break;
+    case NTL_ACTION_SET:
+        complain(context, "ntl_set", entity, set(context, entity, values));
+        break;
+    case NTL_ACTION_REMOVE:
+        status = ntl_body_remove(context, entity, action->id);
+        complain(context, "ntl_remove", entity, status == NTL_MISSING ? NTL_OK : status);
+        break;
+    case NTL_ACTION_DESTROY:
+        ntl_tear_down(context, entity);
+        break;
+    case NTL_ACTION_ATTACH: {
+        const ntl_attach_payload *attach = payload;
+        status = ntl_context_attach(context, entity, attach->parent,
+                                    attach->named ? attach->name : NULL);
+        complain(context, "ntl_attach", entity, status);
+        break;
+    }
+    case NTL_ACTION_DETACH:
+        ntl_context_detach(context, entity);
+        break;
+    case NTL_ACTION_SET_GLOBAL: {
+        const ntl_field *field = &context->schema->globals->fields[action->id];
+        memcpy((unsigned char *)context->head.globals + field->offset, payload, field->type->size);
+        break;
+    }
+    case NTL_ACTION_TICK:
+        ntl_advance(context, *(const double *)payload);
+        ntl_frames_publish(&gateway->world->frames, context);
+        break;
+    case NTL_ACTION_RUN: {
+        const ntl_run_payload *run = payload;
+        run->function(context, run->data);
+        break;
+    }
+    case NTL_ACTION_PADDING:
+        break;
+    }
+}

@@ -1,0 +1,119 @@
+#include "gateway/frames.h"
+
+/* Set in `spare` while the host has not seen that buffer. */
+enum {
+    UNSEEN = 4,
+    BUFFER_COUNT = 3
+};
+
+typedef struct ntl_view_storage {
+    unsigned char *bytes;
+    size_t capacity;
+} ntl_view_storage;
+
+bool ntl_frames_open(ntl_frames *frames, ntl_context *context)
+{
+    const ntl_schema *schema = context->schema;
+    const ntl_allocator *allocator = &context->allocator;
+    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+        ntl_frame_buffer *buffer = &frames->buffers[i];
+        buffer->globals = ntl_allocate(allocator, schema->globals->size);
+        buffer->views = ntl_allocate_zeroed(allocator, schema->view_count * sizeof *buffer->views);
+        buffer->storage =
+            ntl_allocate_zeroed(allocator, schema->view_count * sizeof *buffer->storage);
+        if (!buffer->globals || !buffer->views || !buffer->storage) {
+            return false;
+        }
+        memcpy(buffer->globals, schema->globals->defaults, schema->globals->size);
+        buffer->frame =
+            (ntl_frame){.schema = schema, .globals = buffer->globals, .views = buffer->views};
+    }
+    frames->filling = 0;
+    frames->shown = 1;
+    atomic_init(&frames->spare, 2);
+    return true;
+}
+
+void ntl_frames_release(ntl_frames *frames, ntl_context *context)
+{
+    const ntl_schema *schema = context->schema;
+    const ntl_allocator *allocator = &context->allocator;
+    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+        ntl_frame_buffer *buffer = &frames->buffers[i];
+        for (uint32_t view = 0; buffer->storage && view < schema->view_count; view++) {
+            NTL_RELEASE_ARRAY(allocator, buffer->storage[view].bytes,
+                              buffer->storage[view].capacity);
+        }
+        NTL_RELEASE_ARRAY(allocator, buffer->storage, schema->view_count);
+        NTL_RELEASE_ARRAY(allocator, buffer->views, schema->view_count);
+        ntl_release(allocator, buffer->globals, schema->globals->size);
+    }
+}
+
+static void copy_run(const ntl_query *query, const ntl_view *view, unsigned char *rows)
+{
+    const ntl_context *context = query->context;
+    size_t stride = view->row_size;
+    size_t count = query->count;
+    for (size_t row = 0; row < count; row++) {
+        ntl_entity entity = ntl_handle_of(context, query->run_slots[row]);
+        memcpy(rows + row * stride, &entity, sizeof entity);
+    }
+    for (uint32_t i = 0; i < view->column_count; i++) {
+        size_t size = ntl_component_of(context, view->columns[i].component)->type->size;
+        const unsigned char *column = query->columns[i];
+        unsigned char *target = rows + view->columns[i].offset;
+        for (size_t row = 0; row < count; row++) {
+            ntl_copy(target + row * stride, column + row * size, size);
+        }
+    }
+}
+
+static ntl_status fill_view(ntl_context *context, const ntl_view *view, ntl_view_storage *storage,
+                            ntl_frame_view *result)
+{
+    ntl_id components[NTL_MAX_QUERY_COMPONENTS];
+    for (uint32_t i = 0; i < view->column_count && i < NTL_MAX_QUERY_COMPONENTS; i++) {
+        components[i] = view->columns[i].component;
+    }
+    ntl_query query;
+    ntl_status status = ntl_query_begin(&query, context, components, view->column_count);
+    size_t count = 0;
+    for (; ntl_query_next_run(&query); count += query.count) {
+        if (!NTL_RESERVE(&context->allocator, storage->bytes, storage->capacity,
+                         (count + query.count) * view->row_size)) {
+            return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+        }
+        copy_run(&query, view, storage->bytes + count * view->row_size);
+    }
+    *result = (ntl_frame_view){storage->bytes, count};
+    return status;
+}
+
+void ntl_frames_publish(ntl_frames *frames, ntl_context *context)
+{
+    const ntl_schema *schema = context->schema;
+    ntl_frame_buffer *buffer = &frames->buffers[frames->filling];
+    for (uint32_t i = 0; i < schema->view_count; i++) {
+        if (fill_view(context, &schema->views[i], &buffer->storage[i], &buffer->views[i]) !=
+            NTL_OK) {
+            ntl_report_refusal(context, NTL_LOG_ERROR, "cannot publish the frame", 0);
+            return;
+        }
+    }
+    memcpy(buffer->globals, context->head.globals, schema->globals->size);
+    buffer->frame.number = context->counters.ticks;
+    buffer->frame.time = context->head.now;
+    frames->filling =
+        atomic_exchange_explicit(&frames->spare, frames->filling | UNSEEN, memory_order_acq_rel) %
+        UNSEEN;
+}
+
+const ntl_frame *ntl_frames_latest(ntl_frames *frames)
+{
+    if (atomic_load_explicit(&frames->spare, memory_order_relaxed) & UNSEEN) {
+        frames->shown =
+            atomic_exchange_explicit(&frames->spare, frames->shown, memory_order_acq_rel) % UNSEEN;
+    }
+    return &frames->buffers[frames->shown].frame;
+}

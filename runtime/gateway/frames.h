@@ -1,0 +1,32 @@
+/* Frames, in three buffers: the worker fills one, the host reads one, and they swap theirs for the
+ * third. Neither ever waits. */
+#ifndef NTL_GATEWAY_FRAMES_H
+#define NTL_GATEWAY_FRAMES_H
+
+#include "core/state.h"
+
+typedef struct ntl_frame_buffer {
+    ntl_frame frame;
+    void *globals;
+    ntl_frame_view *views;
+    struct ntl_view_storage *storage;
+} ntl_frame_buffer;
+
+typedef struct ntl_frames {
+    ntl_frame_buffer buffers[3];
+    unsigned filling;
+    unsigned shown;
+    _Atomic unsigned spare;
+} ntl_frames;
+
+/* Fills in zeroed frames. Release them whether or not this succeeds. */
+bool ntl_frames_open(ntl_frames *frames, ntl_context *context);
+void ntl_frames_release(ntl_frames *frames, ntl_context *context);
+
+/* The worker. If memory runs out it logs that, and the previous frame stays the newest. */
+void ntl_frames_publish(ntl_frames *frames, ntl_context *context);
+
+/* The host. */
+const ntl_frame *ntl_frames_latest(ntl_frames *frames);
+
+#endif

@@ -1,0 +1,177 @@
+/* The host's calls that read from the world: most ask the worker and wait for its answer. */
+#include "core/values.h"
+#include "gateway/queue.h"
+#include "script/script.h"
+
+typedef struct question {
+    ntl_entity entity;
+    ntl_id component;
+    void *answer;
+    size_t capacity;
+    size_t count;
+    ntl_status status;
+} question;
+
+static ntl_status ask(ntl_gateway *gateway, const char *call, ntl_host_function *answer,
+                      question *asked)
+{
+    ntl_status status = ntl_admit(gateway, call);
+    if (status != NTL_OK) {
+        return status;
+    }
+    if (asked->capacity && !asked->answer) {
+        ntl_log(&gateway->world->context.logger, NTL_LOG_ERROR, "%s: the result is NULL", call);
+        return NTL_INVALID;
+    }
+    status = ntl_call(gateway, answer, asked);
+    return status == NTL_OK ? asked->status : status;
+}
+
+static void answer_component(ntl_context *context, void *data)
+{
+    question *asked = data;
+    const void *component = ntl_context_get(context, asked->entity, asked->component);
+    if (component) {
+        memcpy(asked->answer, component, asked->capacity);
+    } else {
+        asked->status = ntl_context_exists(context, asked->entity) ? NTL_MISSING : NTL_GONE;
+    }
+}
+
+ntl_status ntl_read(ntl_gateway *gateway, ntl_entity entity, ntl_id component, void *value,
+                    size_t size)
+{
+    ntl_status status = ntl_admit(gateway, __func__);
+    if (status != NTL_OK) {
+        return status;
+    }
+    if (!ntl_check_id(gateway->schema, component, NTL_FIRST_COMPONENT, gateway->error) ||
+        !ntl_check_size(ntl_type_of(gateway->schema, component), size, gateway->error)) {
+        return ntl_refuse_call(gateway, __func__, NTL_INVALID);
+    }
+    question asked = {.entity = entity, .component = component, .answer = value, .capacity = size};
+    return ask(gateway, __func__, answer_component, &asked);
+}
+
+static void answer_globals(ntl_context *context, void *data)
+{
+    question *asked = data;
+    memcpy(asked->answer, context->head.globals, asked->capacity);
+}
+
+ntl_status ntl_read_globals(ntl_gateway *gateway, void *value, size_t size)
+{
+    ntl_status status = ntl_admit(gateway, __func__);
+    if (status != NTL_OK) {
+        return status;
+    }
+    if (!ntl_check_size(gateway->schema->globals, size, gateway->error)) {
+        return ntl_refuse_call(gateway, __func__, NTL_INVALID);
+    }
+    return ask(gateway, __func__, answer_globals, &(question){.answer = value, .capacity = size});
+}
+
+static void answer_prototype(ntl_context *context, void *data)
+{
+    question *asked = data;
+    ntl_id prototype = ntl_context_prototype(context, asked->entity);
+    *(ntl_id *)asked->answer = prototype;
+    asked->status = prototype ? NTL_OK : NTL_GONE;
+}
+
+ntl_status ntl_read_prototype(ntl_gateway *gateway, ntl_entity entity, ntl_id *prototype)
+{
+    return ask(gateway, __func__, answer_prototype,
+               &(question){.entity = entity, .answer = prototype, .capacity = 1});
+}
+
+bool ntl_alive(ntl_gateway *gateway, ntl_entity entity)
+{
+    ntl_id prototype;
+    return ask(gateway, __func__, answer_prototype,
+               &(question){.entity = entity, .answer = &prototype, .capacity = 1}) == NTL_OK;
+}
+
+static ntl_status ask_for_list(ntl_gateway *gateway, const char *call, ntl_host_function *answer,
+                               question asked, size_t *count)
+{
+    ntl_status status = ask(gateway, call, answer, &asked);
+    if (count) {
+        *count = asked.count;
+    }
+    return status;
+}
+
+static void answer_entities(ntl_context *context, void *data)
+{
+    question *asked = data;
+    ntl_entity *entities = asked->answer;
+    ntl_query query;
+    ntl_query_begin(&query, context, NULL, 0);
+    asked->count = context->counters.entities;
+    for (size_t i = 0; i < asked->count && i < asked->capacity; i++) {
+        entities[i] = ntl_query_next(&query);
+    }
+}
+
+ntl_status ntl_list_entities(ntl_gateway *gateway, ntl_entity *entities, size_t capacity,
+                             size_t *count)
+{
+    question asked = {.answer = entities, .capacity = capacity};
+    return ask_for_list(gateway, __func__, answer_entities, asked, count);
+}
+
+static void answer_components(ntl_context *context, void *data)
+{
+    question *asked = data;
+    ntl_id *components = asked->answer;
+    for (; ntl_context_component_at(context, asked->entity, asked->count); asked->count++) {
+        if (asked->count < asked->capacity) {
+            components[asked->count] =
+                ntl_context_component_at(context, asked->entity, asked->count);
+        }
+    }
+    asked->status = ntl_context_exists(context, asked->entity) ? NTL_OK : NTL_GONE;
+}
+
+ntl_status ntl_list_components(ntl_gateway *gateway, ntl_entity entity, ntl_id *components,
+                               size_t capacity, size_t *count)
+{
+    question asked = {.entity = entity, .answer = components, .capacity = capacity};
+    return ask_for_list(gateway, __func__, answer_components, asked, count);
+}
+
+static void answer_counters(ntl_context *context, void *data)
+{
+    ntl_counters *counters = ((question *)data)->answer;
+    *counters = context->counters;
+    counters->lua_bytes = ntl_script_bytes(context);
+}
+
+ntl_status ntl_read_counters(ntl_gateway *gateway, ntl_counters *counters)
+{
+    return ask(gateway, __func__, answer_counters, &(question){.answer = counters, .capacity = 1});
+}
+
+static bool admit_main(ntl_gateway *gateway, const char *call)
+{
+    if (ntl_admit(gateway, call) != NTL_OK) {
+        return false;
+    }
+    if (gateway->number) {
+        ntl_log(&gateway->world->context.logger, NTL_LOG_ERROR,
+                "%s: only the main gateway has events and frames", call);
+    }
+    return !gateway->number;
+}
+
+bool ntl_poll(ntl_gateway *gateway, ntl_event *event)
+{
+    return event && admit_main(gateway, __func__) &&
+           ntl_events_take(&gateway->world->events, event);
+}
+
+const ntl_frame *ntl_latest_frame(ntl_gateway *gateway)
+{
+    return admit_main(gateway, __func__) ? ntl_frames_latest(&gateway->world->frames) : NULL;
+}

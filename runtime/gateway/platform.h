@@ -1,0 +1,59 @@
+/* All that the runtime asks of the operating system: one thread, a lock, and waiting. */
+#ifndef NTL_GATEWAY_PLATFORM_H
+#define NTL_GATEWAY_PLATFORM_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    /* Address space only: pages are touched as compiled Lua recurses into them. */
+    NTL_WORKER_STACK_BYTES = 64 * 1024 * 1024,
+/* What an inline world dares to use of its caller's stack: half of the usual size. */
+#ifdef _WIN32
+    NTL_CALLER_STACK_BYTES = 512 * 1024
+#else
+    NTL_CALLER_STACK_BYTES = 4 * 1024 * 1024
+#endif
+};
+
+typedef pthread_t ntl_thread;
+
+/* A lock, with a signal that can be waited for under it. */
+typedef struct ntl_monitor {
+    pthread_mutex_t mutex;
+    pthread_cond_t signal;
+} ntl_monitor;
+
+bool ntl_thread_start(ntl_thread *thread, void *(*run)(void *), void *argument);
+void ntl_thread_join(ntl_thread thread);
+
+/* Never zero, and different for any two threads that are running. */
+static inline uintptr_t ntl_thread_identity(void)
+{
+    return (uintptr_t)pthread_self();
+}
+
+/* One turn of a busy wait. */
+static inline void ntl_thread_pause(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+bool ntl_monitor_open(ntl_monitor *monitor);
+void ntl_monitor_close(ntl_monitor *monitor);
+void ntl_monitor_lock(ntl_monitor *monitor);
+void ntl_monitor_unlock(ntl_monitor *monitor);
+void ntl_monitor_wake_all(ntl_monitor *monitor);
+
+/* Under the lock. May return early. */
+void ntl_monitor_wait(ntl_monitor *monitor);
+
+/* Under the lock. Waits for about a millisecond, or for a signal; true if the time ran out. */
+bool ntl_monitor_wait_briefly(ntl_monitor *monitor);
+
+#endif

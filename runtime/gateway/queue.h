@@ -1,0 +1,120 @@
+/* A gateway's queue: a ring of actions with one writer, the host, and one reader, the worker.
+ * Neither takes a lock unless the other sleeps. Beside it runs a ring of spare handles the other
+ * way, so that the host can name a new entity at once. */
+#ifndef NTL_GATEWAY_QUEUE_H
+#define NTL_GATEWAY_QUEUE_H
+
+#include "gateway/world.h"
+
+typedef enum ntl_host_state {
+    NTL_HOST_BUSY,
+    NTL_HOST_SPINNING,
+    NTL_HOST_ASLEEP
+} ntl_host_state;
+
+/* Positions count units and never wrap. Each group of fields has a cache line to itself. */
+struct ntl_gateway {
+    ntl_world *world;
+    const ntl_schema *schema;
+    ntl_action *ring;
+    ntl_entity *handles;
+    uint64_t capacity; /* of both rings; a power of two */
+    bool threaded;
+    uint32_t number;
+    _Atomic(ntl_gateway *) next;
+    unsigned char *spill; /* the payload of the one oversize action in the queue */
+    char apart_from_host[NTL_CACHE_LINE];
+
+    uint64_t written;
+    uint64_t writable; /* where the ring was last known to be full */
+    uint64_t spill_needed_until;
+    size_t spill_capacity;
+    uint64_t handles_known;
+    _Atomic uint64_t handles_taken;
+    int64_t timer_count;
+    bool in_use; /* under the world's lock */
+    char error[NTL_ERROR_BYTES];
+
+    _Atomic uint64_t published;
+    char apart_from_state[2 * NTL_CACHE_LINE];
+
+    _Atomic ntl_host_state host_state;
+    char apart_from_worker[NTL_CACHE_LINE];
+
+    _Atomic uint64_t done;
+    _Atomic uint64_t handles_given;
+    uint64_t handles_wanted; /* how many unused slots the host has had to take */
+    char apart_from_neighbours[NTL_CACHE_LINE];
+};
+
+/* NULL if memory runs out. */
+ntl_gateway *ntl_queue_create(ntl_world *world, uint32_t number);
+void ntl_queue_release(ntl_gateway *gateway);
+
+/* The host. ntl_queue_begin when the action may not fit where the ring stands. */
+void *ntl_queue_begin_slowly(ntl_gateway *gateway, ntl_action action, size_t payload_size);
+
+/* The host. Writes an action and returns where its payload goes; NULL if memory runs out, which
+ * needs an oversize payload. Waits while the ring is full. */
+static inline void *ntl_queue_begin(ntl_gateway *gateway, ntl_action action, size_t payload_size)
+{
+    uint64_t units = 1 + (payload_size + NTL_ACTION_UNIT - 1) / NTL_ACTION_UNIT;
+    uint64_t at = gateway->written & (gateway->capacity - 1);
+    if (NTL_UNLIKELY(gateway->written + units > gateway->writable || units > NTL_MAX_ACTION_UNITS ||
+                     at + units > gateway->capacity)) {
+        return ntl_queue_begin_slowly(gateway, action, payload_size);
+    }
+    action.units = (uint16_t)units;
+    gateway->ring[at] = action;
+    gateway->written += units;
+    return &gateway->ring[at + 1];
+}
+
+/* The host. Wakes the worker, or in an inline world does its work. */
+void ntl_queue_rouse(ntl_gateway *gateway);
+
+/* The host. Hands over what was written. A fence here would be exact, and would stall every action;
+ * instead the worker looks once more, a moment after it has gone to sleep. */
+static inline ntl_status ntl_queue_commit(ntl_gateway *gateway)
+{
+    atomic_store_explicit(&gateway->published, gateway->written, memory_order_release);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (atomic_load_explicit(&gateway->world->unattended, memory_order_relaxed)) {
+        ntl_queue_rouse(gateway);
+    }
+    return NTL_OK;
+}
+
+/* The host. Waits until the worker has run the actions up to `position`. */
+void ntl_queue_await(ntl_gateway *gateway, uint64_t position);
+
+/* The host. A handle for an entity that is yet to spawn, or zero if none is left. */
+ntl_entity ntl_queue_take_handle(ntl_gateway *gateway);
+
+/* The worker. Runs some of the waiting actions, and returns how many units they filled. */
+uint64_t ntl_queue_serve(ntl_gateway *gateway);
+
+/* The host. Refuses a call from inside the world, where waiting would never end. */
+NTL_COLD ntl_status ntl_refuse_thread(const ntl_world *world, const char *call);
+
+static inline bool ntl_is_inside(const ntl_world *world)
+{
+    return atomic_load_explicit(&world->runner, memory_order_relaxed) == ntl_thread_identity();
+}
+
+/* The host. Whether `call` may use the gateway. */
+static inline ntl_status ntl_admit(const ntl_gateway *gateway, const char *call)
+{
+    if (NTL_UNLIKELY(!gateway)) {
+        return NTL_INVALID;
+    }
+    return NTL_UNLIKELY(ntl_is_inside(gateway->world)) ? ntl_refuse_thread(gateway->world, call)
+                                                       : NTL_OK;
+}
+
+/* The host. Logs why `call` is refused: the reason in gateway->error for NTL_INVALID, and else the
+ * status's own. Returns the status. */
+NTL_COLD ntl_status ntl_refuse_call(const ntl_gateway *gateway, const char *call,
+                                    ntl_status status);
+
+#endif

@@ -1,0 +1,350 @@
+/* The host's calls that check their arguments and queue an action. */
+#include "core/values.h"
+#include "gateway/queue.h"
+
+#include <stdio.h>
+
+/* A host timer's id holds its gateway's number above this many bits of count. */
+enum {
+    TIMER_COUNT_BITS = 44,
+    PLACE_BYTES = 256
+};
+
+static ntl_status submit(ntl_gateway *gateway, const char *call, ntl_action action,
+                         const void *payload, size_t size)
+{
+    void *target = ntl_queue_begin(gateway, action, size);
+    if (NTL_UNLIKELY(!target)) {
+        return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
+    }
+    if (size) {
+        ntl_copy(target, payload, size);
+    }
+    return ntl_queue_commit(gateway);
+}
+
+static ntl_status submit_plain(ntl_gateway *gateway, const char *call, ntl_action action)
+{
+    ntl_status status = ntl_admit(gateway, call);
+    return status == NTL_OK ? submit(gateway, call, action, NULL, 0) : status;
+}
+
+static ntl_status reject(ntl_gateway *gateway, const char *call, const char *reason)
+{
+    snprintf(gateway->error, sizeof gateway->error, "%s", reason);
+    return ntl_refuse_call(gateway, call, NTL_INVALID);
+}
+
+static ntl_status admit_id(ntl_gateway *gateway, const char *call, ntl_id id, ntl_id first)
+{
+    ntl_status status = ntl_admit(gateway, call);
+    if (status == NTL_OK && !ntl_check_id(gateway->schema, id, first, gateway->error)) {
+        return ntl_refuse_call(gateway, call, NTL_INVALID);
+    }
+    return status;
+}
+
+static inline ntl_status admit_message(ntl_gateway *gateway, const char *call, ntl_id message,
+                                       const void *value, size_t size)
+{
+    ntl_status status = ntl_admit(gateway, call);
+    if (status == NTL_OK &&
+        NTL_UNLIKELY(!ntl_check_message(gateway->schema, message, value, size, gateway->error))) {
+        return ntl_refuse_call(gateway, call, NTL_INVALID);
+    }
+    return status;
+}
+
+NTL_INLINE_ALWAYS ntl_status submit_message(ntl_gateway *gateway, const char *call,
+                                            ntl_action action, const void *value, size_t size)
+{
+    ntl_status status = admit_message(gateway, call, action.id, value, size);
+    if (NTL_UNLIKELY(status != NTL_OK)) {
+        return status;
+    }
+    return submit(gateway, call, action, ntl_message_or_default(gateway->schema, action.id, value),
+                  size);
+}
+
+ntl_status ntl_send(ntl_gateway *gateway, ntl_entity entity, ntl_id message, const void *value,
+                    size_t size)
+{
+    ntl_action action = {.kind = NTL_ACTION_SEND, .id = message, .target = entity};
+    return submit_message(gateway, __func__, action, value, size);
+}
+
+ntl_status ntl_post(ntl_gateway *gateway, ntl_entity entity, ntl_id message, const void *value,
+                    size_t size)
+{
+    ntl_action action = {.kind = NTL_ACTION_SEND, .id = message, .target = entity};
+    return submit_message(gateway, __func__, action, value, size);
+}
+
+ntl_status ntl_broadcast(ntl_gateway *gateway, ntl_families families, ntl_id message,
+                         const void *value, size_t size)
+{
+    ntl_action action = {.kind = NTL_ACTION_BROADCAST, .id = message, .target = families};
+    return submit_message(gateway, __func__, action, value, size);
+}
+
+ntl_timer ntl_delay(ntl_gateway *gateway, ntl_entity entity, ntl_id message, const void *value,
+                    size_t size, double seconds)
+{
+    if (admit_message(gateway, __func__, message, value, size) != NTL_OK) {
+        return 0;
+    }
+    if (!ntl_check_seconds("a delay", seconds, gateway->error)) {
+        ntl_refuse_call(gateway, __func__, NTL_INVALID);
+        return 0;
+    }
+    ntl_action action = {.kind = NTL_ACTION_DELAY, .id = message, .target = entity};
+    ntl_delay_payload *payload = ntl_queue_begin(gateway, action, sizeof *payload + size);
+    if (!payload) {
+        ntl_refuse_call(gateway, __func__, NTL_NO_MEMORY);
+        return 0;
+    }
+    ntl_timer timer = NTL_FIRST_HOST_TIMER + ((int64_t)gateway->number << TIMER_COUNT_BITS) +
+                      gateway->timer_count++;
+    payload->seconds = seconds;
+    payload->timer = timer;
+    memcpy(payload->value, ntl_message_or_default(gateway->schema, message, value), size);
+    ntl_queue_commit(gateway);
+    return timer;
+}
+
+ntl_status ntl_unpost(ntl_gateway *gateway, ntl_timer timer)
+{
+    return submit_plain(gateway, __func__,
+                        (ntl_action){.kind = NTL_ACTION_UNPOST, .target = (uint64_t)timer});
+}
+
+static ntl_status admit_values(ntl_gateway *gateway, const char *call,
+                               const ntl_initializer *initializers, size_t count)
+{
+    ntl_status status = ntl_admit(gateway, call);
+    if (status == NTL_OK &&
+        !ntl_check_initializers(gateway->schema, initializers, count, gateway->error)) {
+        return ntl_refuse_call(gateway, call, NTL_INVALID);
+    }
+    return status;
+}
+
+static ntl_status submit_values(ntl_gateway *gateway, const char *call, ntl_action action,
+                                const ntl_initializer *initializers, size_t count)
+{
+    size_t size = sizeof(ntl_values_payload) + count * sizeof *initializers;
+    for (size_t i = 0; i < count; i++) {
+        size += initializers[i].size;
+    }
+    ntl_values_payload *payload = ntl_queue_begin(gateway, action, size);
+    if (!payload) {
+        return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
+    }
+    payload->count = count;
+    unsigned char *values = (unsigned char *)&payload->initializers[count];
+    for (size_t i = 0; i < count; i++) {
+        payload->initializers[i] = initializers[i];
+        if (initializers[i].size) {
+            payload->initializers[i].value =
+                memcpy(values, initializers[i].value, initializers[i].size);
+            values += initializers[i].size;
+        }
+    }
+    return ntl_queue_commit(gateway);
+}
+
+static ntl_entity spawn(ntl_gateway *gateway, const char *call, ntl_id prototype,
+                        const ntl_initializer *initializers, size_t count)
+{
+    if (admit_id(gateway, call, prototype, NTL_FIRST_PROTOTYPE) != NTL_OK ||
+        (count && admit_values(gateway, call, initializers, count) != NTL_OK)) {
+        return 0;
+    }
+    ntl_action action = {.kind = count ? NTL_ACTION_SPAWN_WITH : NTL_ACTION_SPAWN,
+                         .id = prototype,
+                         .target = ntl_queue_take_handle(gateway)};
+    ntl_status status = !action.target ? ntl_refuse_call(gateway, call, NTL_LIMIT)
+                        : count        ? submit_values(gateway, call, action, initializers, count)
+                                       : submit(gateway, call, action, NULL, 0);
+    return status == NTL_OK ? action.target : 0;
+}
+
+ntl_entity ntl_spawn(ntl_gateway *gateway, ntl_id prototype)
+{
+    return spawn(gateway, __func__, prototype, NULL, 0);
+}
+
+ntl_entity ntl_spawn_with(ntl_gateway *gateway, ntl_id prototype,
+                          const ntl_initializer *initializers, size_t count)
+{
+    return spawn(gateway, __func__, prototype, initializers, count);
+}
+
+ntl_status ntl_add(ntl_gateway *gateway, ntl_entity entity, const ntl_initializer *initializers,
+                   size_t count)
+{
+    ntl_action action = {.kind = NTL_ACTION_ADD, .target = entity};
+    ntl_status status = admit_values(gateway, __func__, initializers, count);
+    return status == NTL_OK ? submit_values(gateway, __func__, action, initializers, count)
+                            : status;
+}
+
+ntl_status ntl_set(ntl_gateway *gateway, ntl_entity entity, const ntl_initializer *initializers,
+                   size_t count)
+{
+    ntl_action action = {.kind = NTL_ACTION_SET, .target = entity};
+    ntl_status status = admit_values(gateway, __func__, initializers, count);
+    return status == NTL_OK ? submit_values(gateway, __func__, action, initializers, count)
+                            : status;
+}
+
+ntl_status ntl_remove(ntl_gateway *gateway, ntl_entity entity, ntl_id component)
+{
+    ntl_action action = {.kind = NTL_ACTION_REMOVE, .id = component, .target = entity};
+    ntl_status status = admit_id(gateway, __func__, component, NTL_FIRST_COMPONENT);
+    return status == NTL_OK ? submit(gateway, __func__, action, NULL, 0) : status;
+}
+
+ntl_status ntl_destroy(ntl_gateway *gateway, ntl_entity entity)
+{
+    return submit_plain(gateway, __func__,
+                        (ntl_action){.kind = NTL_ACTION_DESTROY, .target = entity});
+}
+
+ntl_status ntl_attach(ntl_gateway *gateway, ntl_entity entity, ntl_entity parent, const char *name)
+{
+    ntl_status status = ntl_admit(gateway, __func__);
+    if (status != NTL_OK) {
+        return status;
+    }
+    size_t size = name ? strlen(name) + 1 : 0;
+    ntl_action action = {.kind = NTL_ACTION_ATTACH, .target = entity};
+    ntl_attach_payload *payload = ntl_queue_begin(gateway, action, sizeof *payload + size);
+    if (!payload) {
+        return ntl_refuse_call(gateway, __func__, NTL_NO_MEMORY);
+    }
+    payload->parent = parent;
+    payload->named = name != NULL;
+    if (name) {
+        memcpy(payload->name, name, size);
+    }
+    return ntl_queue_commit(gateway);
+}
+
+ntl_status ntl_detach(ntl_gateway *gateway, ntl_entity entity)
+{
+    return submit_plain(gateway, __func__,
+                        (ntl_action){.kind = NTL_ACTION_DETACH, .target = entity});
+}
+
+static bool check_global(const ntl_schema *schema, const ntl_field *field, const void *value,
+                         size_t size, char *error)
+{
+    const ntl_type *type = field->type;
+    if (type->kind == NTL_KIND_STRING) {
+        char place[PLACE_BYTES];
+        snprintf(place, sizeof place, "globals.%s", field->name);
+        return ntl_check_string(place, type->count, value, size, error);
+    }
+    if (type->kind != NTL_KIND_LIST) {
+        return ntl_check_size(type, size, error) &&
+               ntl_check_value(schema, type, value, "globals", field->name, error);
+    }
+    size_t item_size = type->element->size;
+    if (size % item_size || size / item_size > type->count) {
+        snprintf(error, NTL_ERROR_BYTES, "cannot store %zu bytes in globals.%s: its type is %s",
+                 size, field->name, type->name);
+        return false;
+    }
+    for (size_t at = 0; at < size; at += item_size) {
+        if (!ntl_check_value(schema, type->element, (const unsigned char *)value + at, "globals",
+                             field->name, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+ntl_status ntl_set_global(ntl_gateway *gateway, uint32_t field, const void *value, size_t size)
+{
+    ntl_status status = ntl_admit(gateway, __func__);
+    if (status != NTL_OK) {
+        return status;
+    }
+    const ntl_type *globals = gateway->schema->globals;
+    if (field >= globals->count || (size && !value)) {
+        return reject(gateway, __func__, "there is no such field, or the value is NULL");
+    }
+    value = value ? value : "";
+    if (!check_global(gateway->schema, &globals->fields[field], value, size, gateway->error)) {
+        return ntl_refuse_call(gateway, __func__, NTL_INVALID);
+    }
+    const ntl_type *type = globals->fields[field].type;
+    ntl_action action = {.kind = NTL_ACTION_SET_GLOBAL, .id = field};
+    unsigned char *payload = ntl_queue_begin(gateway, action, type->size);
+    if (!payload) {
+        return ntl_refuse_call(gateway, __func__, NTL_NO_MEMORY);
+    }
+    memset(payload, 0, type->size);
+    memcpy(payload + type->items_offset, value, size);
+    if (type->kind == NTL_KIND_LIST) {
+        uint32_t count = (uint32_t)(size / type->element->size);
+        memcpy(payload, &count, sizeof count);
+    }
+    return ntl_queue_commit(gateway);
+}
+
+ntl_status ntl_tick(ntl_gateway *gateway, double seconds)
+{
+    ntl_status status = ntl_admit(gateway, __func__);
+    if (status != NTL_OK) {
+        return status;
+    }
+    if (!ntl_check_seconds("a tick", seconds, gateway->error)) {
+        return ntl_refuse_call(gateway, __func__, NTL_INVALID);
+    }
+    return submit(gateway, __func__, (ntl_action){.kind = NTL_ACTION_TICK}, &seconds,
+                  sizeof seconds);
+}
+
+/* Runs `function` on a copy of `size` bytes of `copied`, or else on `shared`. */
+static ntl_status submit_function(ntl_gateway *gateway, const char *call,
+                                  ntl_host_function *function, const void *copied, size_t size,
+                                  void *shared)
+{
+    ntl_status status = ntl_admit(gateway, call);
+    if (status != NTL_OK) {
+        return status;
+    }
+    if (!function || (size && !copied) || size > SIZE_MAX / 2) {
+        return reject(gateway, call, "the function or its data is NULL");
+    }
+    ntl_run_payload *payload =
+        ntl_queue_begin(gateway, (ntl_action){.kind = NTL_ACTION_RUN}, sizeof *payload + size);
+    if (!payload) {
+        return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
+    }
+    payload->function = function;
+    payload->data = size ? memcpy(payload->copy, copied, size) : shared;
+    return ntl_queue_commit(gateway);
+}
+
+ntl_status ntl_run(ntl_gateway *gateway, ntl_host_function *function, const void *data, size_t size)
+{
+    return submit_function(gateway, __func__, function, data, size, NULL);
+}
+
+ntl_status ntl_call(ntl_gateway *gateway, ntl_host_function *function, void *data)
+{
+    ntl_status status = submit_function(gateway, __func__, function, NULL, 0, data);
+    return status == NTL_OK ? ntl_flush(gateway) : status;
+}
+
+ntl_status ntl_flush(ntl_gateway *gateway)
+{
+    ntl_status status = ntl_admit(gateway, __func__);
+    if (status == NTL_OK) {
+        ntl_queue_await(gateway, gateway->written);
+    }
+    return status;
+}

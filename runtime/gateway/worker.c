@@ -1,0 +1,119 @@
+/* The worker's loop: serve the gateways, linger a little, then sleep. */
+#include "core/action.h"
+#include "gateway/queue.h"
+
+enum {
+    /* Looking at a queue takes its cache line from the host. After finding little there, the worker
+     * lets it fill for a microsecond or two, unless the host is waiting. */
+    WORTHWHILE_UNITS = 1024,
+    PAUSES_BETWEEN_LOOKS = 64,
+    LOOKS_BEFORE_SLEEP = 32,
+    /* The rest of the stack is for native handlers and the Lua VM. */
+    USABLE_STACK_BYTES = NTL_WORKER_STACK_BYTES / 4 * 3
+};
+
+static ntl_gateway *next_of(const ntl_gateway *gateway)
+{
+    return atomic_load_explicit(&gateway->next, memory_order_acquire);
+}
+
+static void take_over(ntl_world *world, size_t stack_bytes)
+{
+    uintptr_t here = ntl_body_stack_position();
+    world->context.head.stack_floor = here > stack_bytes ? here - stack_bytes : 0;
+    atomic_store_explicit(&world->runner, ntl_thread_identity(), memory_order_relaxed);
+}
+
+static uint64_t serve_all(ntl_world *world)
+{
+    uint64_t units = 0;
+    for (ntl_gateway *gateway = world->gateway; gateway; gateway = next_of(gateway)) {
+        units += ntl_queue_serve(gateway);
+    }
+    return units;
+}
+
+static bool has_work(ntl_world *world)
+{
+    for (const ntl_gateway *gateway = world->gateway; gateway; gateway = next_of(gateway)) {
+        if (atomic_load(&gateway->published) != atomic_load(&gateway->done)) {
+            return true;
+        }
+    }
+    return atomic_load(&world->stopping);
+}
+
+static void linger(ntl_world *world)
+{
+    const ntl_gateway *main = world->gateway;
+    for (int i = 0; i < PAUSES_BETWEEN_LOOKS; i++) {
+        if (atomic_load_explicit(&main->host_state, memory_order_relaxed) != NTL_HOST_BUSY &&
+            has_work(world)) {
+            return;
+        }
+        ntl_thread_pause();
+    }
+}
+
+/* A host that commits just as the worker nods off may miss that it did, while the worker misses the
+ * action, which is still on its way from the host's processor. It has long arrived when the first,
+ * brief wait is over. */
+static void sleep_until_needed(ntl_world *world)
+{
+    ntl_monitor_lock(&world->work);
+    atomic_store(&world->unattended, true);
+    for (bool settled = false; atomic_load(&world->unattended) && !has_work(world);) {
+        if (settled) {
+            ntl_monitor_wait(&world->work);
+        } else {
+            settled = ntl_monitor_wait_briefly(&world->work);
+        }
+    }
+    atomic_store(&world->unattended, false);
+    ntl_monitor_unlock(&world->work);
+}
+
+void ntl_worker_wake(ntl_world *world)
+{
+    ntl_monitor_lock(&world->work);
+    atomic_store(&world->unattended, false);
+    ntl_monitor_unlock(&world->work);
+    ntl_monitor_wake_all(&world->work);
+}
+
+void *ntl_worker_run(void *argument)
+{
+    ntl_world *world = argument;
+    take_over(world, USABLE_STACK_BYTES);
+    for (int looks = 0;;) {
+        /* Read first: what was queued before the stop is then sure to be seen. */
+        bool stopping = atomic_load_explicit(&world->stopping, memory_order_acquire);
+        uint64_t units = serve_all(world);
+        if (!units && stopping) {
+            break;
+        }
+        looks = units ? 0 : looks + 1;
+        if (looks == LOOKS_BEFORE_SLEEP) {
+            sleep_until_needed(world);
+            looks = 0;
+        } else if (units < WORTHWHILE_UNITS) {
+            linger(world);
+        }
+    }
+    ntl_shut_down(&world->context);
+    return NULL;
+}
+
+void ntl_worker_stand_in(ntl_world *world, ntl_gateway *gateway)
+{
+    ntl_monitor_lock(&world->work);
+    take_over(world, NTL_CALLER_STACK_BYTES);
+    if (gateway) {
+        while (ntl_queue_serve(gateway)) {
+        }
+    } else {
+        ntl_shut_down(&world->context);
+    }
+    atomic_store_explicit(&world->runner, 0, memory_order_relaxed);
+    ntl_monitor_unlock(&world->work);
+}

@@ -1,0 +1,40 @@
+/* A world: the worker's state, and the ways in and out of it. */
+#ifndef NTL_GATEWAY_WORLD_H
+#define NTL_GATEWAY_WORLD_H
+
+#include "gateway/actions.h"
+#include "gateway/events.h"
+#include "gateway/frames.h"
+#include "gateway/platform.h"
+
+struct ntl_world {
+    /* Read in every call of the host, and hardly ever written. */
+    _Atomic uintptr_t runner; /* the thread that is running actions, or zero */
+    _Atomic bool unattended;  /* the worker sleeps, or there is none */
+    _Atomic bool stopping;
+    bool threaded;
+    ntl_gateway *gateway; /* the main one, and the head of a list that only grows */
+    char apart[NTL_CACHE_LINE];
+
+    ntl_context context;
+    ntl_events events;
+    ntl_frames frames;
+
+    ntl_thread worker;
+    ntl_monitor work;     /* the worker sleeps here; an inline world runs under its lock */
+    ntl_monitor progress; /* hosts sleep here; the list of gateways changes under its lock */
+};
+
+/* The worker thread's function. Returns once the world is stopping and every entity is gone. */
+void *ntl_worker_run(void *argument);
+
+/* Any other thread. */
+void ntl_worker_wake(ntl_world *world);
+
+/* In an inline world, runs a gateway's actions on this thread; or, for NULL, shuts down. */
+void ntl_worker_stand_in(ntl_world *world, ntl_gateway *gateway);
+
+/* ntl_world_destroy, returning how many faults the world had in all. */
+uint64_t ntl_world_finish(ntl_world *world);
+
+#endif
