@@ -1,0 +1,22 @@
+ntl_add_runtime_layer(ntl_script
+    arguments.c
+    budget.c
+    builtins.c
+    c_locale.c
+    declaration.c
+    entity.c
+    freeze.c
+    lens.c
+    machine.c
+    order.c
+    reference.c
+    run.c
+    script.c
+    store.c
+    tables.c
+    testing.c
+    text.c
+    vector.c
+    world.c)
+target_include_directories(ntl_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+set_source_files_properties(c_locale.c PROPERTIES COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)

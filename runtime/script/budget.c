@@ -1,0 +1,149 @@
+#include "script/budget.h"
+
+#include <string.h>
+
+enum {
+    /* Enough to make refuelling rare. */
+    MOST_FUEL = 256,
+    /* Fuel is out of the runtime's reach, so a body takes only this share of a small budget. */
+    FUEL_SHARE = 16,
+    /* Allocation costs steps, or a loop that grows a string would run for days. */
+    BYTES_PER_STEP = 256
+};
+
+void *ntl_vm_allocate(void *user, void *block, size_t old_size, size_t new_size)
+{
+    ntl_script *script = user;
+    ntl_vm_heap *heap = &script->heap;
+    const ntl_allocator *allocator = &script->context->allocator;
+    if (!block) {
+        old_size = 0; /* Lua passes the kind of object here. */
+    }
+    if (new_size == 0) {
+        ntl_release(allocator, block, old_size);
+        heap->bytes -= old_size;
+        return NULL;
+    }
+
+    size_t growth = new_size > old_size ? new_size - old_size : 0;
+    bool capped = growth > script->context->limits.lua_bytes - heap->bytes;
+    void *moved = capped ? NULL : allocator->reallocate(allocator->user, block, old_size, new_size);
+    if (!moved) {
+        heap->refused = new_size;
+        heap->capped = capped;
+        return NULL;
+    }
+    /* After a refusal Lua collects its garbage and asks again. */
+    if (heap->refused == new_size) {
+        heap->refused = 0;
+    }
+    heap->bytes = heap->bytes - old_size + new_size;
+    heap->unpaid_bytes += growth;
+    return moved;
+}
+
+/* Lua's string buffers fail without collecting first, so garbage must not fill the heap. */
+static void keep_headroom(ntl_script *script)
+{
+    ntl_vm_heap *heap = &script->heap;
+    size_t limit = script->context->limits.lua_bytes;
+    if (heap->bytes < limit / 2) {
+        heap->collect_at = limit / 2;
+    } else if (heap->bytes >= heap->collect_at) {
+        lua_gc(script->lua, LUA_GCCOLLECT);
+        size_t half_of_rest = (limit - heap->bytes) / 2;
+        heap->collect_at = heap->bytes + (half_of_rest > limit / 8 ? half_of_rest : limit / 8);
+    }
+}
+
+void ntl_vm_open_budget(lua_State *lua)
+{
+    static const char counter[] = "local fuel = 0 return function() return fuel end";
+    if (luaL_loadbufferx(lua, counter, sizeof counter - 1, "=fuel", "t") != LUA_OK) {
+        lua_error(lua);
+    }
+    lua_call(lua, 0, 1);
+    ntl_vm_set_slot(lua, NTL_VM_FUEL);
+}
+
+void ntl_vm_share_fuel(lua_State *lua, int index)
+{
+    index = lua_absindex(lua, index);
+    ntl_vm_push_slot(lua, NTL_VM_FUEL);
+    const char *name;
+    for (int i = 1; (name = lua_getupvalue(lua, index, i)); i++) {
+        lua_pop(lua, 1);
+        if (strcmp(name, "__ntl_fuel") == 0) {
+            lua_upvaluejoin(lua, index, i, -1, 1);
+        }
+    }
+    lua_pop(lua, 1);
+}
+
+int ntl_vm_refuel(lua_State *lua)
+{
+    ntl_script *script = ntl_vm_of(lua);
+    script->fuelled = true;
+    ntl_vm_pay(lua, 1);
+    int64_t fuel = script->context->head.steps / FUEL_SHARE;
+    if (fuel > MOST_FUEL) {
+        fuel = MOST_FUEL;
+    }
+    script->context->head.steps -= fuel;
+    lua_pushinteger(lua, fuel);
+    return 1;
+}
+
+void ntl_vm_return_fuel(ntl_script *script)
+{
+    if (!script->fuelled) {
+        return;
+    }
+    script->fuelled = false;
+    lua_State *lua = script->lua;
+    ntl_vm_push_slot(lua, NTL_VM_FUEL);
+    lua_getupvalue(lua, -1, 1);
+    lua_Integer fuel = lua_tointeger(lua, -1);
+    if (fuel > 0 && !script->context->runaway) {
+        script->context->head.steps += fuel;
+    }
+    lua_pop(lua, 1);
+    lua_pushinteger(lua, 0);
+    lua_setupvalue(lua, -2, 1);
+    lua_pop(lua, 1);
+}
+
+void ntl_vm_pay(lua_State *lua, uint64_t steps)
+{
+    ntl_script *script = ntl_vm_of(lua);
+    ntl_vm_check_runaway(lua);
+    const uint64_t most = INT64_MAX / 2;
+    steps = (steps < most ? steps : most) + script->heap.unpaid_bytes / BYTES_PER_STEP;
+    script->heap.unpaid_bytes %= BYTES_PER_STEP;
+    if (!ntl_body_step(script->context, (int64_t)steps)) {
+        ntl_vm_check_runaway(lua);
+    }
+    keep_headroom(script);
+}
+
+bool ntl_vm_ran_away(ntl_script *script)
+{
+    ntl_context *context = script->context;
+    if (script->heap.refused && !context->runaway) {
+        if (script->heap.capped) {
+            ntl_run_away(context, "Lua needs more memory than its limit of %zu bytes",
+                         context->limits.lua_bytes);
+        } else {
+            ntl_run_away(context, "Lua ran out of memory");
+        }
+    }
+    return context->runaway;
+}
+
+void ntl_vm_check_runaway(lua_State *lua)
+{
+    ntl_script *script = ntl_vm_of(lua);
+    if (ntl_vm_ran_away(script)) {
+        ntl_vm_raise(lua, "%s", script->context->runaway_reason);
+    }
+}

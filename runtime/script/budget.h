@@ -1,0 +1,33 @@
+/* What Lua may spend: steps and memory.
+ *
+ * ntlc writes a counter into every loop and function, because a hook would slow down each
+ * instruction. The counter holds fuel: steps that were taken from the budget in advance. */
+#ifndef NTL_SCRIPT_BUDGET_H
+#define NTL_SCRIPT_BUDGET_H
+
+#include "script/machine.h"
+
+/* Lua's allocator; `user` is the script. */
+void *ntl_vm_allocate(void *user, void *block, size_t old_size, size_t new_size);
+
+void ntl_vm_open_budget(lua_State *lua);
+
+/* Makes the body at `index` count on the one counter that all bodies share. */
+void ntl_vm_share_fuel(lua_State *lua, int index);
+
+/* What a body calls when the counter is spent. Returns its new value. */
+int ntl_vm_refuel(lua_State *lua);
+
+/* Empties the counter back into the budget. Never raises; needs two free places on the stack. */
+void ntl_vm_return_fuel(ntl_script *script);
+
+/* Takes steps for a built-in's work, and raises if that makes a runaway. */
+void ntl_vm_pay(lua_State *lua, uint64_t steps);
+
+/* Whether the action is a runaway, which it becomes if Lua was refused memory. Never raises. */
+bool ntl_vm_ran_away(ntl_script *script);
+
+/* Raises in a runaway. Follows every call that can run handlers. */
+void ntl_vm_check_runaway(lua_State *lua);
+
+#endif

@@ -1,0 +1,301 @@
+#include "script/freeze.h"
+
+#include "script/reference.h"
+
+enum {
+    /* Where a facade's metatable keeps the one that the table had. */
+    OWN_METATABLE = 1
+};
+
+/* Pushes what the table in that slot of the registry has for the value at `index`. */
+static int look_up(lua_State *lua, int slot, int index)
+{
+    index = lua_absindex(lua, index);
+    ntl_vm_push_slot(lua, slot);
+    lua_pushvalue(lua, index);
+    int kind = lua_rawget(lua, -2);
+    lua_remove(lua, -2);
+    return kind;
+}
+
+static void record(lua_State *lua, int slot, int key, int value)
+{
+    ntl_vm_push_slot(lua, slot);
+    lua_pushvalue(lua, key);
+    lua_pushvalue(lua, value);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+/* Replaces the value on top with what that slot has for it, if anything. */
+static void translate(lua_State *lua, int slot)
+{
+    lua_remove(lua, look_up(lua, slot, -1) == LUA_TNIL ? -1 : -2);
+}
+
+static bool is_frozen(lua_State *lua, int index)
+{
+    bool frozen = look_up(lua, NTL_VM_CONTENTS, index) != LUA_TNIL;
+    lua_pop(lua, 1);
+    return frozen;
+}
+
+int ntl_vm_push_contents(lua_State *lua, int index)
+{
+    lua_pushvalue(lua, index);
+    if (lua_getmetatable(lua, -1)) {
+        lua_pop(lua, 1);
+        translate(lua, NTL_VM_CONTENTS);
+    }
+    return lua_gettop(lua);
+}
+
+static int refuse_change(lua_State *lua)
+{
+    ntl_vm_raise(lua, "this table is frozen: libraries and built-ins cannot change, so keep state "
+                      "in fields, or change a copy()");
+}
+
+void ntl_vm_check_unfrozen(lua_State *lua, int index)
+{
+    if (lua_istable(lua, index) && is_frozen(lua, index)) {
+        refuse_change(lua);
+    }
+}
+
+static int frozen_length(lua_State *lua)
+{
+    lua_pushinteger(lua, (lua_Integer)lua_rawlen(lua, ntl_vm_push_contents(lua, 1)));
+    return 1;
+}
+
+/* For a table with an __index of its own. The upvalues are its contents and that. */
+static int frozen_index(lua_State *lua)
+{
+    lua_pushvalue(lua, 2);
+    if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL) {
+        return 1;
+    }
+    lua_settop(lua, 2);
+    if (lua_isfunction(lua, lua_upvalueindex(2))) {
+        lua_pushvalue(lua, lua_upvalueindex(2));
+        lua_insert(lua, 1);
+        lua_call(lua, 2, 1);
+    } else {
+        lua_gettable(lua, lua_upvalueindex(2));
+    }
+    return 1;
+}
+
+static void copy_pairs(lua_State *lua, int source, int target)
+{
+    for (lua_pushnil(lua); lua_next(lua, source);) {
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+        lua_rawset(lua, target);
+    }
+}
+
+/* Pushes a facade's metatable: the table's own metamethods, but for reading and writing. */
+static void push_facade_metatable(lua_State *lua, int table, int contents)
+{
+    lua_newtable(lua);
+    int metatable = lua_gettop(lua);
+    lua_pushcfunction(lua, frozen_length);
+    lua_setfield(lua, metatable, "__len");
+    if (lua_getmetatable(lua, table)) {
+        int own = ntl_vm_push_contents(lua, -1);
+        for (lua_pushnil(lua); lua_next(lua, own); lua_pop(lua, 1)) {
+            const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
+            if (strncmp(name, "__", 2) == 0 && strcmp(name, "__gc") != 0) {
+                lua_pushvalue(lua, -1);
+                lua_setfield(lua, metatable, name);
+            }
+        }
+        lua_pop(lua, 1);
+        lua_rawseti(lua, metatable, OWN_METATABLE);
+    }
+    lua_pushvalue(lua, contents);
+    if (lua_getfield(lua, metatable, "__index") == LUA_TNIL) {
+        lua_pop(lua, 1);
+    } else {
+        lua_pushcclosure(lua, frozen_index, 2);
+    }
+    lua_setfield(lua, metatable, "__index");
+    lua_pushcfunction(lua, refuse_change);
+    lua_setfield(lua, metatable, "__newindex");
+}
+
+/* The values that wait to be frozen. A list, because data may nest deeper than the C stack. */
+typedef struct backlog {
+    int table;
+    lua_Integer count;
+} backlog;
+
+static void defer(lua_State *lua, backlog *waiting, int index)
+{
+    int kind = lua_type(lua, index);
+    if (kind == LUA_TTABLE || kind == LUA_TFUNCTION || kind == LUA_TUSERDATA) {
+        lua_pushvalue(lua, index);
+        lua_rawseti(lua, waiting->table, ++waiting->count);
+    }
+}
+
+static void freeze_table(lua_State *lua, backlog *waiting, int table)
+{
+    if (lua_getmetatable(lua, table)) {
+        translate(lua, NTL_VM_FACADES);
+        defer(lua, waiting, -1);
+    }
+    lua_createtable(lua, 0, 0);
+    int contents = lua_gettop(lua);
+    copy_pairs(lua, table, contents);
+    push_facade_metatable(lua, table, contents);
+    for (lua_pushnil(lua); lua_next(lua, contents); lua_pop(lua, 1)) {
+        defer(lua, waiting, -2);
+        defer(lua, waiting, -1);
+        lua_pushvalue(lua, -2);
+        lua_pushnil(lua);
+        lua_rawset(lua, table);
+    }
+    lua_setmetatable(lua, table);
+    record(lua, NTL_VM_CONTENTS, table, contents);
+    record(lua, NTL_VM_FACADES, contents, table);
+}
+
+static void freeze_function(lua_State *lua, backlog *waiting, int function)
+{
+    lua_pushboolean(lua, true);
+    record(lua, NTL_VM_CONTENTS, function, lua_gettop(lua));
+    if (lua_iscfunction(lua, function)) {
+        /* The built-ins are frozen first, so this one was made by pairs or gmatch. */
+        if (ntl_vm_of(lua)->mode == NTL_VM_LOADING && lua_getupvalue(lua, function, 1)) {
+            ntl_vm_raise(lua, "it keeps an iterator, which changes when it is called");
+        }
+        return;
+    }
+    for (int i = 1; lua_getupvalue(lua, function, i); i++) {
+        defer(lua, waiting, -1);
+        lua_pop(lua, 1);
+    }
+}
+
+static void freeze_value(lua_State *lua, backlog *waiting, int index)
+{
+    ntl_vm_reference *reference = ntl_vm_to(lua, index, NTL_VM_REFERENCE);
+    if (reference && reference->home == NTL_VM_FREE) {
+        reference->read_only = true;
+        lua_getiuservalue(lua, index, 1);
+        defer(lua, waiting, -1);
+    } else if (lua_istable(lua, index) && !is_frozen(lua, index)) {
+        freeze_table(lua, waiting, index);
+    } else if (lua_isfunction(lua, index) && !is_frozen(lua, index)) {
+        freeze_function(lua, waiting, index);
+    }
+}
+
+void ntl_vm_freeze(lua_State *lua, int index)
+{
+    index = lua_absindex(lua, index);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    lua_newtable(lua);
+    backlog waiting = {lua_gettop(lua), 0};
+    defer(lua, &waiting, index);
+    while (waiting.count) {
+        lua_rawgeti(lua, waiting.table, waiting.count--);
+        freeze_value(lua, &waiting, waiting.table + 1);
+        lua_settop(lua, waiting.table);
+    }
+    lua_pop(lua, 1);
+}
+
+void ntl_vm_make_strict(lua_State *lua, int index)
+{
+    ntl_vm_push_contents(lua, index);
+    lua_newtable(lua);
+    lua_pushvalue(lua, -3);
+    lua_setfield(lua, -2, "__index");
+    lua_setmetatable(lua, -2);
+    lua_pop(lua, 2);
+}
+
+bool ntl_vm_push_own_metatable(lua_State *lua, int index)
+{
+    bool frozen = is_frozen(lua, index);
+    if (!lua_getmetatable(lua, index)) {
+        return false;
+    }
+    if (frozen) {
+        bool has_one = lua_rawgeti(lua, -1, OWN_METATABLE) != LUA_TNIL;
+        lua_remove(lua, -2);
+        if (!has_one) {
+            lua_pop(lua, 1);
+            return false;
+        }
+        translate(lua, NTL_VM_CONTENTS);
+    }
+    return true;
+}
+
+int ntl_vm_getmetatable(lua_State *lua)
+{
+    luaL_checkany(lua, 1);
+    if (luaL_getmetafield(lua, 1, "__metatable") != LUA_TNIL) {
+        return 1;
+    }
+    if (lua_istable(lua, 1) && ntl_vm_push_own_metatable(lua, 1)) {
+        translate(lua, NTL_VM_FACADES);
+    } else {
+        lua_pushnil(lua);
+    }
+    return 1;
+}
+
+static void refuse_metamethod(lua_State *lua, int metatable, const char *name)
+{
+    lua_pushstring(lua, name);
+    if (lua_rawget(lua, metatable) != LUA_TNIL) {
+        ntl_vm_raise(lua, "%s is not available: the garbage collector must not decide a result",
+                     name);
+    }
+    lua_pop(lua, 1);
+}
+
+int ntl_vm_setmetatable(lua_State *lua)
+{
+    ntl_vm_check_unfrozen(lua, 1);
+    if (lua_istable(lua, 2)) {
+        /* Lua looks for metamethods raw, and would find none in a facade. */
+        ntl_vm_push_contents(lua, 2);
+        lua_replace(lua, 2);
+        refuse_metamethod(lua, 2, "__gc");
+        refuse_metamethod(lua, 2, "__mode");
+    }
+    return ntl_vm_call_stock(lua);
+}
+
+int ntl_vm_era(lua_State *lua)
+{
+    lua_pushinteger(lua, ntl_vm_of(lua)->era);
+    return 1;
+}
+
+int ntl_vm_guard(lua_State *lua)
+{
+    lua_Integer era = lua_tointeger(lua, 1);
+    if (era && era != ntl_vm_of(lua)->era) {
+        ntl_vm_raise(lua,
+                     "the local '%s' is frozen: a library cannot change once it has loaded, so "
+                     "keep state in fields",
+                     luaL_checkstring(lua, 2));
+    }
+    return 0;
+}
+
+void ntl_vm_open_freezing(lua_State *lua)
+{
+    lua_newtable(lua);
+    ntl_vm_set_slot(lua, NTL_VM_CONTENTS);
+    lua_newtable(lua);
+    ntl_vm_set_slot(lua, NTL_VM_FACADES);
+}

@@ -1,0 +1,181 @@
+/* What the parts of the VM share: its state, its errors and its budget.
+ *
+ * A function here that takes a lua_State may raise a Lua error, which is a long jump. So it is
+ * called only below a protected call, and no caller holds memory that Lua does not own. */
+#ifndef NTL_SCRIPT_MACHINE_H
+#define NTL_SCRIPT_MACHINE_H
+
+#include "core/action.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+_Static_assert(sizeof(void *) == sizeof(ntl_entity), "an entity is a light userdata");
+
+/* What the registry holds. The VM numbers it itself, and never calls luaL_ref. */
+enum {
+    NTL_VM_HANDLERS = LUA_RIDX_LAST + 1, /* functions, by their index in the schema */
+    NTL_VM_TESTS,                        /* likewise */
+    NTL_VM_FILES,                        /* each file's name, by what Lua shortens it to */
+    NTL_VM_ENVIRONMENT,
+    NTL_VM_PROTOTYPES, /* by id */
+    NTL_VM_FUEL,       /* a function whose one upvalue is the bodies' counter */
+    NTL_VM_CONTENTS,   /* what each frozen table holds; true for a frozen function */
+    NTL_VM_FACADES,    /* the frozen table, by its contents */
+    NTL_VM_TRAVERSALS, /* where `next` is in each table; weak */
+    NTL_VM_UNPOOLED,   /* references outside the pool, by what they refer to; weak */
+    NTL_VM_FUNCTIONS,  /* the `.function`s, by name */
+    NTL_VM_SCRATCH,
+    NTL_VM_REFERENCE_METATABLE,
+    NTL_VM_VECTOR_METATABLE,
+    NTL_VM_LENS_METATABLE,
+    NTL_VM_DECLARATION_METATABLE,
+    NTL_VM_FIRST_FREE_SLOT
+};
+
+/* The first member of every full userdata that a body can hold. */
+typedef enum ntl_vm_tag {
+    NTL_VM_REFERENCE,
+    NTL_VM_VECTOR,
+    NTL_VM_LENS,
+    NTL_VM_DECLARATION
+} ntl_vm_tag;
+
+typedef enum ntl_vm_mode {
+    NTL_VM_OPENING,
+    NTL_VM_LOADING, /* a library */
+    NTL_VM_TESTING,
+    NTL_VM_HANDLING
+} ntl_vm_mode;
+
+enum {
+    /* How many objects of one kind the running handlers get before they begin to allocate. */
+    NTL_VM_POOL_SIZE = 1024,
+    NTL_VM_BUCKET_BITS = 10,
+    /* A built-in moves or scans about so many items in the time of one step. */
+    NTL_VM_ITEMS_PER_STEP = 8
+};
+
+/* Userdata that handlers reuse. Nothing that a handler makes can outlive it, because all that
+ * handlers share is frozen, so its end gives back whatever it took. */
+typedef struct ntl_vm_pool {
+    uint32_t used;
+    uint32_t made;
+    void *objects[NTL_VM_POOL_SIZE];
+    int slots[NTL_VM_POOL_SIZE]; /* in the registry */
+} ntl_vm_pool;
+
+typedef struct ntl_vm_heap {
+    size_t bytes;
+    size_t unpaid_bytes; /* allocated since steps were last paid */
+    size_t collect_at;
+    /* The size of a request that was refused and has not succeeded since, or zero. */
+    size_t refused;
+    bool capped; /* it was the limit that refused, not the allocator */
+} ntl_vm_heap;
+
+typedef struct ntl_script {
+    ntl_context *context;
+    lua_State *lua;
+    ntl_vm_mode mode;
+    struct ntl_vm_frame *frame; /* the innermost entry into Lua */
+    lua_Integer era;            /* the library that is loading, from one; else zero */
+    bool fuelled;               /* the bodies' counter holds steps of the budget */
+    int free_slot;
+    void *locale;
+    ntl_vm_heap heap;
+    lua_CFunction stock_error;
+    lua_CFunction stock_assert;
+
+    struct ntl_vm_name *names; /* every struct's fields, by interned name */
+    unsigned name_bits;
+
+    ntl_vm_pool references;
+    ntl_vm_pool vectors;
+    ntl_vm_pool lenses;
+    uint16_t buckets[1 << NTL_VM_BUCKET_BITS]; /* the pooled references in use, from one */
+} ntl_script;
+
+static inline ntl_script *ntl_vm_of(lua_State *lua)
+{
+    return *(ntl_script **)lua_getextraspace(lua);
+}
+
+static inline int ntl_vm_push_slot(lua_State *lua, int slot)
+{
+    return lua_rawgeti(lua, LUA_REGISTRYINDEX, slot);
+}
+
+static inline void ntl_vm_set_slot(lua_State *lua, int slot)
+{
+    lua_rawseti(lua, LUA_REGISTRYINDEX, slot);
+}
+
+/* The userdata at `index` if it has that tag, or NULL. */
+static inline void *ntl_vm_to(lua_State *lua, int index, ntl_vm_tag tag)
+{
+    if (lua_type(lua, index) != LUA_TUSERDATA) {
+        return NULL;
+    }
+    ntl_vm_tag *object = lua_touserdata(lua, index);
+    return *object == tag ? object : NULL;
+}
+
+/* In a wrapper made by ntl_vm_wrap, runs Lua's own function on the stack as it stands. */
+static inline int ntl_vm_call_stock(lua_State *lua)
+{
+    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+/* Replaces functions of the table on top with wrappers that can call what they replace. */
+void ntl_vm_wrap(lua_State *lua, const luaL_Reg *wrappers);
+
+/* Pops a value, keeps it for as long as the VM lives, and returns its slot. */
+int ntl_vm_keep(lua_State *lua);
+
+/* Pushes a metatable that bodies cannot get at. */
+void ntl_vm_push_metatable(lua_State *lua, const char *name, const luaL_Reg *methods);
+
+/* Pushes an empty table whose keys ("k") or values ("v") are weak. */
+void ntl_vm_push_weak_table(lua_State *lua, const char *mode);
+
+/* Pushes a new userdata with the metatable in that slot, and returns it uninitialized. */
+void *ntl_vm_push_object(lua_State *lua, size_t size, int user_values, int metatable);
+
+/* The same, but from the pool if that can serve. */
+void *ntl_vm_take(lua_State *lua, ntl_vm_pool *pool, size_t size, int user_values, int metatable);
+
+static inline bool ntl_vm_pool_serves(const ntl_script *script, const ntl_vm_pool *pool)
+{
+    return script->mode == NTL_VM_HANDLING && pool->used < NTL_VM_POOL_SIZE;
+}
+
+/* Memory for a built-in that runs no Lua while it uses it. Pushes nothing. */
+void *ntl_vm_scratch(lua_State *lua, size_t size);
+
+/* Raises an error at the innermost line of Lua. */
+_Noreturn void ntl_vm_raise(lua_State *lua, const char *format, ...) NTL_PRINTF(2, 3);
+
+/* Raises the reason that a failed call left in the context. */
+_Noreturn void ntl_vm_raise_refusal(lua_State *lua);
+
+/* Raises "`who` takes `wanted`, not ..." about the value at `index`. */
+_Noreturn void ntl_vm_raise_argument(lua_State *lua, int index, const char *who,
+                                     const char *wanted);
+
+/* The context, for a built-in that reaches the world. Raises while a library loads. */
+ntl_context *ntl_vm_world(lua_State *lua, const char *who);
+
+/* Each of these adds its part to the VM. The table on top collects the global names. */
+void ntl_vm_open_builtins(lua_State *lua);
+void ntl_vm_open_declarations(lua_State *lua);
+void ntl_vm_open_entities(lua_State *lua);
+void ntl_vm_open_globals(lua_State *lua);
+void ntl_vm_open_lenses(lua_State *lua);
+void ntl_vm_open_references(lua_State *lua);
+void ntl_vm_open_tables(lua_State *lua);
+void ntl_vm_open_text(lua_State *lua);
+void ntl_vm_open_vectors(lua_State *lua);
+void ntl_vm_open_world(lua_State *lua);
+
+#endif

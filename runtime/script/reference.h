@@ -1,0 +1,130 @@
+/* How Lua reaches C memory. A component, message, struct, array or list is a userdata that refers
+ * to it; everything else is read and stored by value. */
+#ifndef NTL_SCRIPT_REFERENCE_H
+#define NTL_SCRIPT_REFERENCE_H
+
+#include "script/machine.h"
+
+#include <string.h>
+
+/* A typed piece of memory, and the field that errors call it by. */
+typedef struct ntl_vm_cell {
+    unsigned char *address;
+    const ntl_type *type;
+    const char *owner;
+    const char *field; /* NULL for a whole value */
+} ntl_vm_cell;
+
+/* What keeps a reference's memory valid. */
+typedef enum ntl_vm_home {
+    NTL_VM_STABLE,  /* it outlives the reference */
+    NTL_VM_FREE,    /* the userdata holds it, or its user value does */
+    NTL_VM_TRACKED, /* a test's component, which moves between statements */
+    NTL_VM_GLOBALS  /* the whole of the globals, which a library may name before it may use them */
+} ntl_vm_home;
+
+typedef struct ntl_vm_track {
+    ntl_entity entity;
+    uint64_t instance;
+    ntl_id component;
+    uint32_t offset;
+} ntl_vm_track;
+
+typedef struct ntl_vm_reference {
+    ntl_vm_tag tag;
+    ntl_vm_home home;
+    ntl_id id; /* of a whole component or message; else zero */
+    bool read_only;
+    uint16_t next_in_bucket;
+    ntl_vm_cell cell;
+    bool *named; /* by field, in an initializer; else NULL */
+    ntl_vm_track track;
+} ntl_vm_reference;
+
+static inline bool ntl_vm_is_sequence(const ntl_type *type)
+{
+    return type->kind == NTL_KIND_ARRAY || type->kind == NTL_KIND_LIST;
+}
+
+static inline bool ntl_vm_is_aggregate(const ntl_type *type)
+{
+    return type->kind == NTL_KIND_STRUCT || ntl_vm_is_sequence(type);
+}
+
+/* The reference at `index` if it is to an array or a list, or NULL. */
+static inline ntl_vm_reference *ntl_vm_to_sequence(lua_State *lua, int index)
+{
+    ntl_vm_reference *reference = ntl_vm_to(lua, index, NTL_VM_REFERENCE);
+    return reference && ntl_vm_is_sequence(reference->cell.type) ? reference : NULL;
+}
+
+/* How many items an array or a list has. C code may have left any count. */
+static inline uint32_t ntl_vm_length(const ntl_vm_cell *cell)
+{
+    uint32_t count = cell->type->count;
+    if (cell->type->kind == NTL_KIND_LIST) {
+        memcpy(&count, cell->address, sizeof count);
+    }
+    return count < cell->type->count ? count : cell->type->count;
+}
+
+static inline void ntl_vm_set_length(const ntl_vm_cell *list, uint32_t count)
+{
+    memcpy(list->address, &count, sizeof count);
+}
+
+/* `position` counts from zero. */
+static inline ntl_vm_cell ntl_vm_item_cell(const ntl_vm_cell *cell, size_t position)
+{
+    const ntl_type *type = cell->type;
+    size_t start = type->kind == NTL_KIND_LIST ? type->items_offset : 0;
+    return (ntl_vm_cell){cell->address + start + position * type->element->size, type->element,
+                         cell->owner, cell->field};
+}
+
+static inline ntl_vm_cell ntl_vm_field_cell(const ntl_vm_cell *cell, const ntl_field *field)
+{
+    return (ntl_vm_cell){cell->address + field->offset, field->type, cell->type->name, field->name};
+}
+
+/* Where the reference's memory is now; good until Lua code next runs. Raises if it is gone. */
+ntl_vm_cell ntl_vm_resolve(lua_State *lua, const ntl_vm_reference *reference);
+
+/* The same, and raises if it is read-only. */
+ntl_vm_cell ntl_vm_resolve_writable(lua_State *lua, const ntl_vm_reference *reference);
+
+/* The field of a struct that the key at `index` names, or NULL. */
+const ntl_field *ntl_vm_find_field(lua_State *lua, const ntl_type *type, int index);
+
+/* Raises that a struct has no field for the key at `index`. */
+_Noreturn void ntl_vm_raise_no_field(lua_State *lua, const ntl_type *type, int index);
+
+/* The cell that an assignment to the key at `index` writes. Raises if there is none. */
+ntl_vm_cell ntl_vm_target(lua_State *lua, const ntl_vm_reference *reference, int index);
+
+/* Nil for null. */
+void ntl_vm_push_entity(lua_State *lua, ntl_entity entity);
+
+/* Pushes a part of the reference at `parent`: its value, or a reference if it is an aggregate. */
+void ntl_vm_push_part(lua_State *lua, int parent, const ntl_vm_cell *part);
+
+/* Pushes a copy of what is at `address`: its value, or a free value if it is an aggregate. */
+void ntl_vm_push_copy(lua_State *lua, const ntl_type *type, const void *address);
+
+/* Pushes a free value: a copy of `value`, or zeroes for NULL. An initializer names no field yet. */
+ntl_vm_reference *ntl_vm_push_free(lua_State *lua, const ntl_type *type, ntl_id id,
+                                   const void *value, bool initializer);
+
+/* Pushes a free copy of the reference at `index`. */
+ntl_vm_reference *ntl_vm_push_clone(lua_State *lua, int index);
+
+/* Pushes a handler's component or message. Cannot fail while the pool has one made and unused. */
+void ntl_vm_push_whole(lua_State *lua, ntl_id id, void *address);
+
+/* Pushes an entity's component, or nil. */
+void ntl_vm_push_component(lua_State *lua, ntl_entity entity, ntl_id component);
+
+/* Gives back the pooled references past `mark`. */
+void ntl_vm_release_references(ntl_script *script, uint32_t mark);
+
+#endif

@@ -1,0 +1,279 @@
+/* Opening the VM: its environment, the schema's bodies and its libraries.
+ *
+ * A schema's Lua text returns plain data, which ntlc/emit/script.c writes:
+ *
+ *     { format = 1, libraries = { "Dice" }, chunks = { { file = "rules.ntl", code = "..." } } }
+ *
+ * The libraries are in the order in which they load. A chunk is called with three tables, to put
+ * its handlers, tests and libraries in, and with the helpers that ntlc's insertions call. */
+#include "script/script.h"
+
+#include "script/budget.h"
+#include "script/c_locale.h"
+#include "script/freeze.h"
+#include "script/lens.h"
+#include "script/run.h"
+#include "script/testing.h"
+#include "script/text.h"
+
+#include <string.h>
+
+enum {
+    SCRIPT_FORMAT = 1
+};
+
+/* The stack while the bodies load. */
+enum {
+    DATA = 1,
+    HANDLERS,
+    TESTS,
+    LIBRARIES
+};
+
+static int refuse_reading(lua_State *lua)
+{
+    ntl_vm_raise(lua, "%s is not defined", ntl_vm_push_key(lua, 2));
+}
+
+static int refuse_writing(lua_State *lua)
+{
+    ntl_vm_raise(lua, "cannot assign to the global %s: declare a local, or keep state in a field",
+                 ntl_vm_push_key(lua, 2));
+}
+
+static int open_environment(lua_State *lua)
+{
+    for (int slot = NTL_VM_HANDLERS; slot < NTL_VM_FIRST_FREE_SLOT; slot++) {
+        lua_pushboolean(lua, false);
+        ntl_vm_set_slot(lua, slot);
+    }
+    lua_newtable(lua);
+    ntl_vm_set_slot(lua, NTL_VM_FILES);
+    ntl_vm_open_budget(lua);
+    ntl_vm_open_freezing(lua);
+
+    lua_newtable(lua);
+    ntl_vm_open_references(lua);
+    ntl_vm_open_vectors(lua);
+    ntl_vm_open_lenses(lua);
+    ntl_vm_open_entities(lua);
+    ntl_vm_open_builtins(lua);
+    ntl_vm_open_tables(lua);
+    ntl_vm_open_text(lua);
+    ntl_vm_open_world(lua);
+    ntl_vm_open_globals(lua);
+    ntl_vm_open_declarations(lua);
+
+    ntl_vm_freeze(lua, -1);
+    lua_pushcfunction(lua, refuse_reading);
+    ntl_vm_make_strict(lua, -2);
+    lua_getmetatable(lua, -1);
+    lua_pushcfunction(lua, refuse_writing);
+    lua_setfield(lua, -2, "__newindex");
+    lua_pop(lua, 1);
+    ntl_vm_set_slot(lua, NTL_VM_ENVIRONMENT);
+    return 0;
+}
+
+static const char *read_piece(lua_State *lua, void *data, size_t *size)
+{
+    const ntl_schema *schema = ntl_vm_of(lua)->context->schema;
+    uint32_t *next = data;
+    *size = 0;
+    const char *piece = NULL;
+    while (*size == 0 && *next < schema->script_piece_count) {
+        piece = schema->script_pieces[(*next)++];
+        *size = strlen(piece);
+    }
+    return piece;
+}
+
+static void expect_kind(lua_State *lua, int kind, int expected)
+{
+    if (kind != expected) {
+        ntl_vm_raise(lua, "the schema's Lua text is damaged; run ntlc again");
+    }
+}
+
+static void push_data(lua_State *lua)
+{
+    uint32_t next = 0;
+    if (lua_load(lua, read_piece, &next, "=the schema's Lua text", "t") != LUA_OK) {
+        lua_error(lua);
+    }
+    lua_newtable(lua);
+    lua_setupvalue(lua, -2, 1);
+    lua_call(lua, 0, 1);
+    expect_kind(lua, lua_type(lua, -1), LUA_TTABLE);
+    lua_getfield(lua, -1, "format");
+    if (lua_tointeger(lua, -1) != SCRIPT_FORMAT) {
+        ntl_vm_raise(lua, "the schema's Lua text is from another release of ntlc");
+    }
+    lua_pop(lua, 1);
+}
+
+/* Notes the name of the chunk on top, which Lua's messages cut short if it is long. */
+static void note_file(lua_State *lua, const char *file)
+{
+    lua_Debug chunk;
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">S", &chunk);
+    ntl_vm_push_slot(lua, NTL_VM_FILES);
+    lua_pushstring(lua, file);
+    lua_setfield(lua, -2, chunk.short_src);
+    lua_pop(lua, 1);
+}
+
+static void run_chunk(lua_State *lua, int chunk)
+{
+    static const lua_CFunction helpers[] = {ntl_vm_refuel, ntl_vm_lens_at, ntl_vm_lens_of_variable,
+                                            ntl_vm_era,    ntl_vm_guard,   ntl_vm_settle};
+    expect_kind(lua, lua_getfield(lua, chunk, "file"), LUA_TSTRING);
+    const char *file = lua_tostring(lua, -1);
+    expect_kind(lua, lua_getfield(lua, chunk, "code"), LUA_TSTRING);
+    size_t length;
+    const char *code = lua_tolstring(lua, -1, &length);
+    if (luaL_loadbufferx(lua, code, length, lua_pushfstring(lua, "@%s", file), "t") != LUA_OK) {
+        lua_error(lua);
+    }
+    note_file(lua, file);
+    ntl_vm_push_slot(lua, NTL_VM_ENVIRONMENT);
+    lua_setupvalue(lua, -2, 1);
+
+    int function = lua_gettop(lua);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    for (int table = HANDLERS; table <= LIBRARIES; table++) {
+        lua_pushvalue(lua, table);
+    }
+    for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++) {
+        lua_pushcfunction(lua, helpers[i]);
+    }
+    lua_call(lua, lua_gettop(lua) - function, 0);
+}
+
+/* Readies the functions that the chunks put in a table. */
+static void adopt_bodies(lua_State *lua, int table)
+{
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        expect_kind(lua, lua_type(lua, -1), LUA_TFUNCTION);
+        ntl_vm_share_fuel(lua, -1);
+    }
+}
+
+static void load_bodies(lua_State *lua)
+{
+    for (int table = HANDLERS; table <= LIBRARIES; table++) {
+        lua_newtable(lua);
+    }
+    const int chunks = LIBRARIES + 1;
+    expect_kind(lua, lua_getfield(lua, DATA, "chunks"), LUA_TTABLE);
+    for (lua_Integer i = 1; lua_rawgeti(lua, chunks, i) == LUA_TTABLE; i++) {
+        run_chunk(lua, chunks + 1);
+        lua_settop(lua, chunks);
+    }
+    lua_settop(lua, LIBRARIES);
+    for (int table = HANDLERS; table <= LIBRARIES; table++) {
+        adopt_bodies(lua, table);
+    }
+    lua_pushvalue(lua, HANDLERS);
+    ntl_vm_set_slot(lua, NTL_VM_HANDLERS);
+    lua_pushvalue(lua, TESTS);
+    ntl_vm_set_slot(lua, NTL_VM_TESTS);
+}
+
+/* Freezes a library's result. */
+static int seal_library(lua_State *lua)
+{
+    if (!lua_istable(lua, 1)) {
+        ntl_vm_raise(lua, "its body must return a table, not %s", ntl_vm_push_kind(lua, 1));
+    }
+    ntl_vm_freeze(lua, 1);
+    return 0;
+}
+
+static void load_library(lua_State *lua, const char *name)
+{
+    ntl_script *script = ntl_vm_of(lua);
+    ntl_vm_return_fuel(script);
+    ntl_action_begin(script->context);
+    script->heap.unpaid_bytes = 0;
+
+    expect_kind(lua, lua_getfield(lua, LIBRARIES, name), LUA_TFUNCTION);
+    lua_Debug body;
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">S", &body);
+    lua_call(lua, 0, 1);
+
+    /* No line of the library is running any more, so these errors get that of its start. */
+    lua_pushcfunction(lua, seal_library);
+    lua_pushvalue(lua, -2);
+    if (lua_pcall(lua, 1, 0, 0) != LUA_OK) {
+        ntl_vm_raise(lua, "%s:%d: the library %s cannot load: %s", body.short_src, body.linedefined,
+                     name, lua_tostring(lua, -1));
+    }
+    ntl_vm_push_slot(lua, NTL_VM_ENVIRONMENT);
+    ntl_vm_push_contents(lua, -1);
+    lua_pushvalue(lua, -3);
+    lua_setfield(lua, -2, name);
+}
+
+static int load_schema(lua_State *lua)
+{
+    ntl_script *script = ntl_vm_of(lua);
+    lua_settop(lua, 0);
+    push_data(lua);
+    load_bodies(lua);
+    const int names = LIBRARIES + 1;
+    expect_kind(lua, lua_getfield(lua, DATA, "libraries"), LUA_TTABLE);
+    for (script->era = 1; lua_rawgeti(lua, names, script->era) == LUA_TSTRING; script->era++) {
+        load_library(lua, lua_tostring(lua, -1));
+        lua_settop(lua, names);
+    }
+    script->era = 0;
+    return 0;
+}
+
+bool ntl_script_open(ntl_context *context)
+{
+    if (context->schema->script_piece_count == 0) {
+        return true;
+    }
+    ntl_script *script = ntl_allocate_zeroed(&context->allocator, sizeof *script);
+    if (script) {
+        context->script = script;
+        script->context = context;
+        script->free_slot = NTL_VM_FIRST_FREE_SLOT;
+        script->locale = ntl_c_locale_open();
+        script->lua = script->locale ? lua_newstate(ntl_vm_allocate, script) : NULL;
+    }
+    if (!script || !script->lua) {
+        ntl_log(&context->logger, NTL_LOG_ERROR, "cannot start Lua: %s",
+                script && script->heap.capped ? "limits.lua_bytes is too small" : "out of memory");
+        return false;
+    }
+    *(ntl_script **)lua_getextraspace(script->lua) = script;
+    context->run_script = ntl_vm_run_handler;
+    ntl_action_begin(context);
+    return ntl_vm_run(script, NTL_VM_OPENING, open_environment, NULL) &&
+           ntl_vm_run(script, NTL_VM_LOADING, load_schema, NULL);
+}
+
+void ntl_script_close(ntl_context *context)
+{
+    ntl_script *script = context->script;
+    if (!script) {
+        return;
+    }
+    if (script->lua) {
+        lua_close(script->lua);
+    }
+    ntl_c_locale_close(script->locale);
+    ntl_release(&context->allocator, script, sizeof *script);
+    context->script = NULL;
+    context->run_script = NULL;
+}
+
+size_t ntl_script_bytes(const ntl_context *context)
+{
+    return context->script ? context->script->heap.bytes : 0;
+}

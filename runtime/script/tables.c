@@ -1,0 +1,300 @@
+/* The `table` library: Lua's own, made to work on arrays and lists, to sort stably and to pay for
+ * long work. And `copy`. */
+#include "script/budget.h"
+#include "script/freeze.h"
+#include "script/order.h"
+#include "script/store.h"
+
+#include <lualib.h>
+
+#include <limits.h>
+
+/* Pays for visiting the items from `first` to `last`. */
+static void pay_for_range(lua_State *lua, lua_Integer first, lua_Integer last)
+{
+    if (last > first) {
+        ntl_vm_pay(lua, ((uint64_t)last - (uint64_t)first) / NTL_VM_ITEMS_PER_STEP);
+    }
+}
+
+/* Pays for shifting a table's items from the position in the second argument. */
+static void pay_for_shift(lua_State *lua)
+{
+    lua_Integer position = lua_tointeger(lua, 2);
+    if (lua_istable(lua, 1) && position > 0) {
+        pay_for_range(lua, position, luaL_len(lua, 1));
+    }
+}
+
+static ntl_vm_cell check_list(lua_State *lua, const ntl_vm_reference *sequence, const char *who)
+{
+    ntl_vm_cell cell = ntl_vm_resolve_writable(lua, sequence);
+    if (cell.type->kind != NTL_KIND_LIST) {
+        ntl_vm_raise(lua, "%s needs a list, but %s is %s, whose length is fixed", who,
+                     ntl_vm_push_place(lua, &cell), cell.type->name);
+    }
+    return cell;
+}
+
+static int table_insert(lua_State *lua)
+{
+    int count = lua_gettop(lua);
+    const ntl_vm_reference *sequence = ntl_vm_to_sequence(lua, 1);
+    if (!sequence) {
+        if (count == 3) {
+            pay_for_shift(lua);
+        }
+        return ntl_vm_call_stock(lua);
+    }
+    if (count != 2 && count != 3) {
+        ntl_vm_raise(lua, "wrong number of arguments to 'insert'");
+    }
+    ntl_vm_cell list = check_list(lua, sequence, "table.insert");
+    uint32_t length = ntl_vm_length(&list);
+    lua_Integer end = (lua_Integer)length + 1;
+    lua_Integer position = count == 3 ? luaL_checkinteger(lua, 2) : end;
+    if (position < 1 || position > end) {
+        ntl_vm_raise_index(lua, &list, position, length);
+    }
+    ntl_vm_insert(lua, count, &list, (uint32_t)(position - 1));
+    return 0;
+}
+
+static int table_remove(lua_State *lua)
+{
+    const ntl_vm_reference *sequence = ntl_vm_to_sequence(lua, 1);
+    if (!sequence) {
+        pay_for_shift(lua);
+        return ntl_vm_call_stock(lua);
+    }
+    ntl_vm_cell list = check_list(lua, sequence, "table.remove");
+    uint32_t length = ntl_vm_length(&list);
+    lua_Integer position = luaL_optinteger(lua, 2, length);
+    /* Lua allows these two positions of no item. */
+    if (position == (lua_Integer)length + 1 || (position == 0 && length == 0)) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    if (position < 1 || position > length) {
+        ntl_vm_raise_index(lua, &list, position, length);
+    }
+    pay_for_range(lua, position, length);
+    ntl_vm_cell item = ntl_vm_item_cell(&list, (size_t)position - 1);
+    size_t size = item.type->size;
+    ntl_vm_push_copy(lua, item.type, item.address);
+    memmove(item.address, item.address + size, (size_t)(length - position) * size);
+    memset(ntl_vm_item_cell(&list, length - 1).address, 0, size);
+    ntl_vm_set_length(&list, length - 1);
+    return 1;
+}
+
+static int table_move(lua_State *lua)
+{
+    pay_for_range(lua, luaL_checkinteger(lua, 2), luaL_checkinteger(lua, 3));
+    return ntl_vm_call_stock(lua);
+}
+
+/* Pays for the range that two optional arguments give. */
+static void pay_for_arguments(lua_State *lua, int first)
+{
+    if (lua_istable(lua, 1) || ntl_vm_to_sequence(lua, 1)) {
+        pay_for_range(lua, luaL_optinteger(lua, first, 1),
+                      luaL_opt(lua, luaL_checkinteger, first + 1, luaL_len(lua, 1)));
+    }
+}
+
+static int table_concat(lua_State *lua)
+{
+    pay_for_arguments(lua, 3);
+    return ntl_vm_call_stock(lua);
+}
+
+static int table_unpack(lua_State *lua)
+{
+    int count = ntl_vm_call_stock(lua);
+    if (count > NTL_VM_ITEMS_PER_STEP) {
+        pay_for_range(lua, 0, count);
+    }
+    return count;
+}
+
+/* The stack of table.sort. */
+enum {
+    SUBJECT = 1,
+    COMPARISON,
+    ORIGINAL,
+    VALUES
+};
+
+static bool value_before(void *items, uint32_t first, uint32_t second)
+{
+    lua_State *lua = items;
+    bool compares = !lua_isnil(lua, COMPARISON);
+    lua_pushvalue(lua, COMPARISON);
+    lua_rawgeti(lua, VALUES, (lua_Integer)first + 1);
+    lua_rawgeti(lua, VALUES, (lua_Integer)second + 1);
+    if (!compares) {
+        bool less = lua_compare(lua, -2, -1, LUA_OPLT);
+        lua_pop(lua, 3);
+        return less;
+    }
+    lua_call(lua, 2, 1);
+    bool before = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
+    return before;
+}
+
+static const uint32_t *sort_values(lua_State *lua, uint32_t count)
+{
+    pay_for_range(lua, 0, count);
+    lua_createtable(lua, (int)count, 0);
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_geti(lua, ORIGINAL, i);
+        lua_rawseti(lua, VALUES, i);
+    }
+    return ntl_vm_sort(lua, count, value_before, lua);
+}
+
+/* Sorts a copy, so that the subject changes only once the comparisons have all succeeded. */
+static void sort_sequence(lua_State *lua, const ntl_vm_reference *sequence)
+{
+    ntl_vm_resolve_writable(lua, sequence);
+    const ntl_vm_cell *original = &ntl_vm_push_clone(lua, SUBJECT)->cell;
+    uint32_t count = ntl_vm_length(original);
+    const uint32_t *order = sort_values(lua, count);
+    ntl_vm_cell cell = ntl_vm_resolve(lua, sequence);
+    if (ntl_vm_length(&cell) != count) {
+        ntl_vm_raise(lua, "%s changed its length while it was being sorted",
+                     ntl_vm_push_place(lua, &cell));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        memcpy(ntl_vm_item_cell(&cell, i).address, ntl_vm_item_cell(original, order[i]).address,
+               cell.type->element->size);
+    }
+}
+
+static void sort_table(lua_State *lua)
+{
+    luaL_checktype(lua, SUBJECT, LUA_TTABLE);
+    ntl_vm_check_unfrozen(lua, SUBJECT);
+    lua_Integer count = luaL_len(lua, SUBJECT);
+    luaL_argcheck(lua, count < INT_MAX, SUBJECT, "array too big");
+    if (count < 2) {
+        return;
+    }
+    lua_pushvalue(lua, SUBJECT);
+    const uint32_t *order = sort_values(lua, (uint32_t)count);
+    for (lua_Integer i = 0; i < count; i++) {
+        lua_rawgeti(lua, VALUES, (lua_Integer)order[i] + 1);
+        lua_seti(lua, SUBJECT, i + 1);
+    }
+}
+
+static int table_sort(lua_State *lua)
+{
+    if (!lua_isnoneornil(lua, COMPARISON)) {
+        luaL_checktype(lua, COMPARISON, LUA_TFUNCTION);
+    }
+    lua_settop(lua, COMPARISON);
+    const ntl_vm_reference *sequence = ntl_vm_to_sequence(lua, SUBJECT);
+    if (sequence) {
+        sort_sequence(lua, sequence);
+    } else {
+        sort_table(lua);
+    }
+    return 0;
+}
+
+/* The stack of copy. */
+enum {
+    COPIES = 2, /* by original, so that what was shared or cyclic stays so */
+    UNFILLED    /* the tables whose copies are still empty */
+};
+
+/* Replaces the value on top with its copy. */
+static void replace_with_copy(lua_State *lua, lua_Integer *unfilled)
+{
+    int original = lua_gettop(lua);
+    bool is_table = lua_istable(lua, original);
+    if (!is_table && !ntl_vm_to(lua, original, NTL_VM_REFERENCE)) {
+        return;
+    }
+    lua_pushvalue(lua, original);
+    if (lua_rawget(lua, COPIES) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        if (is_table) {
+            lua_pushvalue(lua, original);
+            lua_rawseti(lua, UNFILLED, ++*unfilled);
+            lua_newtable(lua);
+        } else {
+            ntl_vm_push_clone(lua, original);
+        }
+        lua_pushvalue(lua, original);
+        lua_pushvalue(lua, -2);
+        lua_rawset(lua, COPIES);
+    }
+    lua_replace(lua, original);
+}
+
+/* Keys and metatables are shared with the original. */
+static void fill_copy(lua_State *lua, int original, lua_Integer *unfilled)
+{
+    int contents = ntl_vm_push_contents(lua, original);
+    int copy = contents + 1;
+    lua_pushvalue(lua, original);
+    lua_rawget(lua, COPIES);
+    lua_Integer count = 0;
+    for (lua_pushnil(lua); lua_next(lua, contents); count++) {
+        replace_with_copy(lua, unfilled);
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+        lua_rawset(lua, copy);
+    }
+    pay_for_range(lua, 0, count);
+    if (ntl_vm_push_own_metatable(lua, original)) {
+        lua_setmetatable(lua, copy);
+    }
+}
+
+static int copy_value(lua_State *lua)
+{
+    luaL_checkany(lua, 1);
+    lua_settop(lua, 1);
+    if (!lua_istable(lua, 1)) {
+        if (ntl_vm_to(lua, 1, NTL_VM_REFERENCE)) {
+            ntl_vm_push_clone(lua, 1);
+        }
+        return 1;
+    }
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_Integer unfilled = 0;
+    lua_pushvalue(lua, 1);
+    replace_with_copy(lua, &unfilled);
+    int result = lua_gettop(lua);
+    while (unfilled) {
+        lua_rawgeti(lua, UNFILLED, unfilled--);
+        fill_copy(lua, result + 1, &unfilled);
+        lua_settop(lua, result);
+    }
+    return 1;
+}
+
+void ntl_vm_open_tables(lua_State *lua)
+{
+    static const luaL_Reg wrappers[] = {{"insert", table_insert},
+                                        {"remove", table_remove},
+                                        {"move", table_move},
+                                        {"concat", table_concat},
+                                        {"unpack", table_unpack},
+                                        {"sort", table_sort},
+                                        {NULL, NULL}};
+    lua_pushcfunction(lua, luaopen_table);
+    lua_call(lua, 0, 1);
+    ntl_vm_wrap(lua, wrappers);
+    lua_setfield(lua, -2, "table");
+    lua_pushcfunction(lua, copy_value);
+    lua_setfield(lua, -2, "copy");
+    ntl_vm_push_weak_table(lua, "k");
+    ntl_vm_set_slot(lua, NTL_VM_TRAVERSALS);
+}
