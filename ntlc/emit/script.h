@@ -1,0 +1,12 @@
+/* Writes the schema's Lua: the text of its .lua file, which its C embeds too. */
+#ifndef NTLC_SCRIPT_H
+#define NTLC_SCRIPT_H
+
+#include "diagnostics.h"
+#include "model.h"
+
+/* The schema must be free of errors. Reports what Lua itself would refuse to load. The text holds
+ * no NUL. */
+void emit_script(struct diagnostics *diagnostics, const struct schema *schema, struct text *output);
+
+#endif

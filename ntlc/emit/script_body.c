@@ -1,0 +1,278 @@
+/* Copies a body's own text, and inserts what the VM cannot do from outside:
+ *
+ * - a count of steps in each loop, backward goto and function (runtime/script/budget.h);
+ * - a lens in each assignment that may be to a vector's lane (runtime/script/lens.h);
+ * - in a library, a guard on each assignment to an outer local (runtime/script/freeze.h);
+ * - in a test, the end of the outermost delivery before each statement. */
+#include "script_body.h"
+
+#include <string.h>
+
+struct splicer {
+    struct lua_visitor visitor;
+    struct text *code;
+    enum script_body_kind kind;
+    const struct source *source;
+    uint32_t copied; /* The offset up to which the source is in the code. */
+    const struct lua_function *function;
+    const struct lua_block *counted; /* The body of the statement in hand, if that is a loop. */
+};
+
+/* Copies the source up to `offset`, and returns the code for an insertion there. */
+static struct text *at(struct splicer *splicer, uint32_t offset)
+{
+    text_append_bytes(splicer->code, splicer->source->text + splicer->copied,
+                      offset - splicer->copied);
+    splicer->copied = offset;
+    return splicer->code;
+}
+
+/* The same, for an insertion that must not run into the word before it. */
+static struct text *apart_at(struct splicer *splicer, uint32_t offset)
+{
+    struct text *code = at(splicer, offset);
+    if (!strchr(" \t\n", code->bytes[code->length - 1])) {
+        text_append_byte(code, ' ');
+    }
+    return code;
+}
+
+static void count_step(struct splicer *splicer, uint32_t offset)
+{
+    text_append(
+        apart_at(splicer, offset),
+        "__ntl_fuel = __ntl_fuel - 1 if __ntl_fuel < 0 then __ntl_fuel = __ntl_refuel() end ");
+}
+
+/* It tells a function's era from those of the functions around it. */
+static unsigned depth_of(const struct lua_function *function)
+{
+    unsigned depth = 0;
+    for (; function->parent; function = function->parent) {
+        depth++;
+    }
+    return depth;
+}
+
+static void note_era(struct splicer *splicer, const struct lua_function *function)
+{
+    for (size_t i = 0; splicer->kind == SCRIPT_LIBRARY && i < function->locals.count; i++) {
+        if (function->locals.items[i]->is_captured) {
+            text_print(apart_at(splicer, function->body->span.start),
+                       "local __ntl_era%u = __ntl_era(); ", depth_of(function));
+            return;
+        }
+    }
+}
+
+static void guard(struct splicer *splicer, uint32_t offset, const struct lua_local *local)
+{
+    if (splicer->kind == SCRIPT_LIBRARY && local && local->function != splicer->function) {
+        text_print(apart_at(splicer, offset), "__ntl_guard(__ntl_era%u, \"%s\"); ",
+                   depth_of(local->function), local->name);
+    }
+}
+
+/* What a field or an index is taken from; NULL for any other expression. */
+static const struct lua_expression *object_of(const struct lua_expression *expression)
+{
+    switch (expression->kind) {
+    case LUA_EXPRESSION_FIELD:
+        return expression->as.field.object;
+    case LUA_EXPRESSION_INDEX:
+        return expression->as.index.object;
+    default:
+        return NULL;
+    }
+}
+
+static bool is_lane_name(const char *name, size_t length)
+{
+    return length == 1 && name[0] >= 'w' && name[0] <= 'z';
+}
+
+/* The `v` of a target `v.x` or `v["x"]`, or NULL. */
+static const struct lua_expression *vector_of(const struct lua_expression *target)
+{
+    bool is_lane = false;
+    if (target->kind == LUA_EXPRESSION_FIELD) {
+        const char *name = target->as.field.name.text;
+        is_lane = is_lane_name(name, strlen(name));
+    } else if (target->kind == LUA_EXPRESSION_INDEX) {
+        const struct lua_expression *key = target->as.index.key;
+        is_lane = key->kind == LUA_EXPRESSION_STRING &&
+                  is_lane_name(key->as.string.bytes, key->as.string.length);
+    }
+    return is_lane ? object_of(target) : NULL;
+}
+
+/* The variable of a target `v.x`, if it can be assigned and may hold a vector. Or NULL. */
+static const struct lua_local *variable_of(const struct lua_expression *target)
+{
+    const struct lua_expression *vector = vector_of(target);
+    const struct lua_local *local =
+        vector && vector->kind == LUA_EXPRESSION_NAME ? vector->as.name.local : NULL;
+    if (!local || local->attribute != LUA_ATTRIBUTE_NONE) {
+        return NULL;
+    }
+    bool is_given_by_runtime = local->is_implicit && !local->function->parent;
+    return is_given_by_runtime && !local->is_assigned ? NULL : local;
+}
+
+static void splice_expression(const struct lua_visitor *visitor,
+                              const struct lua_expression *expression)
+{
+    struct splicer *splicer = visitor->user;
+    const struct lua_function *outer = splicer->function;
+    if (expression->kind == LUA_EXPRESSION_FUNCTION) {
+        splicer->function = expression->as.function;
+        count_step(splicer, splicer->function->body->span.start);
+        note_era(splicer, splicer->function);
+    }
+    lua_visit_expression_children(visitor, expression);
+    splicer->function = outer;
+}
+
+static void splice_key(struct splicer *splicer, const struct lua_expression *expression)
+{
+    if (expression->kind == LUA_EXPRESSION_INDEX) {
+        splice_expression(&splicer->visitor, expression->as.index.key);
+    }
+}
+
+static void splice_target(struct splicer *splicer, const struct lua_expression *target,
+                          size_t number)
+{
+    const struct lua_expression *vector = vector_of(target);
+    const struct lua_expression *container = vector ? object_of(vector) : NULL;
+    if (variable_of(target)) {
+        text_print(at(splicer, vector->span.start), "(__ntl_lens%zu or ", number);
+        text_append(at(splicer, vector->span.end), ")");
+    } else if (container) {
+        text_append(apart_at(splicer, container->span.start), "__ntl_at(");
+        splice_expression(&splicer->visitor, container);
+        text_append(at(splicer, container->span.end), ")");
+        splice_key(splicer, vector);
+    } else {
+        splice_expression(&splicer->visitor, target);
+    }
+}
+
+static void guard_targets(struct splicer *splicer, const struct lua_statement *statement)
+{
+    const lua_expression_list *targets = &statement->as.assign.targets;
+    for (size_t i = 0; i < targets->count; i++) {
+        if (targets->items[i]->kind == LUA_EXPRESSION_NAME) {
+            guard(splicer, statement->span.start, targets->items[i]->as.name.local);
+        }
+    }
+}
+
+static void splice_assignment(struct splicer *splicer, const struct lua_statement *statement)
+{
+    const lua_expression_list *targets = &statement->as.assign.targets;
+    const lua_expression_list *values = &statement->as.assign.values;
+    bool has_lenses = false;
+    for (size_t i = 0; i < targets->count; i++) {
+        const struct lua_local *variable = variable_of(targets->items[i]);
+        if (variable) {
+            text_print(apart_at(splicer, statement->span.start),
+                       "%slocal __ntl_lens%zu = __ntl_lens(%s); ", has_lenses ? "" : "do ", i,
+                       variable->name);
+            has_lenses = true;
+        }
+    }
+    for (size_t i = 0; i < targets->count; i++) {
+        splice_target(splicer, targets->items[i], i);
+    }
+    for (size_t i = 0; i < values->count; i++) {
+        splice_expression(&splicer->visitor, values->items[i]);
+    }
+
+    /* Lua assigns from the right. */
+    uint32_t end = statement->span.end;
+    for (size_t i = targets->count; i--;) {
+        const struct lua_local *variable = variable_of(targets->items[i]);
+        if (variable) {
+            text_print(apart_at(splicer, end), "if __ntl_lens%zu then ", i);
+            guard(splicer, end, variable);
+            text_print(splicer->code, "%s = __ntl_lens%zu(%s) end ", variable->name, i,
+                       variable->name);
+        }
+    }
+    if (has_lenses) {
+        text_append(splicer->code, "end ");
+    }
+}
+
+static const struct lua_block *loop_body(const struct lua_statement *statement)
+{
+    switch (statement->kind) {
+    case LUA_STATEMENT_WHILE:
+    case LUA_STATEMENT_REPEAT:
+        return statement->as.loop.body;
+    case LUA_STATEMENT_NUMERIC_FOR:
+        return statement->as.numeric_for.body;
+    case LUA_STATEMENT_GENERIC_FOR:
+        return statement->as.generic_for.body;
+    default:
+        return NULL;
+    }
+}
+
+static void splice_statement(const struct lua_visitor *visitor,
+                             const struct lua_statement *statement)
+{
+    struct splicer *splicer = visitor->user;
+    uint32_t start = statement->span.start;
+    /* A label that ends its block must stay last, or a goto could no longer reach it. */
+    if (splicer->kind == SCRIPT_TEST && statement->kind != LUA_STATEMENT_LABEL) {
+        text_append(apart_at(splicer, start), "__ntl_settle(); ");
+    }
+    if (statement->kind == LUA_STATEMENT_GOTO && statement->as.jump.target->span.start < start) {
+        count_step(splicer, start);
+    }
+    if (statement->kind == LUA_STATEMENT_ASSIGN || statement->kind == LUA_STATEMENT_FUNCTION) {
+        guard_targets(splicer, statement);
+    }
+    if (statement->kind == LUA_STATEMENT_ASSIGN) {
+        splice_assignment(splicer, statement);
+        return;
+    }
+    const struct lua_block *outer = splicer->counted;
+    splicer->counted = loop_body(statement);
+    lua_visit_statement_children(visitor, statement);
+    splicer->counted = outer;
+}
+
+static void splice_block(const struct lua_visitor *visitor, const struct lua_block *block)
+{
+    struct splicer *splicer = visitor->user;
+    if (block == splicer->counted) {
+        count_step(splicer, block->span.start);
+    }
+    lua_visit_block_children(visitor, block);
+}
+
+void write_script_body(struct text *code, const struct lua_function *chunk,
+                       enum script_body_kind kind)
+{
+    static const char *const parameters[] = {[SCRIPT_HANDLER] = "self, msg, entity",
+                                             [SCRIPT_LIBRARY] = "...",
+                                             [SCRIPT_TEST] = "tick, emitted"};
+    struct span span = chunk->span;
+    struct splicer splicer = {
+        .visitor = {splice_expression, splice_statement, splice_block, &splicer},
+        .code = code,
+        .kind = kind,
+        .source = span.source,
+        .copied = span.start,
+        .function = chunk,
+    };
+    text_print(code, "function(%s) ", parameters[kind]);
+    note_era(&splicer, chunk);
+    splice_block(&splicer.visitor, chunk->body);
+    /* A script of its own may end in a comment. */
+    bool ends_file = span.end == span.source->length;
+    text_append(apart_at(&splicer, span.end), ends_file ? "\nend" : "end");
+}

@@ -1,0 +1,18 @@
+/* One body as a Lua function for the VM. */
+#ifndef NTLC_SCRIPT_BODY_H
+#define NTLC_SCRIPT_BODY_H
+
+#include "lua_tree.h"
+#include "text.h"
+
+enum script_body_kind {
+    SCRIPT_HANDLER,
+    SCRIPT_LIBRARY,
+    SCRIPT_TEST,
+};
+
+/* Appends `function(...) body end`. Each line of the body stays a line of its own. */
+void write_script_body(struct text *code, const struct lua_function *chunk,
+                       enum script_body_kind kind);
+
+#endif
