@@ -9,6 +9,7 @@ ntl_add_runtime_layer(ntl_script
     lens.c
     machine.c
     order.c
+    patterns.c
     reference.c
     run.c
     script.c

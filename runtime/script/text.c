@@ -9,9 +9,7 @@
 
 enum {
     /* What one level of a nested value needs of Lua's stack. */
-    LEVEL_STACK = 8,
-    /* A search passes about so many bytes in the time of one step. */
-    SEARCHED_BYTES_PER_STEP = 16
+    LEVEL_STACK = 8
 };
 
 static void add_cell(luaL_Buffer *text, const ntl_vm_cell *cell, const bool *named);
@@ -225,34 +223,12 @@ static int string_rep(lua_State *lua)
     return ntl_vm_call_stock(lua);
 }
 
-/* A search that fails has tried the whole subject, unless its pattern is anchored. */
-static int string_search(lua_State *lua)
-{
-    size_t length;
-    luaL_checklstring(lua, 1, &length);
-    bool anchored = luaL_checkstring(lua, 2)[0] == '^';
-    int count = ntl_vm_call_stock(lua);
-    if (!anchored && lua_isnil(lua, -1)) {
-        ntl_vm_pay(lua, length / SEARCHED_BYTES_PER_STEP);
-    }
-    return count;
-}
-
-static int string_gsub(lua_State *lua)
-{
-    size_t length;
-    luaL_checklstring(lua, 1, &length);
-    ntl_vm_pay(lua, length / SEARCHED_BYTES_PER_STEP);
-    return ntl_vm_call_stock(lua);
-}
-
 void ntl_vm_open_text(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
         {"tostring", base_tostring}, {"print", base_print}, {NULL, NULL}};
-    static const luaL_Reg wrappers[] = {{"format", string_format}, {"rep", string_rep},
-                                        {"find", string_search},   {"match", string_search},
-                                        {"gsub", string_gsub},     {NULL, NULL}};
+    static const luaL_Reg wrappers[] = {
+        {"format", string_format}, {"rep", string_rep}, {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
     lua_pushcfunction(lua, luaopen_utf8);
     lua_call(lua, 0, 1);
@@ -261,6 +237,7 @@ void ntl_vm_open_text(lua_State *lua)
     lua_pushcfunction(lua, luaopen_string);
     lua_call(lua, 0, 1);
     ntl_vm_wrap(lua, wrappers);
+    ntl_vm_wrap_patterns(lua);
     lua_pushnil(lua);
     lua_setfield(lua, -2, "dump");
     lua_setfield(lua, -2, "string");
