@@ -34,9 +34,6 @@ ntl_add_runtime_layer(ntl_core
     core/values.c
     core/vector.c)
 
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/script/CMakeLists.txt)
-    return()
-endif()
 add_subdirectory(script)
 
 ntl_add_runtime_layer(ntl_gateway
