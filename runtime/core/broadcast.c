@@ -86,9 +86,9 @@ static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
     const ntl_pool *pool = &context->pools[number];
     const ntl_shape *shape = context->shapes.table[pool->shape];
     treatment regular = choose_treatment(message, shape);
+    bool all_alive = !context->doomed_count && !context->tearing_down;
     /* Added components that ignore this message need not break a batch into short runs. */
-    bool alike = regular == BATCH && !message->families && !context->doomed_count &&
-                 !pool->thinned &&
+    bool alike = regular == BATCH && !message->families && all_alive && !pool->thinned &&
                  !ntl_bits_has(ntl_pools_altering(context, message->route), number);
     uint32_t rows = UINT32_C(1) << pool->row_bits;
     for (uint32_t first = 0; first < end && !context->runaway; first += rows) {

@@ -181,6 +181,7 @@ ntl_status ntl_context_destroy(ntl_context *context, ntl_entity entity)
 /* Walks the tree by its links, not by recursion: a chain of children may be of any length. */
 static void tear_down_tree(ntl_context *context, ntl_entity root)
 {
+    context->tearing_down = true;
     for (ntl_entity entity = root; entity;) {
         ntl_slot *slot = slot_of(context, entity);
         if (!(slot->state & NTL_SLOT_MOURNED)) {
@@ -199,6 +200,7 @@ static void tear_down_tree(ntl_context *context, ntl_entity root)
         }
         entity = next;
     }
+    context->tearing_down = false;
 }
 
 void ntl_tear_down(ntl_context *context, ntl_entity entity)

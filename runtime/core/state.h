@@ -54,7 +54,8 @@ struct ntl_context {
     uint64_t changes;
     /* Grows whenever components may have moved or been freed. */
     uint64_t epoch;
-    bool unsettled; /* the outermost delivery has left work for its end */
+    bool unsettled;    /* the outermost delivery has left work for its end */
+    bool tearing_down; /* a dead entity's last handlers are running */
     bool runaway;
     bool runaway_logged;
     bool runaway_forgiven;
