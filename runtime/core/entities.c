@@ -35,7 +35,7 @@ static void free_entity(ntl_context *context, ntl_entity entity)
 static ntl_status make_room_slowly(ntl_context *context, uint32_t pool)
 {
     if (context->shutting_down) {
-        return ntl_refuse(context, NTL_SHUTTING_DOWN, "cannot spawn: the world is shutting down");
+        return ntl_refuse_plainly(context, NTL_SHUTTING_DOWN);
     }
     if (context->counters.entities >= context->limits.entities) {
         return ntl_refuse(context, NTL_LIMIT,

@@ -150,6 +150,9 @@ void ntl_body_fault(ntl_context *context, const char *file, uint32_t line, const
         }
         context->runaway_logged = true;
         text = context->runaway_reason;
+    } else if (context->shutting_down && strstr(text, ntl_status_text(NTL_SHUTTING_DOWN))) {
+        /* A Destroyed handler that drops loot is not at fault when the world ends. */
+        return;
     }
     ntl_log_entry entry = {.level = NTL_LOG_FAULT, .text = text, .file = file, .line = line};
     const ntl_delivery *delivery = context->delivery;

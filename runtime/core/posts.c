@@ -155,7 +155,7 @@ static ntl_status check_post(ntl_context *context, ntl_entity entity, ntl_id mes
         return ntl_gone(context);
     }
     if (context->shutting_down) {
-        return ntl_refuse(context, NTL_SHUTTING_DOWN, "cannot post: the world is shutting down");
+        return ntl_refuse_plainly(context, NTL_SHUTTING_DOWN);
     }
     if (context->posts.bytes + record_size(context, message) > context->limits.post_bytes ||
         context->posts.count == UINT32_MAX) {

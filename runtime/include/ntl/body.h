@@ -105,7 +105,8 @@ static inline bool ntl_body_step(ntl_context *context, int64_t count)
 }
 
 /* Logs the error that ended the running handler or test. Of a runaway, only the first report is
- * logged, with the runaway's own reason. A NULL `file` means the handler's declaration. */
+ * logged, with the runaway's own reason. A spawn or post that the shutdown refused is not logged. A
+ * NULL `file` means the handler's declaration. */
 NTL_API NTL_COLD void ntl_body_fault(ntl_context *context, const char *file, uint32_t line,
                                      const char *text);
 
