@@ -88,11 +88,17 @@ bool ntl_events_open(ntl_events *events, ntl_context *context)
     events->block_bytes = events->block_bytes > largest ? events->block_bytes : largest;
     /* The host always holds one block, so the worker needs another. */
     events->blocks_left = limit / events->block_bytes > 2 ? limit / events->block_bytes : 2;
-    events->oldest = events->newest = next_block(events);
-    atomic_init(&events->reading, events->oldest);
+    /* Both are made now, so that a host that keeps up never sees another allocation. */
+    block *spare = next_block(events);
+    events->newest = spare ? next_block(events) : NULL;
+    events->oldest = spare;
+    if (spare) {
+        atomic_init(&spare->next, events->newest);
+    }
+    atomic_init(&events->reading, events->newest);
     atomic_init(&events->lost, 0);
     context->outlet = (ntl_outlet){emit, events};
-    return events->oldest != NULL;
+    return events->newest != NULL;
 }
 
 void ntl_events_release(ntl_events *events)
