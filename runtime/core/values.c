@@ -19,6 +19,27 @@ NTL_COLD NTL_PRINTF(2, 3) static bool reject(char *error, const char *format, ..
     return false;
 }
 
+typedef struct number_text {
+    char digits[32];
+} number_text;
+
+/* As Lua prints a float, whatever the locale's decimal point is. */
+static number_text spell_number(double value)
+{
+    char local[sizeof(number_text)];
+    snprintf(local, sizeof local, "%.14g", isnan(value) ? (double)NAN : value);
+    number_text text = {0};
+    size_t length = 0;
+    for (const char *letter = local; *letter; letter++) {
+        if (strchr("0123456789+-einfa", *letter)) {
+            text.digits[length++] = *letter;
+        } else if (length && text.digits[length - 1] != '.') {
+            text.digits[length++] = '.';
+        }
+    }
+    return text;
+}
+
 static bool is_utf8(const unsigned char *text, size_t length)
 {
     static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
@@ -104,15 +125,12 @@ void ntl_body_refuse_integer(ntl_context *context, const char *place, ntl_kind k
 void ntl_body_refuse_number(ntl_context *context, const char *place, ntl_kind kind,
                             const char *type, double value)
 {
-    char digits[32] = "nan";
-    if (!isnan(value)) {
-        snprintf(digits, sizeof digits, "%.14g", value);
-    }
+    number_text text = spell_number(value);
     if (floor(value) == value || kind == NTL_KIND_ENUM) {
-        reject_digits(context->error, digits, place, kind, type);
+        reject_digits(context->error, text.digits, place, kind, type);
     } else {
-        reject(context->error, "cannot store %s in %s: %s holds only whole numbers", digits, place,
-               type);
+        reject(context->error, "cannot store %s in %s: %s holds only whole numbers", text.digits,
+               place, type);
     }
 }
 
@@ -303,8 +321,8 @@ bool ntl_check_initializers(const ntl_schema *schema, const ntl_initializer *ini
 bool ntl_check_seconds(const char *what, double seconds, char *error)
 {
     return (seconds >= 0 && isfinite(seconds)) ||
-           reject(error, "%s must be zero or more seconds, not %g", what,
-                  isnan(seconds) ? (double)NAN : seconds);
+           reject(error, "%s must be zero or more seconds, not %s", what,
+                  spell_number(seconds).digits);
 }
 
 bool ntl_check_message_slowly(const ntl_schema *schema, ntl_id message, const void *value,
