@@ -9,12 +9,43 @@ function(ntlc_add_layer name directory)
     target_link_libraries(ntlc_${name} PUBLIC ${layer_USES})
 endfunction()
 
+# Adds the scanner and the parser of a language in grammar/ to a layer.
+function(ntlc_add_grammar layer language)
+    set(grammar "${PROJECT_SOURCE_DIR}/grammar/${language}")
+    set(directory "${CMAKE_CURRENT_BINARY_DIR}/${language}_grammar")
+    set(stem "${directory}/${language}")
+    file(MAKE_DIRECTORY "${directory}")
+    add_custom_command(OUTPUT "${stem}_scanner.c"
+        COMMAND "${RE2C_EXECUTABLE}" -W -Werror --no-generation-date
+            -o "${stem}_scanner.c" "${grammar}.re"
+        DEPENDS "${grammar}.re" VERBATIM)
+    add_custom_command(OUTPUT "${stem}_grammar.c" "${stem}_grammar.h"
+        COMMAND "${BISON_EXECUTABLE}" -Wall -Wno-precedence $<$<BOOL:${NTL_WARNINGS_AS_ERRORS}>:-Werror>
+            "--defines=${stem}_grammar.h" -o "${stem}_grammar.c" "${grammar}.y"
+        DEPENDS "${grammar}.y" VERBATIM COMMAND_EXPAND_LISTS)
+    target_sources(ntlc_${layer} PRIVATE "${stem}_scanner.c" "${stem}_grammar.c")
+    target_include_directories(ntlc_${layer} PRIVATE "${directory}")
+endfunction()
+
+find_package(BISON 3.6 REQUIRED)
+find_program(RE2C_EXECUTABLE re2c REQUIRED)
+
 ntlc_add_layer(base base
-    SOURCES arena.c characters.c diagnostics.c diagnostics_render.c map.c number.c source.c
-        suggestion.c text.c)
+    SOURCES arena.c characters.c diagnostics.c diagnostics_render.c files.c map.c number.c path.c
+        source.c suggestion.c text.c)
+set_source_files_properties(base/files.c PROPERTIES COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)
 
 ntlc_add_layer(lua syntax/lua USES base
-    SOURCES lua_tree.c)
+    SOURCES lua_errors.c lua_literals.c lua_parser.c lua_resolve.c lua_tree.c)
+ntlc_add_grammar(lua lua)
+
+ntlc_add_layer(syntax syntax USES lua
+    SOURCES ntl_errors.c ntl_lexer.c ntl_parser.c project.c)
+ntlc_add_grammar(syntax ntl)
 
 ntlc_add_layer(model model USES lua
-    SOURCES model.c)
+    SOURCES c_names.c model.c)
+
+ntlc_add_layer(check check USES model syntax
+    SOURCES c_words.c check.c collisions.c components.c numbers.c placement.c prototypes.c
+        records.c settings.c symbols.c types.c values.c)

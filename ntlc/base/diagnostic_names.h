@@ -27,6 +27,7 @@
     X(EMPTY, "empty", ERROR)                             \
     X(MISSING_BODY, "missing-body", ERROR)               \
     X(INVALID_WITHOUT, "invalid-without", ERROR)         \
+    X(HEADER_NAME, "header-name", WARNING)               \
     X(REPEATED_ITEM, "repeated-item", WARNING)
 
 #endif

@@ -130,7 +130,27 @@ struct span span_join(struct span first, struct span last)
     return (struct span){first.source, first.start, last.end};
 }
 
+struct span span_after(struct span span)
+{
+    return (struct span){span.source, span.end, span.end};
+}
+
 char *span_text(struct arena *arena, struct span span)
 {
     return arena_copy(arena, span.source->text + span.start, span.end - span.start);
+}
+
+char *span_quote(struct arena *arena, struct span span)
+{
+    enum {
+        MAX_QUOTED = 40
+    };
+    const char *text = span.source->text + span.start;
+    size_t length = span.end - span.start;
+    size_t shown = 0;
+    while (shown < length && text[shown] != '\n' &&
+           (shown < MAX_QUOTED || (text[shown] & 0xC0) == 0x80)) {
+        shown++;
+    }
+    return arena_format(arena, "'%.*s%s'", (int)shown, text, shown < length ? "..." : "");
 }

@@ -47,6 +47,10 @@ struct span source_line_span(const struct source *source, uint32_t line);
 uint32_t span_line(struct span span);
 /* From the start of one span to the end of another. */
 struct span span_join(struct span first, struct span last);
+/* The empty span at the end of another. */
+struct span span_after(struct span span);
 char *span_text(struct arena *arena, struct span span);
+/* Its text in single quotes, cut short if it is too long for a message. */
+char *span_quote(struct arena *arena, struct span span);
 
 #endif

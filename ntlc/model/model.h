@@ -41,8 +41,9 @@ enum {
 struct type {
     enum type_kind kind;
     uint32_t index;
-    const char *name; /* As NTL spells it: "int32", "string(16)", "Cell[..4]". */
-    uint32_t size;    /* In C, on a 64-bit target. */
+    const char *name;   /* As NTL spells it: "int32", "string(16)", "Cell[..4]". */
+    const char *c_name; /* "int32_t". NULL for a string or an array: see c_declaration(). */
+    uint32_t size;      /* In C, on a 64-bit target. */
     uint32_t alignment;
     uint32_t depth;  /* Records, arrays and lists within each other. Zero for other types. */
     uint32_t length; /* The most bytes of a string, or items of an array or a list. */
@@ -145,7 +146,7 @@ struct record {
     handler_list handlers;   /* A component's in written order, or all those for a message. */
     /* Only components have the rest. */
     uint64_t flags;
-    record_list requirements; /* Direct ones, in written order. */
+    record_list requirements; /* Direct or not, in install order. */
 };
 
 /* The first entries of schema.messages. */
@@ -231,8 +232,8 @@ struct parameter {
 /* A .function of the globals. */
 struct host_function {
     struct declaration declaration;
-    const struct type *result; /* NULL for void. */
-    ARRAY(struct parameter *) parameters;
+    const struct type *result;            /* NULL for void. */
+    ARRAY(struct parameter *) parameters; /* None is a bare array or list, nor is the result. */
 };
 
 struct library {

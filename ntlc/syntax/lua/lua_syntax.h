@@ -29,6 +29,10 @@ struct lua_function *lua_parse_chunk(struct diagnostics *diagnostics, struct spa
  * length if there is none. */
 uint32_t lua_find_closing_brace(const struct source *source, uint32_t start);
 
+/* Decodes a quoted string, quotes included in `span`. Reports a bad escape under `code`. */
+bool lua_decode_string(struct diagnostics *diagnostics, enum diagnostic_code code, struct span span,
+                       struct lua_string *result);
+
 bool lua_is_keyword(const char *word);
 
 #endif

@@ -1,0 +1,40 @@
+/* All that the compiler asks of the operating system. */
+#ifndef NTLC_FILES_H
+#define NTLC_FILES_H
+
+#include "diagnostics.h"
+
+struct file_contents {
+    const char *bytes;
+    size_t size;
+    const char *problem; /* Why it could not be read, or NULL. */
+};
+
+/* Where sources come from. An editor's unsaved text or a fuzzer's input can stand in for the disk:
+ * make this the first member of a struct that holds it. */
+struct file_system {
+    /* Returns a string that is the same for every path to one file, or NULL if there is no file. */
+    const char *(*identify)(const struct file_system *self, struct arena *arena, const char *path);
+    /* Refuses a file larger than SOURCE_MAX_SIZE. */
+    struct file_contents (*read)(const struct file_system *self, struct arena *arena,
+                                 const char *path);
+};
+
+extern const struct file_system disk_file_system;
+
+struct output_file {
+    const char *path;
+    const char *bytes;
+    size_t size;
+};
+
+typedef ARRAY(struct output_file) output_list;
+
+/* Writes the files that would change and creates their folders. None is replaced until all have
+ * been written in full. Returns false after reporting a failure. */
+bool files_write(struct diagnostics *diagnostics, output_list outputs);
+
+/* Whether stderr is a terminal whose user wants color. */
+bool terminal_wants_color(void);
+
+#endif

@@ -1,0 +1,153 @@
+/* What the checker's files share. A function that returns NULL or false has reported why, or has
+ * met the result of an error that was reported before. */
+#ifndef NTLC_CHECKER_H
+#define NTLC_CHECKER_H
+
+#include "check.h"
+#include "suggestion.h"
+
+enum symbol_state {
+    SYMBOL_WAITING,
+    SYMBOL_RESOLVING,
+    SYMBOL_RESOLVED,
+    SYMBOL_FAILED,
+};
+
+/* A top-level declaration. It is resolved when it is first needed, so order does not matter. */
+struct symbol {
+    union {
+        struct declaration *declaration;
+        struct constant *constant;
+        struct enumeration *enumeration;
+        struct record *record;
+        struct prototype *prototype;
+        struct library *library;
+        struct view *view;
+    };
+    const struct directive *syntax; /* NULL for a built-in. */
+    enum symbol_state state;
+    uint32_t chain_length; /* Of the longest chain of dependencies that starts here. */
+    struct span needed_at; /* While it is resolving: the reference that asked for it. */
+};
+
+typedef ARRAY(struct symbol *) symbol_list;
+
+struct checker {
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    const struct project *project;
+    struct schema *schema;
+    const char **prefixes; /* For each file. */
+    symbol_list symbols;
+    struct map symbols_by_name;
+    symbol_list resolving;
+    struct map types_by_name;
+    struct map lost_names;        /* Those whose declaration an error may have taken. */
+    struct placement *placements; /* For each component: scratch space of prototypes.c. */
+    bool *is_required;            /* For each component: scratch space of components.c. */
+};
+
+#define REPORT(checker, code, ...) diagnose((checker)->diagnostics, DIAGNOSTIC_##code, __VA_ARGS__)
+
+/* settings.c */
+void check_settings(struct checker *checker);
+
+/* placement.c: reports the directives in `owner`, or at the top level, that do not belong. */
+void check_placement(struct checker *checker, const directive_list *directives,
+                     const struct directive *owner);
+/* Reports a second directive of a kind that a block may have once. Returns the first. */
+const struct directive *find_single(struct checker *checker, const struct directive_block *block,
+                                    enum directive_kind kind);
+
+/* symbols.c */
+struct declaration new_declaration(struct checker *checker, enum declaration_kind kind,
+                                   struct word name, const struct directive *directive);
+/* Adds a member to a scope of declarations, unless its name is taken. */
+bool declare_in(struct checker *checker, struct map *scope, struct declaration *declaration);
+void declare_symbol(struct checker *checker, struct declaration *declaration,
+                    const struct directive *syntax);
+/* Reports a name that `seen`, the names of one list so far, already has. */
+bool is_first_mention(struct checker *checker, struct map *seen, const struct word *name);
+/* `current` has the names in use, and `former` collects the .was names of the same scope. */
+void add_former_names(struct checker *checker, struct declaration *declaration, word_list names,
+                      const struct map *current, struct map *former);
+bool may_be_lost(const struct checker *checker, const char *name);
+void mark_lost(struct checker *checker, const char *name);
+/* Finds a symbol of one kind, without resolving it. */
+struct symbol *find_symbol(struct checker *checker, struct word name, enum declaration_kind kind);
+void offer_symbols(const struct checker *checker, struct suggestion *suggestion,
+                   enum declaration_kind kind);
+void report_wrong_kind(struct checker *checker, struct span span, const struct declaration *found,
+                       const char *expected);
+/* Resolves a symbol if that has not been done, and reports a cycle. `symbol` may be NULL. */
+bool resolve(struct checker *checker, struct symbol *symbol, struct span reference);
+
+/* check.c */
+bool define_symbol(struct checker *checker, struct symbol *symbol);
+
+/* types.c */
+void add_simple_types(struct checker *checker);
+bool is_void(const char *name);
+bool is_builtin_type_name(const char *name);
+const struct type *check_type(struct checker *checker, const struct type_syntax *syntax);
+/* Whether `size` is within the limit for any type. */
+bool check_size(struct checker *checker, uint64_t size, const char *name, struct span span);
+void add_enum_type(struct checker *checker, struct enumeration *enumeration);
+/* Gives the fields their offsets, and the record its type. */
+bool lay_out_record(struct checker *checker, struct record *record);
+
+/* values.c */
+struct value *new_value(struct checker *checker, const struct type *type);
+const struct value *member_value(struct checker *checker, const struct type *type,
+                                 const struct enum_member *member);
+/* A record's value: that of `base`, or the defaults for NULL, with the `named` fields replaced. */
+const struct value *record_value(struct checker *checker, const struct record *record,
+                                 const struct value *base, const struct value **named);
+/* `subject` is what the value is for, such as "field 'Points'". */
+const struct value *check_value(struct checker *checker, const struct literal *literal,
+                                const struct type *type, const char *subject);
+/* For each field of `record`, its value in `assignments` or NULL. NULL if there are none. */
+const struct value **check_assignments(struct checker *checker, const struct record *record,
+                                       item_list assignments);
+uint64_t check_flags(struct checker *checker, const struct directive_block *block);
+
+/* numbers.c */
+struct number {
+    bool is_real;
+    bool is_negative;
+    uint64_t magnitude;
+    double real; /* Without its sign. */
+};
+struct number number_of_literal(const struct literal *literal);
+struct number number_of_integer(int64_t integer);
+bool number_of_value(const struct value *value, struct number *number);
+/* `type` is an integer, a float or an enum. */
+const struct value *fit_number(struct checker *checker, struct number number,
+                               const struct type *type, const char *subject, struct span span);
+
+/* records.c */
+bool define_enum(struct checker *checker, struct symbol *symbol);
+bool define_record(struct checker *checker, struct symbol *symbol);
+void define_globals(struct checker *checker);
+
+/* components.c */
+bool define_component(struct checker *checker, struct symbol *symbol);
+void check_handlers(struct checker *checker, const struct symbol *component);
+bool define_library(struct checker *checker, struct symbol *symbol);
+bool define_view(struct checker *checker, struct symbol *symbol);
+
+/* prototypes.c */
+bool define_prototype(struct checker *checker, struct symbol *symbol);
+
+/* collisions.c: gives members their C names, and reports those that C would not take. */
+void check_c_names(struct checker *checker);
+
+/* c_words.c */
+/* A keyword, a common macro or a standard type: what cannot even name a member. */
+bool is_c_word(const char *name);
+/* A function or an object of the C library, or a name that generated code uses for itself. */
+bool is_c_library_name(const char *name);
+bool has_runtime_prefix(const char *name);
+bool is_c_header_name(const char *stem);
+
+#endif

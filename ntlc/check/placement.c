@@ -1,0 +1,70 @@
+/* Which directive may stand in which, and how often. */
+#include "checker.h"
+
+#define IN(kind) (1U << DIRECTIVE_##kind)
+
+/* A directive that is not listed belongs at the top level. */
+static const struct {
+    unsigned owners;
+    const char *description;
+} places[DIRECTIVE_KIND_COUNT] = {
+    [DIRECTIVE_FIELD] = {IN(STRUCT) | IN(MESSAGE) | IN(COMPONENT) | IN(GLOBALS),
+                         "a .struct, .message, .component or .globals"},
+    [DIRECTIVE_FUNCTION] = {IN(GLOBALS), ".globals"},
+    [DIRECTIVE_FLAGS] = {IN(COMPONENT) | IN(ENTITY), "a .component or an .entity"},
+    [DIRECTIVE_REQUIRES] = {IN(COMPONENT), "a .component"},
+    [DIRECTIVE_HANDLER] = {IN(COMPONENT), "a .component"},
+    [DIRECTIVE_COMPONENTS] = {IN(ENTITY), "an .entity"},
+    [DIRECTIVE_WITHOUT] = {IN(ENTITY), "an .entity"},
+    [DIRECTIVE_CHILDREN] = {IN(ENTITY), "an .entity"},
+    [DIRECTIVE_STATE] = {IN(HANDLER), "a .handler"},
+    [DIRECTIVE_PRIORITY] = {IN(HANDLER), "a .handler"},
+    [DIRECTIVE_BODY] = {IN(HANDLER) | IN(LIBRARY), "a .handler or a .library"},
+    [DIRECTIVE_EXTERN] = {IN(HANDLER) | IN(LIBRARY), "a .handler or a .library"},
+    [DIRECTIVE_NATIVE] = {IN(HANDLER), "a .handler"},
+    [DIRECTIVE_COMPILED] = {IN(HANDLER), "a .handler"},
+};
+
+void check_placement(struct checker *checker, const directive_list *directives,
+                     const struct directive *owner)
+{
+    for (size_t i = 0; i < directives->count; i++) {
+        const struct directive *directive = directives->items[i];
+        unsigned owners = places[directive->kind].owners;
+        if (owner ? (owners >> owner->kind & 1) != 0 : owners == 0) {
+            check_placement(checker, &directive->block.directives, directive);
+            continue;
+        }
+        const char *place =
+            owner ? arena_format(checker->arena, "in '%s'", directive_spelling(owner->kind))
+                  : "at the top level";
+        struct diagnostic *error =
+            REPORT(checker, MISPLACED_DIRECTIVE, directive->keyword_span, "'%s' cannot stand %s",
+                   directive_spelling(directive->kind), place);
+        if (owners == 0) {
+            diagnostic_hint(error, "it belongs at the top level");
+        } else {
+            diagnostic_hint(error, "it belongs in %s", places[directive->kind].description);
+        }
+        if (directive->name.text) {
+            mark_lost(checker, directive->name.text);
+        }
+    }
+}
+
+const struct directive *find_single(struct checker *checker, const struct directive_block *block,
+                                    enum directive_kind kind)
+{
+    const struct directive *first = NULL;
+    for (size_t i = 0; i < block->directives.count; i++) {
+        const struct directive *directive = block->directives.items[i];
+        if (directive->kind == kind && !first) {
+            first = directive;
+        } else if (directive->kind == kind) {
+            diagnostic_note(REPORT(checker, DUPLICATE_DIRECTIVE, directive->keyword_span,
+                                   "'%s' is given twice", directive_spelling(kind)),
+                            first->keyword_span, "the first is here");
+        }
+    }
+    return first;
+}

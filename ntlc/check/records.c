@@ -1,0 +1,203 @@
+/* Enums, and everything that has fields: structs, messages, components and the globals. */
+#include "checker.h"
+
+bool define_enum(struct checker *checker, struct symbol *symbol)
+{
+    struct enumeration *enumeration = symbol->enumeration;
+    const item_list *items = &symbol->syntax->items;
+    const struct type *int32 = schema_simple_type(checker->schema, TYPE_INT32);
+    struct enum_member *members = ARENA_NEW_ARRAY(checker->arena, struct enum_member, items->count);
+    int64_t next = 0;
+    for (size_t i = 0; i < items->count; i++) {
+        const struct item *item = items->items[i];
+        struct declaration *declaration = &members[i].declaration;
+        *declaration =
+            new_declaration(checker, DECLARATION_ENUM_MEMBER, item->name, symbol->syntax);
+        declaration->index = (uint32_t)enumeration->members.count;
+        declaration->c_name = arena_format(checker->arena, "%s_%s", enumeration->declaration.c_name,
+                                           declaration->name);
+        if (item->value) {
+            /* A member may repeat an earlier one by its name. */
+            bool is_name = item->value->kind == LITERAL_NAME && !item->value->is_negated;
+            const struct enum_member *alias =
+                is_name ? enum_find_member(enumeration, item->value->text) : NULL;
+            const char *subject = arena_format(checker->arena, "member '%s'", declaration->name);
+            const struct value *value =
+                alias ? NULL : check_value(checker, item->value, int32, subject);
+            next = alias ? alias->value : value ? value->as.integer : 0;
+        } else if (next > INT32_MAX) {
+            REPORT(checker, OUT_OF_RANGE, declaration->span,
+                   "member '%s' would be %jd, which int32 cannot hold", declaration->name,
+                   (intmax_t)next);
+            next = 0;
+        }
+        members[i].value = (int32_t)next++;
+        if (declare_in(checker, &enumeration->members_by_name, declaration)) {
+            ARRAY_PUSH(checker->arena, &enumeration->members, &members[i]);
+        }
+    }
+    struct map former_names = {0};
+    for (size_t i = 0; i < items->count; i++) {
+        add_former_names(checker, &members[i].declaration, items->items[i]->former_names,
+                         &enumeration->members_by_name, &former_names);
+    }
+    if (items->count == 0) {
+        REPORT(checker, EMPTY, enumeration->declaration.span, "enum '%s' needs a member",
+               enumeration->declaration.name);
+        return false;
+    }
+    add_enum_type(checker, enumeration);
+    return true;
+}
+
+/* A field whose type is wrong is left out, so that the rest of its record can be used. */
+static struct field *add_field(struct checker *checker, struct record *record,
+                               const struct directive *syntax)
+{
+    struct field *field = ARENA_NEW(checker->arena, struct field);
+    struct declaration *declaration = &field->declaration;
+    *declaration = new_declaration(checker, DECLARATION_FIELD, syntax->name, syntax);
+    declaration->index = (uint32_t)record->fields.count;
+    declaration->prefix = record->declaration.prefix;
+    declaration->doc = syntax->doc;
+    field->is_transient = syntax->is_transient;
+    field->type = check_type(checker, syntax->type);
+    if (!field->type) {
+        mark_lost(checker, declaration->name);
+        return field;
+    }
+    if (syntax->value) {
+        const char *subject = arena_format(checker->arena, "field '%s'", declaration->name);
+        field->default_value = check_value(checker, syntax->value, field->type, subject);
+    }
+    if (!field->default_value) {
+        field->default_value = field->type->default_value;
+    }
+    if (declare_in(checker, &record->fields_by_name, declaration)) {
+        ARRAY_PUSH(checker->arena, &record->fields, field);
+    }
+    return field;
+}
+
+static bool define_fields(struct checker *checker, struct record *record, directive_list members)
+{
+    struct field **fields = ARENA_NEW_ARRAY(checker->arena, struct field *, members.count);
+    for (size_t i = 0; i < members.count; i++) {
+        if (members.items[i]->kind == DIRECTIVE_FIELD) {
+            fields[i] = add_field(checker, record, members.items[i]);
+        }
+    }
+    struct map former_names = {0};
+    for (size_t i = 0; i < members.count; i++) {
+        if (fields[i]) {
+            add_former_names(checker, &fields[i]->declaration, members.items[i]->former_names,
+                             &record->fields_by_name, &former_names);
+        }
+    }
+    return lay_out_record(checker, record);
+}
+
+bool define_record(struct checker *checker, struct symbol *symbol)
+{
+    struct record *record = symbol->record;
+    if (!define_fields(checker, record, symbol->syntax->block.directives)) {
+        return false;
+    }
+    if (record->declaration.kind == DECLARATION_STRUCT) {
+        record->declaration.index = (uint32_t)checker->schema->structs.count;
+        ARRAY_PUSH(checker->arena, &checker->schema->structs, record);
+    }
+    return true;
+}
+
+static const struct type *check_signature_type(struct checker *checker,
+                                               const struct type_syntax *syntax)
+{
+    const struct type *type = check_type(checker, syntax);
+    if (type && syntax->dimensions.count > 0) {
+        REPORT(checker, INVALID_TYPE, syntax->span,
+               "a function cannot take or return a bare array or list")
+            ->hint = "put it in a .struct";
+    }
+    return type;
+}
+
+static void add_parameters(struct checker *checker, struct host_function *function,
+                           const struct directive *syntax)
+{
+    struct map scope = {0};
+    uint64_t size = 0;
+    for (size_t i = 0; i < syntax->items.count; i++) {
+        const struct item *item = syntax->items.items[i];
+        struct parameter *parameter = ARENA_NEW(checker->arena, struct parameter);
+        parameter->declaration =
+            new_declaration(checker, DECLARATION_PARAMETER, item->name, syntax);
+        parameter->declaration.index = (uint32_t)i;
+        parameter->type = check_signature_type(checker, item->type);
+        size += parameter->type ? parameter->type->size : 0;
+        if (i == MAX_PARAMETERS) {
+            REPORT(checker, LIMIT, item->name.span, "a function can have only %d parameters",
+                   MAX_PARAMETERS);
+        }
+        if (declare_in(checker, &scope, &parameter->declaration)) {
+            ARRAY_PUSH(checker->arena, &function->parameters, parameter);
+        }
+    }
+    check_size(checker, size, function->declaration.name, function->declaration.span);
+}
+
+static void add_function(struct checker *checker, const struct directive *syntax)
+{
+    struct schema *schema = checker->schema;
+    struct host_function *function = ARENA_NEW(checker->arena, struct host_function);
+    struct declaration *declaration = &function->declaration;
+    *declaration = new_declaration(checker, DECLARATION_FUNCTION, syntax->name, syntax);
+    declaration->index = (uint32_t)schema->functions.count;
+    declaration->doc = syntax->doc;
+    const struct type_syntax *result = syntax->type;
+    if (!is_void(result->name.text) || result->capacity || result->dimensions.count > 0) {
+        function->result = check_signature_type(checker, result);
+    }
+    add_parameters(checker, function, syntax);
+
+    /* Fields and functions are both reached as globals.Name. */
+    struct map *scope = record_find_field(schema->globals, declaration->name)
+                            ? &schema->globals->fields_by_name
+                            : &schema->functions_by_name;
+    if (declare_in(checker, scope, declaration)) {
+        ARRAY_PUSH(checker->arena, &schema->functions, function);
+    }
+}
+
+void define_globals(struct checker *checker)
+{
+    struct schema *schema = checker->schema;
+    schema->globals = ARENA_NEW(checker->arena, struct record);
+    struct declaration *declaration = &schema->globals->declaration;
+    *declaration = (struct declaration){
+        .kind = DECLARATION_GLOBALS,
+        .name = "globals",
+        .c_name = arena_format(checker->arena, "%s_globals", schema->prefix),
+        .prefix = schema->prefix,
+    };
+    directive_list members = {0};
+    for (size_t i = 0; i < checker->project->directives.count; i++) {
+        const struct directive *directive = checker->project->directives.items[i];
+        if (directive->kind != DIRECTIVE_GLOBALS) {
+            continue;
+        }
+        if (!declaration->span.source) {
+            declaration->span = directive->keyword_span;
+            declaration->doc = directive->doc;
+        }
+        for (size_t j = 0; j < directive->block.directives.count; j++) {
+            ARRAY_PUSH(checker->arena, &members, directive->block.directives.items[j]);
+        }
+    }
+    define_fields(checker, schema->globals, members);
+    for (size_t i = 0; i < members.count; i++) {
+        if (members.items[i]->kind == DIRECTIVE_FUNCTION) {
+            add_function(checker, members.items[i]);
+        }
+    }
+}

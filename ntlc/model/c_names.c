@@ -1,0 +1,95 @@
+#include "c_names.h"
+
+#define KIND(kind) (1U << DECLARATION_##kind)
+
+static const struct {
+    const char *before;
+    const char *after;
+    unsigned kinds;
+} roles[C_ROLE_COUNT] = {
+    [C_ID] = {"", "_id", KIND(COMPONENT) | KIND(MESSAGE) | KIND(PROTOTYPE) | KIND(VIEW)},
+    [C_DEFAULT] = {"", "_default", KIND(COMPONENT) | KIND(MESSAGE) | KIND(STRUCT) | KIND(GLOBALS)},
+    [C_NAME_OF] = {"name_of_", "", KIND(ENUM)},
+    [C_INIT] = {"init_", "", KIND(COMPONENT)},
+    [C_READ] = {"read_", "", KIND(COMPONENT)},
+    [C_ADD] = {"add_", "", KIND(COMPONENT)},
+    [C_SET] = {"set_", "", KIND(COMPONENT)},
+    [C_REMOVE] = {"remove_", "", KIND(COMPONENT)},
+    [C_CONTEXT_GET] = {"context_get_", "", KIND(COMPONENT)},
+    [C_CONTEXT_ADD] = {"context_add_", "", KIND(COMPONENT)},
+    [C_CONTEXT_REMOVE] = {"context_remove_", "", KIND(COMPONENT)},
+    [C_SEND] = {"send_", "", KIND(MESSAGE)},
+    [C_BROADCAST] = {"broadcast_", "", KIND(MESSAGE)},
+    [C_POST] = {"post_", "", KIND(MESSAGE)},
+    [C_DELAY] = {"delay_", "", KIND(MESSAGE)},
+    [C_AS] = {"as_", "", KIND(MESSAGE)},
+    [C_CONTEXT_SEND] = {"context_send_", "", KIND(MESSAGE)},
+    [C_CONTEXT_BROADCAST] = {"context_broadcast_", "", KIND(MESSAGE)},
+    [C_CONTEXT_POST] = {"context_post_", "", KIND(MESSAGE)},
+    [C_CONTEXT_DELAY] = {"context_delay_", "", KIND(MESSAGE)},
+    [C_CONTEXT_EMIT] = {"context_emit_", "", KIND(MESSAGE)},
+    [C_VIEW] = {"view_", "", KIND(VIEW)},
+    [C_CONTEXT_GLOBALS] = {"context_", "", KIND(GLOBALS)},
+    [C_FRAME_GLOBALS] = {"frame_", "", KIND(GLOBALS)},
+    [C_SET_GLOBAL] = {"set_global_", "", KIND(FIELD)},
+};
+
+bool c_role_applies(enum c_role role, enum declaration_kind kind)
+{
+    return (roles[role].kinds >> kind & 1) != 0;
+}
+
+const char *c_name(struct arena *arena, const struct declaration *declaration, enum c_role role)
+{
+    static const char *const builtin_ids[BUILTIN_MESSAGE_COUNT] = {
+        "NTL_MESSAGE_TICK",      "NTL_MESSAGE_SPAWNED",     "NTL_MESSAGE_DESTROYED",
+        "NTL_MESSAGE_INSTALLED", "NTL_MESSAGE_UNINSTALLED", "NTL_MESSAGE_LOADED",
+    };
+    if (declaration->kind == DECLARATION_MESSAGE && declaration->index < BUILTIN_MESSAGE_COUNT) {
+        return role == C_ID ? builtin_ids[declaration->index] : NULL;
+    }
+    return arena_format(arena, "%s_%s%s%s", declaration->prefix, roles[role].before,
+                        declaration->name, roles[role].after);
+}
+
+const char *c_schema_name(struct arena *arena, const struct schema *schema)
+{
+    return arena_format(arena, "%s_schema", schema->prefix);
+}
+
+static const char *mangle(struct arena *arena, const struct type *type)
+{
+    switch (type->kind) {
+    case TYPE_STRING:
+        return arena_format(arena, "string%u", (unsigned)type->length);
+    case TYPE_ARRAY:
+    case TYPE_LIST:
+        return arena_format(arena, "%s%u_%s", type->kind == TYPE_LIST ? "list" : "array",
+                            (unsigned)type->length, mangle(arena, type->element));
+    case TYPE_ENUM:
+    case TYPE_RECORD:
+        return type->c_name;
+    default:
+        return type->name;
+    }
+}
+
+const char *c_list_name(struct arena *arena, const struct type *list)
+{
+    return arena_format(arena, "ntl_%s", mangle(arena, list));
+}
+
+const char *c_declaration(struct arena *arena, const struct type *type, const char *declarator)
+{
+    if (type->c_name) {
+        return arena_format(arena, "%s %s", type->c_name, declarator);
+    }
+    if (*declarator == '*') {
+        declarator = arena_format(arena, "(%s)", declarator);
+    }
+    if (type->kind == TYPE_STRING) {
+        return arena_format(arena, "char %s[%u]", declarator, (unsigned)type->size);
+    }
+    return c_declaration(arena, type->element,
+                         arena_format(arena, "%s[%u]", declarator, (unsigned)type->length));
+}

@@ -1,0 +1,172 @@
+/* Explains an NTL syntax error, and finds where parsing can go on. */
+#include "characters.h"
+#include "ntl_parser.h"
+#include "suggestion.h"
+
+static void offer_directives(struct diagnostic *error, const char *written)
+{
+    struct suggestion suggestion = suggestion_start(error, written);
+    for (int i = 0; i < DIRECTIVE_KIND_COUNT; i++) {
+        suggestion_offer(&suggestion, directive_spelling((enum directive_kind)i));
+    }
+    suggestion_offer(&suggestion, ".was");
+    suggestion_offer(&suggestion, ".transient");
+}
+
+/* Returns false if the token is sound, and only out of place. */
+static bool report_bad_token(struct ntl_parser *parser, const struct ntl_token *token)
+{
+    struct diagnostics *diagnostics = parser->diagnostics;
+    struct span span = token->span;
+    const char *text = span.source->text + span.start;
+    struct span opening = {span.source, span.start, span.start + 1};
+    switch (token->kind) {
+    case NTL_TOKEN_UNKNOWN_DIRECTIVE:
+        offer_directives(diagnose(diagnostics, DIAGNOSTIC_UNKNOWN_DIRECTIVE, span,
+                                  "unknown directive %s", span_quote(parser->arena, span)),
+                         span_text(parser->arena, span));
+        return true;
+    case NTL_TOKEN_STRAY: {
+        bool is_ascii = (unsigned char)*text < 0x80;
+        struct diagnostic *error = diagnose(
+            diagnostics, is_ascii ? DIAGNOSTIC_SYNTAX : DIAGNOSTIC_ENCODING, span, "unexpected %s",
+            describe_character(parser->arena, text, span.end - span.start));
+        error->hint = !is_ascii       ? "outside strings and comments, NTL is ASCII"
+                      : *text == '\'' ? "a string takes double quotes"
+                      : *text == '#'  ? "a comment starts with '//'"
+                                      : NULL;
+        return true;
+    }
+    case NTL_TOKEN_MALFORMED_NUMBER:
+        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, span, "malformed number %s",
+                 span_quote(parser->arena, span));
+        return true;
+    case NTL_TOKEN_UNFINISHED_STRING:
+        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, span, "this string does not end on its line");
+        return true;
+    case NTL_TOKEN_UNFINISHED_COMMENT:
+        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, opening, "this comment has no '*/'");
+        return true;
+    case NTL_TOKEN_UNFINISHED_LUA:
+        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, opening, "this body has no closing '}'")->hint =
+            "braces in Lua strings and comments do not count, so look for an unclosed quote, a "
+            "'--' before the brace, or an unclosed table";
+        return true;
+    default:
+        return false;
+    }
+}
+
+static const char *describe_expected(struct arena *arena, const bool *is_expected, bool at_start)
+{
+    static const struct {
+        int kind;
+        const char *text;
+    } descriptions[] = {
+        {NTL_TOKEN_NAME, "a name"},       {NTL_TOKEN_PATH, "a path"},
+        {NTL_TOKEN_ASSIGN, "'='"},        {NTL_TOKEN_COLON, "':'"},
+        {NTL_TOKEN_OPEN_BRACE, "'{'"},    {NTL_TOKEN_LUA, "'{'"},
+        {NTL_TOKEN_COMMA, "','"},         {NTL_TOKEN_BAR, "'|'"},
+        {NTL_TOKEN_CLOSE_BRACKET, "']'"}, {NTL_TOKEN_CLOSE_PARENTHESIS, "')'"},
+    };
+    if (at_start) {
+        return "a directive";
+    }
+    if (is_expected[NTL_TOKEN_INTEGER]) {
+        return "a value";
+    }
+    string_list choices = {0};
+    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
+        if (is_expected[descriptions[i].kind]) {
+            ARRAY_PUSH(arena, &choices, descriptions[i].text);
+        }
+    }
+    /* A directive could follow only by way of a missing semicolon. */
+    if (is_expected[NTL_TOKEN_FIELD]) {
+        ARRAY_PUSH(arena, &choices, "';'");
+    } else if (is_expected[NTL_TOKEN_CLOSE_BRACE]) {
+        ARRAY_PUSH(arena, &choices, "'}'");
+    }
+    if (choices.count == 0) {
+        return is_expected[NTL_TOKEN_STRING] ? "a name in quotes" : "'('";
+    }
+    struct text text = {.arena = arena};
+    for (size_t i = 0; i < choices.count; i++) {
+        text_print(&text, "%s%s",
+                   i == 0                  ? ""
+                   : i + 1 < choices.count ? ", "
+                                           : " or ",
+                   choices.items[i]);
+    }
+    return text_string(&text);
+}
+
+static bool follows_directive(const struct ntl_parser *parser, const bool *is_expected)
+{
+    if (parser->current == 0) {
+        return true;
+    }
+    int previous = parser->tokens.items[parser->current - 1].kind;
+    return is_expected[NTL_TOKEN_FIELD] &&
+           (previous == NTL_TOKEN_SEMICOLON || previous == NTL_TOKEN_OPEN_BRACE ||
+            previous == NTL_TOKEN_CLOSE_BRACE || previous == NTL_TOKEN_LUA);
+}
+
+void ntl_report_unexpected(struct ntl_parser *parser, const bool *is_expected)
+{
+    const struct ntl_token *token = &parser->tokens.items[parser->current];
+    bool is_inserted = token->kind == NTL_TOKEN_CLOSE_BRACE && token->span.start == token->span.end;
+    if (is_inserted || report_bad_token(parser, token)) {
+        return;
+    }
+    struct arena *arena = parser->arena;
+    bool at_start = follows_directive(parser, is_expected);
+    const char *found =
+        token->kind == NTL_TOKEN_EOF ? "the end of the file" : span_quote(arena, token->span);
+    struct diagnostic *error =
+        diagnose(parser->diagnostics, DIAGNOSTIC_SYNTAX, token->span, "expected %s, found %s",
+                 describe_expected(arena, is_expected, at_start), found);
+    if (at_start && token->kind == NTL_TOKEN_NAME) {
+        offer_directives(error, span_text(arena, token->span));
+    } else if (token->kind == NTL_TOKEN_WAS) {
+        error->hint = "'.was' goes right after the name of a field, component, message, prototype "
+                      "or enum member";
+    } else if (starts_with(token->span.source->text + token->span.start, "--")) {
+        error->hint = "outside Lua code, a comment starts with '//'";
+    } else if (token->kind == NTL_TOKEN_OPEN_BRACKET && is_expected[NTL_TOKEN_TRANSIENT]) {
+        error->hint = "the brackets belong to the type, as in '.field int32[4] Slots;'";
+    }
+}
+
+void ntl_report_missing_semicolon(struct ntl_parser *parser, struct span place)
+{
+    diagnose(parser->diagnostics, DIAGNOSTIC_SYNTAX, place, "expected ';'");
+}
+
+static bool can_resume_at(const struct ntl_parser *parser, const struct ntl_token *token)
+{
+    bool closes_block = token->kind == NTL_TOKEN_CLOSE_BRACE && parser->depth > 0;
+    return token->kind == NTL_TOKEN_EOF ||
+           (token->depth == parser->depth && (closes_block || ntl_token_is_directive(token->kind)));
+}
+
+void ntl_skip_directive(struct ntl_parser *parser, struct span broken)
+{
+    const struct ntl_token *tokens = parser->tokens.items;
+    size_t first = parser->current;
+    while (first > 0 && tokens[first - 1].span.start >= broken.start) {
+        first--;
+    }
+    parser->next = parser->current;
+    while (!can_resume_at(parser, &tokens[parser->next])) {
+        parser->next++;
+    }
+    /* Whatever the skipped text declared must not be reported as unknown where it is used. */
+    for (size_t i = first; i < parser->next; i++) {
+        parser->file->is_cut_short |= tokens[i].kind == NTL_TOKEN_INCLUDE;
+        if (tokens[i].kind == NTL_TOKEN_NAME) {
+            ARRAY_PUSH(parser->arena, &parser->file->lost_names,
+                       span_text(parser->arena, tokens[i].span));
+        }
+    }
+}

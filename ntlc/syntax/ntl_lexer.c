@@ -1,0 +1,215 @@
+/* What lies between the scanner and the parser: comments, paths, Lua code and unclosed braces. */
+#include "ntl_lexer.h"
+
+#include "characters.h"
+#include "lua_syntax.h"
+
+static const struct {
+    const char *spelling;
+    uint32_t depth;
+} directives[] = {
+#define X(kind, spelling, depth) {spelling, depth},
+    DIRECTIVES(X)
+#undef X
+};
+
+#define X(kind, spelling, depth)                                                   \
+    _Static_assert(NTL_TOKEN_##kind - NTL_TOKEN_ASSEMBLY == (int)DIRECTIVE_##kind, \
+                   "tokens and directives are in the same order");
+DIRECTIVES(X)
+#undef X
+
+struct lexer {
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    struct syntax_file *file;
+    uint32_t offset;
+    ntl_token_list tokens;
+    size_t first_on_line; /* Of the line that the last token is on. */
+    struct text doc;
+};
+
+const char *directive_spelling(enum directive_kind kind)
+{
+    return directives[kind].spelling;
+}
+
+bool ntl_token_is_directive(int kind)
+{
+    return kind >= NTL_TOKEN_ASSEMBLY && kind < NTL_TOKEN_ASSEMBLY + DIRECTIVE_KIND_COUNT;
+}
+
+static int directive_token(const char *spelling)
+{
+    for (int i = 0; i < DIRECTIVE_KIND_COUNT; i++) {
+        if (equal_ignoring_case(spelling, directives[i].spelling)) {
+            return NTL_TOKEN_ASSEMBLY + i;
+        }
+    }
+    if (equal_ignoring_case(spelling, ".was")) {
+        return NTL_TOKEN_WAS;
+    }
+    return equal_ignoring_case(spelling, ".transient") ? NTL_TOKEN_TRANSIENT
+                                                       : NTL_TOKEN_UNKNOWN_DIRECTIVE;
+}
+
+static struct ntl_token scan(struct lexer *lexer, bool is_path)
+{
+    const struct source *source = lexer->file->source;
+    const unsigned char *text = (const unsigned char *)source->text;
+    const unsigned char *cursor = text + lexer->offset;
+    int kind = (is_path ? ntl_scan_path : ntl_scan)(&cursor, text + source->length);
+    struct span span = {source, lexer->offset, (uint32_t)(cursor - text)};
+    lexer->offset = span.end;
+    return (struct ntl_token){.kind = kind, .span = span};
+}
+
+/* The kind of the token that is `distance` back. */
+static int kind_before(const struct lexer *lexer, size_t distance)
+{
+    size_t count = lexer->tokens.count;
+    return count >= distance ? lexer->tokens.items[count - distance].kind : NTL_TOKEN_EOF;
+}
+
+static bool continues_line(const struct lexer *lexer, struct span span)
+{
+    size_t count = lexer->tokens.count;
+    return count > 0 && span_line(lexer->tokens.items[count - 1].span) == span_line(span);
+}
+
+/* A comment may hold any bytes, but documentation is text. */
+static void append_doc_line(struct text *doc, struct span comment)
+{
+    const char *text = comment.source->text;
+    size_t start = comment.start + sizeof("///") - 1;
+    size_t end = comment.end;
+    start += text[start] == ' ';
+    while (end > start && (text[end - 1] == ' ' || text[end - 1] == '\t')) {
+        end--;
+    }
+    if (doc->length > 0) {
+        text_append_byte(doc, '\n');
+    }
+    while (start < end) {
+        uint32_t code_point;
+        size_t size = utf8_decode(text + start, end - start, &code_point);
+        utf8_append(doc, size == 0 ? 0xFFFD : code_point < ' ' ? ' ' : code_point);
+        start += size == 0 ? 1 : size;
+    }
+}
+
+/* A /// comment describes what follows it, or the line that it ends. */
+static void add_doc_comment(struct lexer *lexer, struct span comment)
+{
+    if (!continues_line(lexer, comment)) {
+        append_doc_line(&lexer->doc, comment);
+        return;
+    }
+    struct ntl_token *first = &lexer->tokens.items[lexer->first_on_line];
+    struct text doc = {.arena = lexer->arena};
+    text_append(&doc, first->doc ? first->doc : "");
+    append_doc_line(&doc, comment);
+    first->doc = doc.bytes;
+}
+
+static struct ntl_token next_token(struct lexer *lexer)
+{
+    struct ntl_token token = scan(lexer, false);
+    while (token.kind == NTL_TOKEN_BLANK || token.kind == NTL_TOKEN_COMMENT ||
+           token.kind == NTL_TOKEN_DOC_COMMENT) {
+        if (token.kind != NTL_TOKEN_BLANK) {
+            ARRAY_PUSH(lexer->arena, &lexer->file->comments, token.span);
+        }
+        if (token.kind == NTL_TOKEN_DOC_COMMENT) {
+            add_doc_comment(lexer, token.span);
+        }
+        token = scan(lexer, false);
+    }
+
+    const struct source *source = lexer->file->source;
+    int previous = kind_before(lexer, 1);
+    if (previous == NTL_TOKEN_ASSEMBLY || previous == NTL_TOKEN_INCLUDE ||
+        previous == NTL_TOKEN_EXTERN) {
+        lexer->offset = token.span.start;
+        token = scan(lexer, true);
+    } else if (token.kind == NTL_TOKEN_UNKNOWN_DIRECTIVE) {
+        token.kind = directive_token(span_text(lexer->arena, token.span));
+    } else if (token.kind == NTL_TOKEN_OPEN_BRACE &&
+               (previous == NTL_TOKEN_BODY || previous == NTL_TOKEN_TEST ||
+                kind_before(lexer, 2) == NTL_TOKEN_TEST)) {
+        uint32_t brace = lua_find_closing_brace(source, token.span.end);
+        lexer->file->is_cut_short |= brace == source->length;
+        token.kind = brace == source->length ? NTL_TOKEN_UNFINISHED_LUA : NTL_TOKEN_LUA;
+        lexer->offset = token.span.end = brace + (brace < source->length);
+    }
+    lexer->file->is_cut_short |= token.kind == NTL_TOKEN_UNFINISHED_COMMENT;
+    token.doc = lexer->doc.bytes;
+    lexer->doc = (struct text){.arena = lexer->arena};
+    return token;
+}
+
+static size_t count_unclosed(const ntl_token_list *tokens)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < tokens->count; i++) {
+        depth += tokens->items[i].kind == NTL_TOKEN_OPEN_BRACE;
+        depth -= tokens->items[i].kind == NTL_TOKEN_CLOSE_BRACE && depth > 0;
+    }
+    return depth;
+}
+
+static bool is_too_deep(struct ntl_token token, size_t depth)
+{
+    if (ntl_token_is_directive(token.kind)) {
+        return depth > directives[token.kind - NTL_TOKEN_ASSEMBLY].depth;
+    }
+    return token.kind == NTL_TOKEN_EOF && depth > 0;
+}
+
+/* A missing brace most likely belongs before the first directive that is nested too deeply. Putting
+ * it there lets the rest of the file be checked. */
+static ntl_token_list balance_braces(struct lexer *lexer)
+{
+    size_t missing = count_unclosed(&lexer->tokens);
+    ntl_token_list balanced = {0};
+    ARRAY(struct span) open = {0};
+    for (size_t i = 0; i < lexer->tokens.count; i++) {
+        struct ntl_token token = lexer->tokens.items[i];
+        bool is_end = token.kind == NTL_TOKEN_EOF;
+        for (bool is_reported = is_end && lexer->file->is_cut_short;
+             missing > 0 && is_too_deep(token, open.count); is_reported = true, missing--) {
+            struct span place = span_after(lexer->tokens.items[i - 1].span);
+            struct ntl_token brace = {NTL_TOKEN_CLOSE_BRACE, (uint32_t)open.count--, place, NULL};
+            ARRAY_PUSH(lexer->arena, &balanced, brace);
+            if (!is_reported) {
+                struct diagnostic *error =
+                    diagnose(lexer->diagnostics, DIAGNOSTIC_SYNTAX, is_end ? place : token.span,
+                             "expected '}' before %s",
+                             is_end ? "the end of the file" : span_quote(lexer->arena, token.span));
+                diagnostic_note(error, open.items[open.count], "to close this '{'");
+            }
+        }
+        token.depth = (uint32_t)open.count;
+        ARRAY_PUSH(lexer->arena, &balanced, token);
+        if (token.kind == NTL_TOKEN_OPEN_BRACE) {
+            ARRAY_PUSH(lexer->arena, &open, token.span);
+        }
+        open.count -= token.kind == NTL_TOKEN_CLOSE_BRACE && open.count > 0;
+    }
+    return balanced;
+}
+
+ntl_token_list ntl_tokenize(struct diagnostics *diagnostics, struct syntax_file *file)
+{
+    struct arena *arena = diagnostics->arena;
+    struct lexer lexer = {arena, diagnostics, file, .doc = {.arena = arena}};
+    struct ntl_token token;
+    do {
+        token = next_token(&lexer);
+        if (!continues_line(&lexer, token.span)) {
+            lexer.first_on_line = lexer.tokens.count;
+        }
+        ARRAY_PUSH(arena, &lexer.tokens, token);
+    } while (token.kind != NTL_TOKEN_EOF);
+    return balance_braces(&lexer);
+}

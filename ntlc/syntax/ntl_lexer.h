@@ -1,0 +1,27 @@
+/* Splits NTL into tokens. */
+#ifndef NTLC_NTL_LEXER_H
+#define NTLC_NTL_LEXER_H
+
+#include "diagnostics.h"
+#include "ntl_grammar.h"
+
+struct ntl_token {
+    int kind;       /* An NTL_TOKEN_ constant. Bad text is a token too, of a kind that says why. */
+    uint32_t depth; /* Braces that are open just before it. */
+    struct span span;
+    const char *doc;
+};
+
+typedef ARRAY(struct ntl_token) ntl_token_list;
+
+/* grammar/ntl.re: each scans one token and moves `position` past it. `*limit` must be NUL. */
+int ntl_scan(const unsigned char **position, const unsigned char *limit);
+int ntl_scan_path(const unsigned char **position, const unsigned char *limit);
+
+/* The tokens of a file, ending in NTL_TOKEN_EOF. Each brace that is left open is reported and
+ * closed. Comments go to `file`. */
+ntl_token_list ntl_tokenize(struct diagnostics *diagnostics, struct syntax_file *file);
+
+bool ntl_token_is_directive(int kind);
+
+#endif

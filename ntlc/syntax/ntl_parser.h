@@ -1,0 +1,33 @@
+/* What grammar/ntl.y works with. */
+#ifndef NTLC_NTL_PARSER_H
+#define NTLC_NTL_PARSER_H
+
+#include "ntl_lexer.h"
+
+struct ntl_parser {
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    struct syntax_file *file;
+    ntl_token_list tokens;
+    size_t current; /* The token last given to Bison. */
+    size_t next;
+    uint32_t depth; /* Blocks of directives that are open. */
+};
+
+/* ntl_parser.c: Bison's callbacks, and the nodes of the tree. */
+int ntl_yylex(NTL_YYSTYPE *value, struct span *span, struct ntl_parser *parser);
+void ntl_yyerror(const struct span *span, struct ntl_parser *parser, const char *message);
+
+struct item *ntl_new_item(struct ntl_parser *parser, struct word name);
+struct literal *ntl_new_literal(struct ntl_parser *parser, enum literal_kind kind,
+                                struct span span);
+struct type_syntax *ntl_new_type(struct ntl_parser *parser, struct word name,
+                                 const struct literal *capacity, struct span span);
+
+/* ntl_errors.c. `is_expected` has an entry for each kind of token. */
+void ntl_report_unexpected(struct ntl_parser *parser, const bool *is_expected);
+void ntl_report_missing_semicolon(struct ntl_parser *parser, struct span place);
+/* Moves on to the next directive of the open block. `broken` starts where the bad one does. */
+void ntl_skip_directive(struct ntl_parser *parser, struct span broken);
+
+#endif

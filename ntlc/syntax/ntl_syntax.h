@@ -1,0 +1,28 @@
+/* Reads NTL: one text, or a file with all that it names. */
+#ifndef NTLC_NTL_SYNTAX_H
+#define NTLC_NTL_SYNTAX_H
+
+#include "diagnostics.h"
+#include "files.h"
+#include "ntl_tree.h"
+
+/* Files that include each other in a chain. Each level takes some of the C stack. */
+enum {
+    MAX_INCLUDE_DEPTH = 64
+};
+
+/* Reports syntax errors and returns what it could read. Lua code is found but not parsed. */
+struct syntax_file *ntl_parse(struct diagnostics *diagnostics, const struct source *source);
+
+struct project {
+    ARRAY(struct syntax_file *) files; /* The root first, and each after its includer. */
+    source_list sources;               /* Scripts too. */
+    directive_list directives;         /* Those at the top level, with includes in their places. */
+    bool is_cut_short;                 /* A file or the rest of one is missing. */
+};
+
+/* Parses the root file, its includes and all their Lua. Returns NULL if the root cannot be read. */
+struct project *project_load(struct diagnostics *diagnostics, const struct file_system *file_system,
+                             const char *root_path, string_list include_directories);
+
+#endif

@@ -1,0 +1,137 @@
+/* The syntax tree of an NTL file. */
+#ifndef NTLC_NTL_TREE_H
+#define NTLC_NTL_TREE_H
+
+#include "lua_tree.h"
+
+/* The kind, the spelling and how many braces stand around each directive in a correct file. */
+#define DIRECTIVES(X)               \
+    X(ASSEMBLY, ".assembly", 0)     \
+    X(NAMESPACE, ".namespace", 0)   \
+    X(DEBUG, ".debug", 0)           \
+    X(INCLUDE, ".include", 0)       \
+    X(CONST, ".const", 0)           \
+    X(ENUM, ".enum", 0)             \
+    X(FAMILIES, ".families", 0)     \
+    X(STRUCT, ".struct", 0)         \
+    X(MESSAGE, ".message", 0)       \
+    X(COMPONENT, ".component", 0)   \
+    X(ENTITY, ".entity", 0)         \
+    X(GLOBALS, ".globals", 0)       \
+    X(LIBRARY, ".library", 0)       \
+    X(VIEW, ".view", 0)             \
+    X(TEST, ".test", 0)             \
+    X(FIELD, ".field", 1)           \
+    X(FUNCTION, ".function", 1)     \
+    X(FLAGS, ".flags", 1)           \
+    X(REQUIRES, ".requires", 1)     \
+    X(HANDLER, ".handler", 1)       \
+    X(COMPONENTS, ".components", 1) \
+    X(WITHOUT, ".without", 1)       \
+    X(CHILDREN, ".children", 1)     \
+    X(STATE, ".state", 2)           \
+    X(PRIORITY, ".priority", 2)     \
+    X(BODY, ".body", 2)             \
+    X(EXTERN, ".extern", 2)         \
+    X(NATIVE, ".native", 2)         \
+    X(COMPILED, ".compiled", 2)
+
+enum directive_kind {
+#define X(kind, spelling, depth) DIRECTIVE_##kind,
+    DIRECTIVES(X)
+#undef X
+    DIRECTIVE_KIND_COUNT
+};
+
+/* A name or a path. */
+struct word {
+    const char *text;
+    struct span span;
+    const char *doc; /* The /// comment before it, or NULL. */
+};
+
+typedef ARRAY(struct word) word_list;
+typedef ARRAY(struct literal *) literal_list;
+typedef ARRAY(struct item *) item_list;
+typedef ARRAY(struct directive *) directive_list;
+
+enum literal_kind {
+    LITERAL_INTEGER, /* magnitude */
+    LITERAL_REAL,    /* real. An integer that passes 64 bits is one too. */
+    LITERAL_STRING,  /* text */
+    LITERAL_NAME,    /* text, which may have dots */
+    LITERAL_VECTOR,  /* elements: (1, 2) */
+    LITERAL_ARRAY,   /* elements: [1, 2] */
+    LITERAL_STRUCT,  /* assignments: { A = 1 } */
+};
+
+struct literal {
+    enum literal_kind kind;
+    bool is_negated;
+    struct span span;
+    uint64_t magnitude;
+    double real;
+    const char *text;
+    literal_list elements;
+    item_list assignments;
+};
+
+struct dimension {
+    const struct literal *length;
+    bool is_list;
+};
+
+struct type_syntax {
+    struct word name;
+    const struct literal *capacity; /* The N of string(N), or NULL. */
+    ARRAY(struct dimension) dimensions;
+    struct span span;
+};
+
+/* An entry of a list in braces, or a parameter. */
+struct item {
+    struct word name;
+    word_list former_names;         /* An enum member's. */
+    const struct literal *value;    /* After `=`, or NULL. */
+    const struct type_syntax *type; /* A parameter's. */
+    struct word prototype;          /* A child's. */
+    item_list items;                /* A component's assignments, or a child's components. */
+};
+
+struct directive_block {
+    directive_list directives;
+    bool has_gaps; /* A syntax error took some of them. */
+};
+
+/* grammar/ntl.y shows which members each kind fills in. */
+struct directive {
+    enum directive_kind kind;
+    struct syntax_file *file;
+    struct span span;
+    struct span keyword_span;
+    const char *doc;
+    struct word name; /* Or the path. */
+    word_list former_names;
+    word_list references; /* Bases, or required components. */
+    const struct type_syntax *type;
+    struct literal *value; /* For .flags, an array of the terms. */
+    bool is_transient;
+    item_list items;
+    struct directive_block block;
+    struct span lua;                  /* Between the braces. */
+    const struct lua_function *chunk; /* Of .body, .extern or .test. NULL if it has an error. */
+};
+
+struct syntax_file {
+    const struct source *source;
+    size_t index;
+    const struct syntax_file *includer; /* The first to name it, or NULL for the root. */
+    struct directive_block block;
+    ARRAY(struct span) comments;
+    string_list lost_names; /* Names in the text that was skipped after syntax errors. */
+    bool is_cut_short;      /* An unknown amount of it was lost. */
+};
+
+const char *directive_spelling(enum directive_kind kind);
+
+#endif

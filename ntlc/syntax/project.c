@@ -1,0 +1,163 @@
+/* Follows .include and .extern from the root file, and parses the Lua on the way. */
+#include "characters.h"
+#include "lua_syntax.h"
+#include "ntl_syntax.h"
+#include "path.h"
+
+struct loader {
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    const struct file_system *file_system;
+    string_list include_directories;
+    struct project *project;
+    struct map sources_by_identity;
+    struct map parsed_paths;
+};
+
+struct location {
+    const char *path;
+    const char *name;
+    const char *identity;
+};
+
+static struct location locate(struct loader *loader, const char *path, const char *name)
+{
+    const struct file_system *file_system = loader->file_system;
+    return (struct location){path, name, file_system->identify(file_system, loader->arena, path)};
+}
+
+/* Reads each file once. `reference` is where it is named. */
+static const struct source *read_source(struct loader *loader, struct location location,
+                                        struct span reference)
+{
+    struct source *source =
+        location.identity ? map_get(&loader->sources_by_identity, location.identity) : NULL;
+    if (source) {
+        return source;
+    }
+    struct file_contents contents =
+        loader->file_system->read(loader->file_system, loader->arena, location.path);
+    const char *problem = contents.problem;
+    if (!problem) {
+        source =
+            source_create(loader->arena, location.path, contents.bytes, contents.size, &problem);
+    }
+    if (!source) {
+        diagnose(loader->diagnostics, contents.problem ? DIAGNOSTIC_FILE : DIAGNOSTIC_ENCODING,
+                 reference, "cannot read '%s': %s", location.path, problem);
+        return NULL;
+    }
+    source->name = location.name;
+    source->index = (uint32_t)loader->project->sources.count;
+    ARRAY_PUSH(loader->arena, &loader->project->sources, source);
+    if (location.identity) {
+        map_put(loader->arena, &loader->sources_by_identity, location.identity, source);
+    }
+    return source;
+}
+
+static const struct source *find_source(struct loader *loader, const struct directive *directive)
+{
+    struct arena *arena = loader->arena;
+    const struct source *namer = directive->file->source;
+    const char *path = path_with_slashes(arena, directive->name.text);
+    /* Outputs hold no absolute path, so such a file goes by its last part. */
+    const char *name = path_is_absolute(path) ? path_file_name(path) : path;
+    const char *beside = path_join(arena, path_directory(arena, namer->path), path);
+    struct location location = locate(
+        loader, beside,
+        path_is_absolute(path)
+            ? name
+            : path_normalize(arena, path_join(arena, path_directory(arena, namer->name), name)));
+    for (size_t i = 0; !location.identity && i < loader->include_directories.count; i++) {
+        location = locate(loader, path_join(arena, loader->include_directories.items[i], path),
+                          path_normalize(arena, name));
+    }
+    if (location.identity) {
+        return read_source(loader, location, directive->name.span);
+    }
+    struct diagnostic *error = diagnose(loader->diagnostics, DIAGNOSTIC_FILE, directive->name.span,
+                                        "cannot find '%s'", directive->name.text);
+    if (starts_with(path, "\xE2\x80\x9C")) {
+        diagnostic_hint(error, "the path starts with a curly quote; use '\"'");
+    } else {
+        diagnostic_hint(error, "looked for '%s'%s", beside,
+                        loader->include_directories.count > 0 ? ", then in the -I folders" : "");
+    }
+    return NULL;
+}
+
+/* `owner` is the directive that holds this one, or NULL. */
+static void parse_lua(struct loader *loader, struct directive *directive,
+                      const struct directive *owner)
+{
+    for (size_t i = 0; i < directive->block.directives.count; i++) {
+        parse_lua(loader, directive->block.directives.items[i], directive);
+    }
+    if (directive->kind == DIRECTIVE_EXTERN) {
+        const struct source *script = find_source(loader, directive);
+        directive->lua = (struct span){script, 0, script ? script->length : 0};
+    }
+    if (directive->lua.source) {
+        bool is_handler = owner && owner->kind == DIRECTIVE_HANDLER;
+        directive->chunk = lua_parse_chunk(loader->diagnostics, directive->lua,
+                                           is_handler ? LUA_CHUNK_HANDLER : LUA_CHUNK_PLAIN);
+    }
+}
+
+static void load_file(struct loader *loader, const struct source *source,
+                      const struct syntax_file *includer, int depth);
+
+static void load_include(struct loader *loader, const struct directive *include, int depth)
+{
+    const struct source *source = find_source(loader, include);
+    if (source && map_get(&loader->parsed_paths, source->path)) {
+        return;
+    }
+    if (source && depth < MAX_INCLUDE_DEPTH) {
+        load_file(loader, source, include->file, depth + 1);
+        return;
+    }
+    loader->project->is_cut_short = true;
+    if (source) {
+        diagnose(loader->diagnostics, DIAGNOSTIC_LIMIT, include->name.span,
+                 "includes are nested more than %d files deep", MAX_INCLUDE_DEPTH);
+    }
+}
+
+static void load_file(struct loader *loader, const struct source *source,
+                      const struct syntax_file *includer, int depth)
+{
+    struct project *project = loader->project;
+    struct syntax_file *file = ntl_parse(loader->diagnostics, source);
+    file->index = project->files.count;
+    file->includer = includer;
+    project->is_cut_short |= file->is_cut_short;
+    ARRAY_PUSH(loader->arena, &project->files, file);
+    map_put(loader->arena, &loader->parsed_paths, source->path, file);
+
+    for (size_t i = 0; i < file->block.directives.count; i++) {
+        struct directive *directive = file->block.directives.items[i];
+        if (directive->kind == DIRECTIVE_INCLUDE) {
+            load_include(loader, directive, depth);
+        } else {
+            parse_lua(loader, directive, NULL);
+            ARRAY_PUSH(loader->arena, &project->directives, directive);
+        }
+    }
+}
+
+struct project *project_load(struct diagnostics *diagnostics, const struct file_system *file_system,
+                             const char *root_path, string_list include_directories)
+{
+    struct arena *arena = diagnostics->arena;
+    struct loader loader = {arena, diagnostics, file_system, include_directories,
+                            .project = ARENA_NEW(arena, struct project)};
+    struct location location = locate(&loader, root_path, path_file_name(root_path));
+    const struct source *root = read_source(&loader, location, (struct span){0});
+    if (!root) {
+        return NULL;
+    }
+    load_file(&loader, root, NULL, 0);
+    return loader.project;
+}
