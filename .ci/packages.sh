@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# Installs the Debian packages that a script needs and this machine lacks. The run scripts source it.
+
+require_build_packages() {
+    require_packages gcc libc6-dev cmake ninja-build re2c bison liblua5.4-dev "$@"
+}
+
+require_test_packages() {
+    require_build_packages libcmocka-dev make pkg-config g++ clang lua5.4 lua-penlight "$@"
+}
+
+has_command() {
+    command -v "$1" >/dev/null
+}
+
+has_header() {
+    echo "#include <$1>" | "${CC:-cc}" -E - >/dev/null 2>&1
+}
+
+has_module() {
+    pkg-config --exists "$1" 2>/dev/null
+}
+
+# Looks for what the package provides, so that a copy from anywhere else counts too.
+has_package() {
+    case $1 in
+    gcc) has_command "${CC:-cc}" ;;
+    g++) has_command "${CXX:-c++}" ;;
+    libc6-dev) has_header stdio.h ;;
+    libcmocka-dev) has_header cmocka.h || has_module cmocka ;;
+    liblua5.4-dev) has_header lua5.4/lua.h || has_module lua-5.4 || has_module 'lua >= 5.4 lua < 5.5' ;;
+    libreaderwriterqueue-dev) [[ -e /usr/include/readerwriterqueue/readerwriterqueue.h ]] ;;
+    lua-penlight) lua5.4 -e 'require "pl.utils"' 2>/dev/null ;;
+    lua-check) has_command luacheck ;;
+    ninja-build) has_command ninja ;;
+    flatbuffers-compiler) has_command flatc ;;
+    *) has_command "$1" ;;
+    esac
+}
+
+# Writes to stderr only: stdout belongs to the program that the caller goes on to run.
+require_packages() {
+    local package missing=()
+    for package in "$@"; do
+        has_package "$package" || missing+=("$package")
+    done
+    if ((${#missing[@]} == 0)); then
+        return 0
+    fi
+
+    if ! has_command apt-get; then
+        echo "Install your system's equivalent of these Debian packages: ${missing[*]}"
+        return 1
+    fi
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes)
+    if ((EUID != 0)); then
+        if ! has_command sudo; then
+            echo "Packages are missing. As root, run: apt-get install ${missing[*]}"
+            return 1
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
+
+    echo "Installing missing packages: ${missing[*]}"
+    local install=("${apt[@]}" install --no-install-recommends "${missing[@]}")
+    # The first try fails when the package lists are absent or out of date.
+    "${install[@]}" 2>/dev/null || { "${apt[@]}" update && "${install[@]}"; }
+} >&2
+
+# Runs a build step, and shows its output only if it fails.
+quietly() {
+    local output
+    if ! output=$("$@" 2>&1); then
+        echo "$output" >&2
+        return 1
+    fi
+}
