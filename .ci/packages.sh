@@ -6,7 +6,7 @@ require_build_packages() {
 }
 
 require_test_packages() {
-    require_build_packages libcmocka-dev make pkg-config g++ clang lua5.4 lua-penlight "$@"
+    require_build_packages libcmocka-dev make pkg-config g++ clang lua5.4 lua-penlight
 }
 
 has_command() {
