@@ -32,6 +32,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(ntlc)
 add_subdirectory(runtime)
+include(ntlc/cmake/Install.cmake)
 
 if(NTL_BUILD_TESTS)
     enable_testing()

@@ -49,3 +49,19 @@ ntlc_add_layer(model model USES lua
 ntlc_add_layer(check check USES model syntax
     SOURCES c_words.c check.c collisions.c components.c numbers.c placement.c prototypes.c
         records.c settings.c symbols.c types.c values.c)
+
+ntlc_add_layer(emit emit USES model
+    SOURCES c_text.c calls.c depfile.c header.c script.c script_body.c script_load.c source_file.c
+        type_tables.c)
+target_include_directories(ntlc_emit SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_link_libraries(ntlc_emit PRIVATE ${LUA_LIBRARIES})
+
+ntlc_add_layer(driver driver USES check emit
+    SOURCES compiler.c outputs.c)
+
+add_executable(ntlc main.c)
+add_executable(ntl::ntlc ALIAS ntlc)
+target_link_libraries(ntlc PRIVATE ntlc_driver)
+target_compile_definitions(ntlc PRIVATE NTLC_VERSION="${PROJECT_VERSION}")
+
+include(cmake/NtlSchema.cmake)

@@ -56,6 +56,7 @@ add_library(ntl::ntl ALIAS ntl)
 target_include_directories(ntl PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(ntl PUBLIC $<$<BOOL:${UNIX}>:m> PRIVATE ${LUA_LIBRARIES} Threads::Threads)
+target_link_libraries(ntl PUBLIC $<$<BOOL:${UNIX}>:m>
+    PRIVATE "$<BUILD_INTERFACE:${LUA_LIBRARIES}>" Threads::Threads)
 set_target_properties(ntl PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

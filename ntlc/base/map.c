@@ -5,22 +5,22 @@
 struct map_entry {
     const char *key;
     void *value;
-    size_t hash;
+    uint64_t hash;
 };
 
 /* FNV-1a, folded so that the low bits depend on the high ones. */
-static size_t hash_string(const char *key)
+uint64_t hash_string(const char *key)
 {
     uint64_t hash = 0xcbf29ce484222325U;
     for (; *key; key++) {
         hash = (hash ^ (unsigned char)*key) * 0x100000001b3U;
     }
-    return (size_t)(hash ^ (hash >> 32));
+    return hash ^ (hash >> 32);
 }
 
-static struct map_entry *find_entry(const struct map *map, const char *key, size_t hash)
+static struct map_entry *find_entry(const struct map *map, const char *key, uint64_t hash)
 {
-    for (size_t i = hash;; i++) {
+    for (size_t i = (size_t)hash;; i++) {
         struct map_entry *entry = &map->entries[i & (map->capacity - 1)];
         if (!entry->key || (entry->hash == hash && strcmp(entry->key, key) == 0)) {
             return entry;
@@ -50,7 +50,7 @@ void map_put(struct arena *arena, struct map *map, const char *key, void *value)
     if (map->count * 4 >= map->capacity * 3) {
         grow(arena, map);
     }
-    size_t hash = hash_string(key);
+    uint64_t hash = hash_string(key);
     struct map_entry *entry = find_entry(map, key, hash);
     map->count += !entry->key;
     *entry = (struct map_entry){key, value, hash};

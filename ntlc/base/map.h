@@ -17,4 +17,7 @@ void *map_get(const struct map *map, const char *key);
 /* Adds or replaces. The map keeps `key` itself, not a copy. */
 void map_put(struct arena *arena, struct map *map, const char *key, void *value);
 
+/* The same on every machine, so it may appear in outputs. */
+uint64_t hash_string(const char *key);
+
 #endif

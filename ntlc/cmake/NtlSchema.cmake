@@ -1,0 +1,122 @@
+# The functions that games call. docs/ntlc.md describes them.
+include_guard(GLOBAL)
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21)
+
+# ntl_add_schema(target file.ntl [INCLUDE_DIRECTORIES folder...] [NO_COMPILE] [OPTIONS option...])
+function(ntl_add_schema target file)
+    cmake_parse_arguments(PARSE_ARGV 2 schema "NO_COMPILE" "" "INCLUDE_DIRECTORIES;OPTIONS")
+    if(schema_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "ntl_add_schema: unknown arguments: ${schema_UNPARSED_ARGUMENTS}")
+    endif()
+    if(NOT CMAKE_C_COMPILER_LOADED)
+        message(FATAL_ERROR "ntl_add_schema: ntlc writes C, so add C to the project's LANGUAGES")
+    endif()
+    if(NOT TARGET ${target})
+        add_library(${target} STATIC)
+    endif()
+
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    cmake_path(GET file STEM LAST_ONLY stem)
+    get_target_property(directory ${target} BINARY_DIR)
+    set(directory "${directory}/${target}_ntl")
+    set(output "${directory}/${stem}")
+    get_target_property(outputs ${target} NTL_OUTPUTS)
+    if(output IN_LIST outputs)
+        message(FATAL_ERROR "ntl_add_schema: ${target} already has a schema that writes ${stem}.h")
+    endif()
+
+    set(options ${schema_OPTIONS})
+    if(schema_NO_COMPILE)
+        list(APPEND options --no-compile)
+    endif()
+    foreach(folder IN LISTS schema_INCLUDE_DIRECTORIES)
+        cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+        list(APPEND options -I "${folder}")
+    endforeach()
+
+    # ntlc leaves unchanged outputs untouched, so that no C is compiled again. Make would then find
+    # them out of date for ever, so a stamp records the run in their place.
+    add_custom_command(OUTPUT "${output}.stamp"
+        BYPRODUCTS "${output}.h" "${output}.c" "${output}.lua"
+        COMMAND ntl::ntlc "${file}" -o "${directory}" ${options}
+            --depfile "${output}.d" --depfile-target "${output}.stamp"
+        COMMAND "${CMAKE_COMMAND}" -E touch "${output}.stamp"
+        DEPENDS ntl::ntlc "${file}"
+        DEPFILE "${output}.d"
+        COMMENT "Compiling ${stem}.ntl for ${target}"
+        VERBATIM)
+    # A target of its own owns the command, so that targets of any directory can wait for it.
+    string(MAKE_C_IDENTIFIER "${target}_ntl_${stem}" generator)
+    add_custom_target(${generator} DEPENDS "${output}.stamp")
+    set_property(TARGET ${target} APPEND PROPERTY NTL_OUTPUTS "${output}")
+    set_property(TARGET ${target} APPEND PROPERTY NTL_GENERATORS ${generator})
+
+    _ntl_compile_output(${target} "${output}" ${generator})
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${directory}>")
+    # target_link_libraries would tie the project to its plain or its keyword signature.
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ntl::ntl)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ntl::ntl)
+endfunction()
+
+function(_ntl_compile_output target output generator)
+    target_sources(${target} PRIVATE "${output}.c" "${output}.h")
+    set_source_files_properties("${output}.c" "${output}.h" TARGET_DIRECTORY ${target}
+        PROPERTIES GENERATED ON)
+    target_compile_features(${target} PRIVATE c_std_11)
+    add_dependencies(${target} ${generator})
+endfunction()
+
+# ntl_add_tests(target [SOURCES file...])
+function(ntl_add_tests target)
+    cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES")
+    if(tests_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "ntl_add_tests: unknown arguments: ${tests_UNPARSED_ARGUMENTS}")
+    endif()
+    if(TARGET ${target})
+        get_target_property(outputs ${target} NTL_OUTPUTS)
+    endif()
+    if(NOT TARGET ${target} OR NOT outputs)
+        message(FATAL_ERROR "ntl_add_tests: call ntl_add_schema(${target} ...) first")
+    endif()
+
+    set(program ${target}_tests)
+    set(templates "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+    add_executable(${program} ${tests_SOURCES})
+    get_target_property(type ${target} TYPE)
+    get_target_property(generators ${target} NTL_GENERATORS)
+    if(type MATCHES "EXECUTABLE|MODULE_LIBRARY")
+        # These cannot be linked to, so the generated C is compiled again with the same settings.
+        foreach(output generator IN ZIP_LISTS outputs generators)
+            _ntl_compile_output(${program} "${output}" ${generator})
+        endforeach()
+        target_include_directories(${program} PRIVATE
+            "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+        target_compile_definitions(${program} PRIVATE
+            "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+        get_target_property(libraries ${target} LINK_LIBRARIES)
+    else()
+        set(libraries ${target})
+        add_dependencies(${program} ${generators})
+    endif()
+    set_property(TARGET ${program} APPEND PROPERTY LINK_LIBRARIES ${libraries})
+
+    # Each schema gets a file of its own, since two headers may disagree about a shared include.
+    set(declarations "")
+    set(schemas "")
+    set(index 0)
+    foreach(output IN LISTS outputs)
+        cmake_path(GET output FILENAME stem)
+        cmake_path(GET output PARENT_PATH directory)
+        configure_file("${templates}/test_schema.c.in" "${directory}/tests/schema_${index}.c" @ONLY)
+        target_sources(${program} PRIVATE "${directory}/tests/schema_${index}.c")
+        string(APPEND declarations "const ntl_schema *ntl_tested_schema_${index}(void);\n")
+        string(APPEND schemas "ntl_tested_schema_${index}(), ")
+        math(EXPR index "${index} + 1")
+    endforeach()
+    configure_file("${templates}/test_main.c.in" "${directory}/tests/main.c" @ONLY)
+    target_sources(${program} PRIVATE "${directory}/tests/main.c")
+    add_test(NAME ${program} COMMAND ${program})
+endfunction()
+
+cmake_policy(POP)

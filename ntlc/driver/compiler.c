@@ -1,0 +1,51 @@
+#include "compiler.h"
+
+#include "check.h"
+#include "emit.h"
+#include "script.h"
+
+/* The arena lives in the caller's frame, since a jump leaves changed locals of this one undefined.
+ */
+static bool run_protected(struct arena *arena, void (*work)(struct arena *arena, void *user),
+                          void *user)
+{
+    jmp_buf out_of_memory;
+    arena->out_of_memory = &out_of_memory;
+    if (setjmp(out_of_memory) != 0) {
+        arena->out_of_memory = NULL;
+        return false;
+    }
+    work(arena, user);
+    arena->out_of_memory = NULL;
+    return true;
+}
+
+bool compiler_run(size_t memory_limit, void (*work)(struct arena *arena, void *user), void *user)
+{
+    struct arena arena = {.limit = memory_limit};
+    bool has_finished = run_protected(&arena, work, user);
+    arena_release(&arena);
+    return has_finished;
+}
+
+struct compilation compile(struct arena *arena, const struct compiler_options *options)
+{
+    struct diagnostics *diagnostics = ARENA_NEW(arena, struct diagnostics);
+    *diagnostics = (struct diagnostics){arena, .options = options->warnings};
+    struct compilation result = {
+        arena, diagnostics, NULL, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+
+    const struct project *project =
+        project_load(diagnostics, options->file_system ? options->file_system : &disk_file_system,
+                     options->input_path, options->include_directories);
+    result.schema = project ? check_project(diagnostics, project) : NULL;
+    if (!result.schema || diagnostics->error_count > 0) {
+        return result;
+    }
+    emit_script(diagnostics, result.schema, &result.script);
+    if (diagnostics->error_count == 0 && !options->check_only) {
+        emit_header(result.schema, &result.header);
+        emit_source(result.schema, text_string(&result.script), NULL, &result.source);
+    }
+    return result;
+}

@@ -1,0 +1,36 @@
+/* The compiler as a library. Compilations share nothing, so each may have its own thread. */
+#ifndef NTLC_COMPILER_H
+#define NTLC_COMPILER_H
+
+#include "diagnostics.h"
+#include "files.h"
+#include "model.h"
+
+/* A zeroed member means its default. */
+struct compiler_options {
+    const char *input_path;
+    string_list include_directories;
+    const struct file_system *file_system; /* Default: the disk. */
+    struct warning_options warnings;
+    bool check_only; /* Finds every error, but writes no C. */
+    bool no_compile; /* Leaves every body in the Lua VM. */
+};
+
+struct compilation {
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    const struct schema *schema; /* NULL if the declarations have errors. */
+    /* The three outputs, which are whole only if there was no error. */
+    struct text header;
+    struct text source;
+    struct text script;
+};
+
+/* Calls `work` with a fresh arena, and frees that afterwards. Returns false if `work` was cut short
+ * because memory ran out or passed `memory_limit`, which is zero for no limit. */
+bool compiler_run(size_t memory_limit, void (*work)(struct arena *arena, void *user), void *user);
+
+/* Reads files but writes none. All that it returns lives in `arena`. */
+struct compilation compile(struct arena *arena, const struct compiler_options *options);
+
+#endif

@@ -1,0 +1,33 @@
+/* Writes the C for a schema that is free of errors. <ntl/generated.h> describes the result. */
+#ifndef NTLC_EMIT_H
+#define NTLC_EMIT_H
+
+#include "model.h"
+#include "text.h"
+
+/* The NTL_ABI_VERSION of the runtime that the generated code fits. */
+enum {
+    EMITTED_ABI_VERSION = 1
+};
+
+/* Handlers that have been translated to C. Any member may be NULL.
+ *
+ * The definitions can use all of the header, and `struct ntlc_arguments_NAME` for each .function.
+ * No name of the schema starts with `ntlc_`, and the tables leave `ntlc_body_` alone. */
+struct compiled_code {
+    const char *preamble;    /* Goes before all includes. */
+    const char *definitions; /* Goes before the tables. It may use #line. */
+    /* For each handler, more designated initializers of its ntl_handler, or NULL. */
+    const char **handler_initializers;
+};
+
+void emit_header(const struct schema *schema, struct text *output);
+
+/* `script` is the text of the schema's .lua file. `compiled` may be NULL. */
+void emit_source(const struct schema *schema, const char *script,
+                 const struct compiled_code *compiled, struct text *output);
+
+/* A rule for Make or Ninja: `targets` depend on every file that the schema was read from. */
+void emit_depfile(const struct schema *schema, string_list targets, struct text *output);
+
+#endif

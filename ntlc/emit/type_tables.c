@@ -1,0 +1,189 @@
+/* The part of game.c that describes types. Sizes and offsets are left to the C compiler. */
+#include "c_files.h"
+
+struct type_tables {
+    struct text *output;
+    bool *is_printed;     /* For each type. */
+    bool *is_constrained; /* For each type that is printed. */
+};
+
+static const char *const kind_names[] = {
+    [TYPE_BOOL] = "BOOL",     [TYPE_INT8] = "INT8",           [TYPE_INT16] = "INT16",
+    [TYPE_INT32] = "INT32",   [TYPE_INT64] = "INT64",         [TYPE_UINT8] = "UINT8",
+    [TYPE_UINT16] = "UINT16", [TYPE_UINT32] = "UINT32",       [TYPE_UINT64] = "UINT64",
+    [TYPE_FLOAT] = "FLOAT",   [TYPE_DOUBLE] = "DOUBLE",       [TYPE_VEC2] = "VEC2",
+    [TYPE_VEC3] = "VEC3",     [TYPE_VEC4] = "VEC4",           [TYPE_ENTITY] = "ENTITY",
+    [TYPE_STRING] = "STRING", [TYPE_PROTOTYPE] = "PROTOTYPE", [TYPE_ENUM] = "ENUM",
+    [TYPE_RECORD] = "STRUCT", [TYPE_ARRAY] = "ARRAY",         [TYPE_LIST] = "LIST",
+};
+
+static const char *type_object(struct arena *arena, const struct type *type)
+{
+    if (type->record || type->enumeration) {
+        return arena_format(arena, "ntlc_type_%s", type->name);
+    }
+    if (type->length == 0) {
+        return arena_format(arena, "ntlc_%s", type->name);
+    }
+    const char *word = type->kind == TYPE_STRING ? "string"
+                       : type->kind == TYPE_LIST ? "list"
+                                                 : "array";
+    return arena_format(arena, "ntlc_%s_%u", word, (unsigned)type->index);
+}
+
+const char *type_address(struct arena *arena, const struct type *type)
+{
+    return arena_format(arena, "&%s", type_object(arena, type));
+}
+
+void print_former_names(struct text *output, const struct declaration *declaration,
+                        const char *before, const char *after)
+{
+    if (declaration->former_names.count == 0) {
+        return;
+    }
+    text_print(output, "%s.former_names = (const char *const[]){", before);
+    for (size_t i = 0; i < declaration->former_names.count; i++) {
+        text_print(output, "\"%s\", ", declaration->former_names.items[i]);
+    }
+    text_print(output, "NULL}%s", after);
+}
+
+static void print_field(struct text *output, const char *owner,
+                        const struct declaration *declaration, const struct type *type,
+                        bool is_transient)
+{
+    text_print(output, "{.name = \"%s\", .type = %s, .offset = offsetof(%s, %s)%s",
+               declaration->name, type_address(output->arena, type), owner, declaration->c_name,
+               is_transient ? ", .transient = true" : "");
+    print_former_names(output, declaration, ",\n ", "");
+    text_line(output, "},");
+}
+
+static void print_record_details(struct text *output, const struct record *record)
+{
+    const struct declaration *declaration = &record->declaration;
+    const char *defaults = c_name(output->arena, declaration, C_DEFAULT);
+    print_former_names(output, declaration, "", ",\n");
+    if (defaults) {
+        text_line(output, ".defaults = &%s,", defaults);
+    } else {
+        text_line(output, ".defaults = &(const %s){0},", declaration->c_name);
+    }
+    if (record->fields.count > 0) {
+        text_open(output, ".count = %zu,\n.fields = (const ntl_field[]){", record->fields.count);
+        for (size_t i = 0; i < record->fields.count; i++) {
+            const struct field *field = record->fields.items[i];
+            print_field(output, declaration->c_name, &field->declaration, field->type,
+                        field->is_transient);
+        }
+        text_close(output, "},");
+    }
+}
+
+static void print_enum_details(struct text *output, const struct enumeration *enumeration)
+{
+    text_open(output, ".count = %zu,\n.members = (const ntl_enum_member[]){",
+              enumeration->members.count);
+    for (size_t i = 0; i < enumeration->members.count; i++) {
+        const struct declaration *member = &enumeration->members.items[i]->declaration;
+        text_print(output, "{.name = \"%s\", .value = %s", member->name, member->c_name);
+        print_former_names(output, member, ",\n ", "");
+        text_line(output, "},");
+    }
+    text_close(output, "},");
+}
+
+static void open_type(struct text *output, const char *object, const char *name,
+                      enum type_kind kind, const char *c_type, bool is_constrained)
+{
+    text_open(output, "\nstatic const ntl_type %s = {", object);
+    text_line(output, ".name = \"%s\",\n.kind = NTL_KIND_%s,\n.size = sizeof(%s),", name,
+              kind_names[kind], c_type);
+    if (is_constrained) {
+        text_line(output, ".constrained = true,");
+    }
+}
+
+/* Prints a type after those that it contains. Returns whether it is constrained. */
+static bool print_type(struct type_tables *tables, const struct type *type)
+{
+    if (tables->is_printed[type->index]) {
+        return tables->is_constrained[type->index];
+    }
+    bool is_constrained = type->kind == TYPE_BOOL || type->kind == TYPE_STRING ||
+                          type->kind == TYPE_PROTOTYPE || type->kind == TYPE_ENUM ||
+                          type->kind == TYPE_LIST;
+    if (type->element) {
+        is_constrained |= print_type(tables, type->element);
+    }
+    for (size_t i = 0; type->record && i < type->record->fields.count; i++) {
+        is_constrained |= print_type(tables, type->record->fields.items[i]->type);
+    }
+    tables->is_printed[type->index] = true;
+    tables->is_constrained[type->index] = is_constrained;
+
+    struct text *output = tables->output;
+    struct arena *arena = output->arena;
+    open_type(output, type_object(arena, type), type->name, type->kind,
+              type->c_name ? type->c_name : c_declaration(arena, type, ""), is_constrained);
+    if (type->length > 0) {
+        text_line(output, ".count = %u,", (unsigned)type->length);
+    }
+    if (type->element) {
+        text_line(output, ".element = %s,", type_address(arena, type->element));
+    }
+    if (type->kind == TYPE_LIST) {
+        text_line(output, ".items_offset = offsetof(%s, items),", type->c_name);
+    } else if (type->record) {
+        print_record_details(output, type->record);
+    } else if (type->enumeration) {
+        print_enum_details(output, type->enumeration);
+    }
+    text_close(output, "};");
+    return is_constrained;
+}
+
+static void print_signature(struct type_tables *tables, const struct host_function *function)
+{
+    struct text *output = tables->output;
+    const char *name = function->declaration.name;
+    bool is_constrained = false;
+    if (function->result) {
+        print_type(tables, function->result);
+    }
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        is_constrained |= print_type(tables, function->parameters.items[i]->type);
+    }
+    const char *c_type = arena_format(output->arena, "struct ntlc_arguments_%s", name);
+    open_type(output, arena_format(output->arena, "ntlc_signature_%s", name), name, TYPE_RECORD,
+              c_type, is_constrained);
+    if (function->parameters.count > 0) {
+        text_open(output, ".count = %zu,\n.fields = (const ntl_field[]){",
+                  function->parameters.count);
+        for (size_t i = 0; i < function->parameters.count; i++) {
+            const struct parameter *parameter = function->parameters.items[i];
+            print_field(output, c_type, &parameter->declaration, parameter->type, false);
+        }
+        text_close(output, "},");
+    }
+    text_close(output, "};");
+}
+
+/* Only types that a table refers to are printed, since compilers warn about unused ones. */
+void print_type_tables(struct text *output, const struct schema *schema)
+{
+    struct type_tables tables = {output, ARENA_NEW_ARRAY(output->arena, bool, schema->types.count),
+                                 ARENA_NEW_ARRAY(output->arena, bool, schema->types.count)};
+    for (size_t i = 0; i < schema->types.count; i++) {
+        if (schema->types.items[i]->record || schema->types.items[i]->enumeration) {
+            print_type(&tables, schema->types.items[i]);
+        }
+    }
+    for (size_t i = 0; i < schema->constants.count; i++) {
+        print_type(&tables, schema->constants.items[i]->value->type);
+    }
+    for (size_t i = 0; i < schema->functions.count; i++) {
+        print_signature(&tables, schema->functions.items[i]);
+    }
+}
