@@ -6,3 +6,6 @@ endif()
 
 add_subdirectory(compiler)
 add_subdirectory(runtime)
+if(COMMAND ntl_add_schema)
+    add_subdirectory(language)
+endif()

@@ -1,0 +1,30 @@
+# Shows that the harness notices each way in which a run can differ from its comments.
+# cmake -DPROGRAM=... -DSOURCE=harness.ntl -DWORK=folder -P must_fail.cmake
+file(READ "${SOURCE}" original)
+
+function(spoil from to complaint)
+    string(REPLACE "${from}" "${to}" spoiled "${original}")
+    if(spoiled STREQUAL original)
+        message(FATAL_ERROR "harness.ntl no longer holds '${from}'")
+    endif()
+    file(WRITE "${WORK}/harness.ntl" "${spoiled}")
+    execute_process(COMMAND "${PROGRAM}" harness.ntl WORKING_DIRECTORY "${WORK}"
+        RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE report)
+    if(NOT status MATCHES "^[12]$" OR NOT report MATCHES "${complaint}")
+        message(SEND_ERROR "'${to}' for '${from}' gave ${status}, not '${complaint}':\n${report}")
+    endif()
+endfunction()
+
+spoil("expect: first 1" "expect: first 2" "expected \"first 2\".*threaded.*first 2.*inline")
+spoil("expect: second" "expect: sec" "expected \"sec\" but got \"second\"")
+spoil("-- expect: last" "" "unexpected line \"last\"")
+spoil("100000 })" "100000 }) -- expect: more" "\"more\" was never printed")
+spoil("-- fault: on purpose" "" "unexpected report: harness.ntl:13: fault: on purpose")
+spoil("fault: on purpose" "fault: by accident" "\"by accident\" was never reported")
+spoil("fault: on purpose" "fault: harness" "\"harness\" was never reported")
+spoil(".message Go" "\n.message Go" "harness.ntl:14: \"on purpose\" was never reported")
+spoil("-- note: repeated 1 more time" "-- fault: on purpose" "\"on purpose\" was never reported")
+spoil("repeated 1 more" "repeated 2 more" "unexpected report: .*repeated 1 more time")
+spoil("fault: on purpose" "fault:" "needs a part of the report's text")
+spoil("// limit: steps 1000" "//" "\"runaway action\" was never reported")
+spoil("limit: steps" "limit: leaps" "the limits are")
