@@ -4,6 +4,7 @@ project(ntl VERSION 0.1.0 LANGUAGES C
 
 option(NTL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NTL_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
+option(NTL_BUILD_BENCH "Build the benchmarks" OFF)
 option(NTL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(NTL_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
 
@@ -37,6 +38,12 @@ include(ntlc/cmake/Install.cmake)
 if(NTL_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(NTL_BUILD_SAMPLES)
+    add_subdirectory(samples)
+endif()
+if(NTL_BUILD_BENCH)
+    add_subdirectory(tests/bench)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

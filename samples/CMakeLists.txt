@@ -1,0 +1,2 @@
+# samples/run builds the target that is named like the folder.
+add_subdirectory(dungeon)

@@ -1,0 +1,42 @@
+add_executable(ntl_bench
+    compiler.c entities.c game.c gateway.c main.c plain.c process.c scripts.c support.c)
+ntl_add_schema(ntl_bench entities.ntl)
+ntl_add_schema(ntl_bench move_compiled.ntl)
+ntl_add_schema(ntl_bench move_vm.ntl NO_COMPILE)
+ntl_add_schema(ntl_bench ${PROJECT_SOURCE_DIR}/defs/game.ntl)
+target_compile_definitions(ntl_bench PRIVATE
+    _POSIX_C_SOURCE=200809L
+    BENCH_NTLC="$<TARGET_FILE:ntlc>"
+    BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
+    BENCH_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")
+
+# Every peer is optional. Those that are programs are looked for when the benchmark runs.
+include(CheckLanguage)
+if(NOT CMAKE_CXX_COMPILER)
+    unset(CMAKE_CXX_COMPILER CACHE)
+endif()
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    set_target_properties(ntl_bench PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+    find_package(EnTT 3.16 CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/peers)
+    find_path(NTL_QUEUE_INCLUDE_DIR readerwriterqueue.h PATH_SUFFIXES readerwriterqueue)
+endif()
+
+add_feature_info(bench-entt EnTT_FOUND "EnTT 3.16 as a peer in the benchmarks")
+if(EnTT_FOUND)
+    target_sources(ntl_bench PRIVATE peer_entt.cpp)
+    target_link_libraries(ntl_bench PRIVATE EnTT::EnTT)
+    target_compile_definitions(ntl_bench PRIVATE BENCH_HAS_ENTT)
+endif()
+
+add_feature_info(bench-queue NTL_QUEUE_INCLUDE_DIR "ReaderWriterQueue as a peer in the benchmarks")
+if(NTL_QUEUE_INCLUDE_DIR)
+    target_sources(ntl_bench PRIVATE peer_queue.cpp)
+    target_include_directories(ntl_bench SYSTEM PRIVATE ${NTL_QUEUE_INCLUDE_DIR})
+    target_link_libraries(ntl_bench PRIVATE Threads::Threads)
+    target_compile_definitions(ntl_bench PRIVATE BENCH_HAS_QUEUE)
+endif()
+
+# Fails on a fault or on a checksum that differs from the peer's, and never on a time.
+add_test(NAME bench_checksums COMMAND ntl_bench --quick)
