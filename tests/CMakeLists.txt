@@ -6,6 +6,4 @@ endif()
 
 add_subdirectory(compiler)
 add_subdirectory(runtime)
-if(COMMAND ntl_add_schema)
-    add_subdirectory(language)
-endif()
+add_subdirectory(language)

@@ -1,0 +1,1 @@
+﻿self.Health = self.Health - msg.Amount
