@@ -45,10 +45,11 @@ bool ntl_vm_find_line(lua_State *lua, lua_Debug *place)
 static void locate_by_stack(lua_State *lua, ntl_vm_frame *frame)
 {
     lua_Debug place;
-    bool found = ntl_vm_find_line(lua, &place);
     frame->located = true;
-    frame->file = found ? place.source + 1 : NULL;
-    frame->line = found ? (uint32_t)place.currentline : 0;
+    if (ntl_vm_find_line(lua, &place)) {
+        frame->file = place.source + 1;
+        frame->line = (uint32_t)place.currentline;
+    }
 }
 
 /* The text after a leading ":12: ", or NULL. */
@@ -194,6 +195,8 @@ static bool enter(ntl_script *script, ntl_vm_frame *frame, ntl_vm_mode mode)
     frame->lenses = script->lenses.used;
     frame->located = false;
     frame->located_runaway = false;
+    frame->file = NULL;
+    frame->line = 0;
     script->frame = frame;
     script->mode = mode;
     lua_pushcfunction(script->lua, record_error);
@@ -207,8 +210,6 @@ static void report(ntl_script *script, ntl_vm_frame *frame, int status)
     }
     if (!frame->located) {
         /* Lua calls no message handler for an error of memory. */
-        frame->file = NULL;
-        frame->line = 0;
         snprintf(frame->text, sizeof frame->text, "not enough memory");
     }
     ntl_context *context = script->context;
@@ -238,11 +239,16 @@ static void leave(ntl_script *script, ntl_vm_frame *frame, int status)
     }
 }
 
-bool ntl_vm_run(ntl_script *script, ntl_vm_mode mode, lua_CFunction function, void *argument)
+bool ntl_vm_run(ntl_script *script, ntl_vm_mode mode, lua_CFunction function, void *argument,
+                const ntl_test *test)
 {
     ntl_vm_frame frame;
     if (!enter(script, &frame, mode)) {
         return false;
+    }
+    if (test) {
+        frame.file = test->file;
+        frame.line = test->line;
     }
     lua_pushcfunction(script->lua, function);
     lua_pushlightuserdata(script->lua, argument);

@@ -254,8 +254,8 @@ bool ntl_script_open(ntl_context *context)
     *(ntl_script **)lua_getextraspace(script->lua) = script;
     context->run_script = ntl_vm_run_handler;
     ntl_action_begin(context);
-    return ntl_vm_run(script, NTL_VM_OPENING, open_environment, NULL) &&
-           ntl_vm_run(script, NTL_VM_LOADING, load_schema, NULL);
+    return ntl_vm_run(script, NTL_VM_OPENING, open_environment, NULL, NULL) &&
+           ntl_vm_run(script, NTL_VM_LOADING, load_schema, NULL, NULL);
 }
 
 void ntl_script_close(ntl_context *context)

@@ -111,7 +111,7 @@ void ntl_script_run_test(ntl_context *context, size_t index)
     test_run run = {.context = context, .index = index};
     ntl_outlet outlet = context->outlet;
     context->outlet = (ntl_outlet){collect, &run};
-    ntl_vm_run(context->script, NTL_VM_TESTING, run_test, &run);
+    ntl_vm_run(context->script, NTL_VM_TESTING, run_test, &run, &context->schema->tests[index]);
     context->outlet = outlet;
     NTL_RELEASE_ARRAY(&context->allocator, run.events, run.capacity);
 }

@@ -223,12 +223,23 @@ static int string_rep(lua_State *lua)
     return ntl_vm_call_stock(lua);
 }
 
+/* Lua makes the metatable of long buffers when it first needs one. If memory ran out just then, the
+ * half-made one would stay, and break every later buffer. */
+static void prepare_buffers(lua_State *lua)
+{
+    luaL_Buffer buffer;
+    luaL_buffinitsize(lua, &buffer, sizeof buffer.init + 1);
+    luaL_pushresult(&buffer);
+    lua_pop(lua, 1);
+}
+
 void ntl_vm_open_text(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
         {"tostring", base_tostring}, {"print", base_print}, {NULL, NULL}};
     static const luaL_Reg wrappers[] = {
         {"format", string_format}, {"rep", string_rep}, {NULL, NULL}};
+    prepare_buffers(lua);
     luaL_setfuncs(lua, functions, 0);
     lua_pushcfunction(lua, luaopen_utf8);
     lua_call(lua, 0, 1);
