@@ -1,0 +1,6 @@
+add_executable(script_vm_test script_vm.c)
+foreach(schema busy early endless stateful tableless)
+    ntl_add_schema(script_vm_test ${schema}.ntl NO_COMPILE)
+endforeach()
+target_link_libraries(script_vm_test PRIVATE ${CMOCKA_LIBRARIES})
+add_test(NAME runtime.script_vm COMMAND script_vm_test)
