@@ -21,7 +21,7 @@ int ntl_vm_refuel(lua_State *lua);
 /* Empties the counter back into the budget. Never raises; needs two free places on the stack. */
 void ntl_vm_return_fuel(ntl_script *script);
 
-/* Takes steps for a built-in's work, and raises if that makes a runaway. */
+/* Takes steps for a built-in's work, and raises if the action is or becomes a runaway. */
 void ntl_vm_pay(lua_State *lua, uint64_t steps);
 
 /* Makes the pattern functions of the string library on top pay for their searches. */

@@ -29,7 +29,9 @@ typedef struct ntl_vm_frame {
 
 enum {
     /* The message handler, the body, its arguments, and what pushing those needs. */
-    ENTRY_STACK = 12
+    ENTRY_STACK = 12,
+    /* An error takes the time of many loop iterations. */
+    CAUGHT_ERROR_STEPS = 4
 };
 
 bool ntl_vm_find_line(lua_State *lua, lua_Debug *place)
@@ -313,7 +315,7 @@ static int call_protected(lua_State *lua)
         overflow(script);
     }
     luaL_checkstack(lua, 1, NULL);
-    ntl_vm_check_runaway(lua);
+    ntl_vm_pay(lua, status == LUA_OK ? 0 : CAUGHT_ERROR_STEPS);
     lua_pushboolean(lua, status == LUA_OK);
     lua_replace(lua, 1);
     return lua_gettop(lua);
