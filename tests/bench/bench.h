@@ -68,7 +68,7 @@ static inline int32_t bench_damage(size_t index)
 
 static inline uint64_t bench_position_checksum(float x, float y)
 {
-    return (uint64_t)((x + 3 * y) * BENCH_TICKS_PER_SECOND);
+    return (uint64_t)((x + 3 * y) * (float)BENCH_TICKS_PER_SECOND);
 }
 
 static inline uint64_t bench_health_checksum(int32_t points, int32_t hits)

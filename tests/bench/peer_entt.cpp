@@ -178,7 +178,7 @@ bench_sample entt_tick(bench_load load)
     Scene scene(load.count);
     auto group = scene.registry.group<Position, Velocity>();
     auto run = [&](size_t ticks) {
-        constexpr float seconds = 1.0F / BENCH_TICKS_PER_SECOND;
+        constexpr float seconds = 1.0F / static_cast<float>(BENCH_TICKS_PER_SECOND);
         for (size_t i = 0; i < ticks; i++) {
             group.each([](Position &position, const Velocity &velocity) {
                 position.x += velocity.x * seconds;
