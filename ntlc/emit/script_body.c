@@ -271,7 +271,7 @@ void write_script_body(struct text *code, const struct lua_function *chunk,
     };
     text_print(code, "function(%s) ", parameters[kind]);
     note_era(&splicer, chunk);
-    splice_block(&splicer.visitor, chunk->body);
+    lua_visit_block_children(&splicer.visitor, chunk->body);
     /* A script of its own may end in a comment. */
     bool ends_file = span.end == span.source->length;
     text_append(apart_at(&splicer, span.end), ends_file ? "\nend" : "end");
