@@ -59,3 +59,5 @@ add_test(NAME language.harness.must_fail
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:language_harness_vm>
         -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/harness.ntl -DWORK=${CMAKE_CURRENT_BINARY_DIR}/spoiled
         -P ${CMAKE_CURRENT_SOURCE_DIR}/harness/must_fail.cmake)
+
+add_subdirectory(manual)

@@ -1,0 +1,15 @@
+# The `ntl` examples of the language manual, joined, are a schema whose tests must pass.
+set(manual ${PROJECT_SOURCE_DIR}/docs/language.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+file(READ ${manual} rest)
+set(examples "")
+while(rest MATCHES "```ntl\n([^`]*)```(.*)")
+    string(APPEND examples "${CMAKE_MATCH_1}")
+    set(rest "${CMAKE_MATCH_2}")
+endwhile()
+file(CONFIGURE OUTPUT keep.ntl CONTENT "@examples@" @ONLY)
+
+add_library(language_manual STATIC host.c)
+ntl_add_schema(language_manual ${CMAKE_CURRENT_BINARY_DIR}/keep.ntl OPTIONS -Werror)
+ntl_add_tests(language_manual)
+add_dependencies(language_tests language_manual_tests)
