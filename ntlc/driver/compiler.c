@@ -32,13 +32,17 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
 {
     struct diagnostics *diagnostics = ARENA_NEW(arena, struct diagnostics);
     *diagnostics = (struct diagnostics){arena, .options = options->warnings};
-    struct compilation result = {
-        arena, diagnostics, NULL, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+    struct compilation result = {arena, diagnostics, .header = {.arena = arena},
+                                 .source = {.arena = arena}, .script = {.arena = arena}};
 
     const struct project *project =
         project_load(diagnostics, options->file_system ? options->file_system : &disk_file_system,
                      options->input_path, options->include_directories);
-    result.schema = project ? check_project(diagnostics, project) : NULL;
+    if (!project) {
+        return result;
+    }
+    result.sources = project->sources;
+    result.schema = check_project(diagnostics, project);
     if (!result.schema || diagnostics->error_count > 0) {
         return result;
     }

@@ -19,6 +19,7 @@ struct compiler_options {
 struct compilation {
     struct arena *arena;
     struct diagnostics *diagnostics;
+    source_list sources;         /* Every file that was read. */
     const struct schema *schema; /* NULL if the declarations have errors. */
     /* The three outputs, which are whole only if there was no error. */
     struct text header;

@@ -212,7 +212,7 @@ static const char *initializer(struct arena *arena, const struct value *value)
     for (size_t i = 0; type->kind == TYPE_STRING && value->as.string[i]; i++) {
         ARRAY_PUSH(arena, &items, quote_with(arena, &value->as.string[i], 1, '\''));
     }
-    return in_braces(arena, items, type->kind != TYPE_RECORD);
+    return in_braces(arena, items, type->depth == 0);
 }
 
 void c_print_initializer(struct text *output, const struct value *value)

@@ -45,7 +45,7 @@ static bool report_bad_token(struct ntl_parser *parser, const struct ntl_token *
         diagnose(diagnostics, DIAGNOSTIC_SYNTAX, span, "this string does not end on its line");
         return true;
     case NTL_TOKEN_UNFINISHED_COMMENT:
-        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, opening, "this comment has no '*/'");
+        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, opening, "this comment is never closed");
         return true;
     case NTL_TOKEN_UNFINISHED_LUA:
         diagnose(diagnostics, DIAGNOSTIC_SYNTAX, opening, "this body has no closing '}'")->hint =
@@ -143,11 +143,24 @@ void ntl_report_missing_semicolon(struct ntl_parser *parser, struct span place)
     diagnose(parser->diagnostics, DIAGNOSTIC_SYNTAX, place, "expected ';'");
 }
 
-static bool can_resume_at(const struct ntl_parser *parser, const struct ntl_token *token)
+static bool can_resume_at(const struct ntl_parser *parser, size_t index)
 {
-    bool closes_block = token->kind == NTL_TOKEN_CLOSE_BRACE && parser->depth > 0;
-    return token->kind == NTL_TOKEN_EOF ||
-           (token->depth == parser->depth && (closes_block || ntl_token_is_directive(token->kind)));
+    const struct ntl_token *token = &parser->tokens.items[index];
+    if (token->kind == NTL_TOKEN_EOF || token->depth != parser->depth) {
+        return token->kind == NTL_TOKEN_EOF;
+    }
+    if (ntl_token_is_directive(token->kind) ||
+        (token->kind == NTL_TOKEN_CLOSE_BRACE && parser->depth > 0)) {
+        return true;
+    }
+    /* The next directive may be broken too, and deserves an error of its own. */
+    if (index == parser->current) {
+        return false;
+    }
+    int previous = token[-1].kind;
+    return previous == NTL_TOKEN_SEMICOLON ||
+           (previous == NTL_TOKEN_CLOSE_BRACE &&
+            (token->kind == NTL_TOKEN_NAME || token->kind == NTL_TOKEN_UNKNOWN_DIRECTIVE));
 }
 
 void ntl_skip_directive(struct ntl_parser *parser, struct span broken)
@@ -158,7 +171,7 @@ void ntl_skip_directive(struct ntl_parser *parser, struct span broken)
         first--;
     }
     parser->next = parser->current;
-    while (!can_resume_at(parser, &tokens[parser->next])) {
+    while (!can_resume_at(parser, parser->next)) {
         parser->next++;
     }
     /* Whatever the skipped text declared must not be reported as unknown where it is used. */

@@ -1,0 +1,44 @@
+# Each file in diagnostics/ is a test. expect_diagnostics.c explains their comments.
+add_executable(expect_diagnostics expect_diagnostics.c)
+target_link_libraries(expect_diagnostics PRIVATE ntlc_driver)
+file(GLOB cases CONFIGURE_DEPENDS diagnostics/*.ntl)
+foreach(case IN LISTS cases)
+    cmake_path(GET case STEM name)
+    add_test(NAME compiler.diagnostics.${name} COMMAND expect_diagnostics "${case}")
+endforeach()
+
+add_library(compiler_fixture STATIC fixture.c)
+target_link_libraries(compiler_fixture PUBLIC ntlc_driver ${CMOCKA_LIBRARIES})
+foreach(name limits lua text)
+    add_executable(compiler_${name}_test ${name}_test.c)
+    target_link_libraries(compiler_${name}_test PRIVATE compiler_fixture)
+    add_test(NAME compiler.${name} COMMAND compiler_${name}_test)
+endforeach()
+target_compile_definitions(compiler_limits_test PRIVATE
+    GENERATED_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/generated")
+target_include_directories(compiler_lua_test SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_link_libraries(compiler_lua_test PRIVATE ${LUA_LIBRARIES})
+
+ntl_add_schema(compiler_schemas generated/everything.ntl)
+ntl_add_schema(compiler_schemas generated/second.ntl)
+target_sources(compiler_schemas PRIVATE generated/host.c)
+ntl_add_tests(compiler_schemas)
+add_executable(compiler_generated_test generated_test.c)
+target_link_libraries(compiler_generated_test PRIVATE compiler_schemas ${CMOCKA_LIBRARIES})
+add_test(NAME compiler.generated COMMAND compiler_generated_test)
+
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+add_test(NAME compiler.command_line COMMAND "${here}/command_line.sh" $<TARGET_FILE:ntlc>)
+add_test(NAME compiler.stable_names COMMAND "${here}/stable_names.sh" "${PROJECT_SOURCE_DIR}")
+
+set(c_compilers gcc clang)
+set(cxx_compilers g++ clang++)
+foreach(c cxx IN ZIP_LISTS c_compilers cxx_compilers)
+    find_program(NTL_TEST_${c} ${c})
+    find_program(NTL_TEST_${c}_CXX ${cxx})
+    if(NTL_TEST_${c})
+        add_test(NAME compiler.strict_${c} COMMAND "${here}/strict_c.sh" $<TARGET_FILE:ntlc>
+            "${PROJECT_SOURCE_DIR}" "${NTL_TEST_${c}}"
+            "$<$<BOOL:${NTL_TEST_${c}_CXX}>:${NTL_TEST_${c}_CXX}>")
+    endif()
+endforeach()

@@ -7,7 +7,7 @@ struct clues {
     ARRAY(struct lua_token) open;   /* Blocks and brackets that have not been closed. */
     struct lua_token previous;      /* The token before the error. */
     struct lua_token first_on_line; /* Of the line that `previous` is on. */
-    struct span slashes;            /* The last `//`. */
+    struct span slashes;            /* The last `//` that a word follows. */
     struct span else_if;            /* The first `else if` on one line. */
     /* An if, elseif, while or for whose `then` or `do` has not come. */
     bool in_header;
@@ -61,8 +61,10 @@ static void note_token(struct arena *arena, struct clues *clues, struct lua_toke
     case LUA_TOKEN_CLOSE_BRACKET:
         clues->open.count -= clues->open.count > 0;
         break;
-    case LUA_TOKEN_DOUBLE_SLASH:
-        clues->slashes = token.span;
+    case LUA_TOKEN_NAME:
+        if (clues->previous.kind == LUA_TOKEN_DOUBLE_SLASH) {
+            clues->slashes = clues->previous.span;
+        }
         break;
     default:
         break;
@@ -128,10 +130,13 @@ static const char *hint_for_habit(struct lua_parser *parser, const struct clues 
                                   struct span culprit)
 {
     int kind = parser->token.kind;
-    if (kind == LUA_TOKEN_FOREIGN && !on_same_line(clues->slashes, culprit)) {
+    bool may_be_comment = on_same_line(clues->slashes, culprit);
+    bool may_end_sentence = parser->token.span.end == parser->token.span.start + 1;
+    if (kind == LUA_TOKEN_FOREIGN && !(may_be_comment && may_end_sentence)) {
         return hint_for_foreign(parser->arena, parser->token.span);
     }
-    if (kind == LUA_TOKEN_DOUBLE_SLASH || on_same_line(clues->slashes, culprit)) {
+    if (kind == LUA_TOKEN_DOUBLE_SLASH || clues->previous.kind == LUA_TOKEN_DOUBLE_SLASH ||
+        may_be_comment) {
         return "a comment starts with '--' in Lua, where '//' is floor division";
     }
     if (kind == LUA_TOKEN_OPEN_BRACE || clues->header_has_brace) {
@@ -144,8 +149,11 @@ static const char *hint_for_habit(struct lua_parser *parser, const struct clues 
     if (kind == LUA_TOKEN_ASSIGN && clues->in_header) {
         return "'==' compares";
     }
-    bool is_near = on_same_line(clues->first_on_line.span, culprit);
-    return is_near ? translate(parser->arena, clues->first_on_line.span) : NULL;
+    if (!on_same_line(clues->first_on_line.span, culprit)) {
+        return NULL;
+    }
+    const char *hint = translate(parser->arena, clues->first_on_line.span);
+    return hint ? hint : translate(parser->arena, clues->previous.span);
 }
 
 bool lua_expect_call(struct lua_parser *parser, const struct lua_expression *statement)

@@ -1,0 +1,1 @@
+self.Points = self.Points + msg.Amount

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Generated code is free of warnings in C, and its header in C++.
+# usage: strict_c.sh NTLC PROJECT_FOLDER C_COMPILER [C++_COMPILER]
+ntlc=$1 project=$2 c_compiler=$3 cxx_compiler=${4:-}
+# shellcheck source-path=SCRIPTDIR source=checks.sh
+. "$(dirname "$0")/checks.sh"
+
+long=$(printf 'x?%.0s' {1..2500})
+cat >long.ntl <<END
+.const string(5000) Long = "$long";
+.component Sign { .field string(5000) Text = Long; .handler Tick { .body { print("$long") } } }
+END
+: >empty.ntl
+for file in "$project"/tests/compiler/generated/{everything,second}.ntl long.ntl empty.ntl; do
+    expect 0 "$ntlc" "$file" -o gen
+done
+printf '#include <%s.h>\n' assert errno limits stdio stdlib >all.c
+printf '#include "%s.h"\n' everything second long empty everything >>all.c
+
+flags=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Werror -fsyntax-only
+    -Igen "-I$project/runtime/include")
+for standard in c11 gnu17; do
+    expect 0 "$c_compiler" "-std=$standard" -Wmissing-prototypes "${flags[@]}" gen/*.c all.c
+done
+if [ -n "$cxx_compiler" ]; then
+    for standard in c++11 gnu++20; do
+        expect 0 "$cxx_compiler" -x c++ "-std=$standard" "${flags[@]}" all.c
+    done
+fi
+
+echo "two schemas that give a shared component different ids cannot be mixed up"
+echo '.namespace Shared; .component Body;' >body.ntl
+echo '.include body.ntl;' >one.ntl
+echo '.component First; .include body.ntl;' >two.ntl
+expect 0 "$ntlc" one.ntl -o gen
+expect 0 "$ntlc" two.ntl -o gen
+printf '#include "%s.h"\n' one two >both.c
+expect 1 "$c_compiler" "${flags[@]}" both.c
+has err "Shared_Body differs between two schemas"

@@ -1,0 +1,18 @@
+# A sanitized runtime links only into sanitized games, so these run in plain builds alone.
+if(NTL_SANITIZE)
+    return()
+endif()
+
+function(add_package_test name tool script)
+    find_program(NTL_TEST_${tool} ${tool})
+    if(NTL_TEST_${tool})
+        add_test(NAME package.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
+            "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}" ${ARGN})
+        # Each install writes its manifest into the one build folder.
+        set_tests_properties(package.${name} PROPERTIES LABELS package RESOURCE_LOCK install)
+    endif()
+endfunction()
+
+add_package_test(ninja ninja with_cmake.sh Ninja)
+add_package_test(make make with_cmake.sh "Unix Makefiles")
+add_package_test(pkg_config pkg-config with_pkg_config.sh)

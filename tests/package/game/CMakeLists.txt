@@ -1,0 +1,18 @@
+# A game outside NTL's tree. The package tests copy it, build it and edit it.
+cmake_minimum_required(VERSION 3.21)
+project(game C)
+find_package(ntl 0.1 REQUIRED)
+enable_testing()
+
+# Two schemas on a program that uses the plain signature.
+add_executable(game main.c natives.c)
+target_link_libraries(game m)
+ntl_add_schema(game defs/game.ntl INCLUDE_DIRECTORIES library)
+ntl_add_schema(game defs/menu.ntl OPTIONS -Werror)
+ntl_add_tests(game SOURCES natives.c)
+
+# The same file again, as a library of its own that uses the keyword signature.
+ntl_add_schema(rules defs/game.ntl INCLUDE_DIRECTORIES library NO_COMPILE)
+target_sources(rules PRIVATE natives.c)
+target_link_libraries(rules PRIVATE m)
+ntl_add_tests(rules)
