@@ -4,6 +4,7 @@ if(NOT cmocka_FOUND)
     return()
 endif()
 
+add_subdirectory(support)
 add_subdirectory(compiler)
 add_subdirectory(runtime)
 add_subdirectory(language)
