@@ -9,7 +9,8 @@
 enum {
     /* Address space only: pages are touched as compiled Lua recurses into them. */
     NTL_WORKER_STACK_BYTES = 64 * 1024 * 1024,
-/* What an inline world dares to use of its caller's stack: half of the usual size. */
+/* What an inline world dares to use of its caller's stack unless it is told: half of the usual
+ * size. */
 #ifdef _WIN32
     NTL_CALLER_STACK_BYTES = 512 * 1024
 #else

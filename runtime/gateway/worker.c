@@ -106,8 +106,9 @@ void *ntl_worker_run(void *argument)
 
 void ntl_worker_stand_in(ntl_world *world, ntl_gateway *gateway)
 {
+    size_t stack_bytes = world->context.limits.stack_bytes;
     ntl_monitor_lock(&world->work);
-    take_over(world, NTL_CALLER_STACK_BYTES);
+    take_over(world, stack_bytes ? stack_bytes : NTL_CALLER_STACK_BYTES);
     if (gateway) {
         while (ntl_queue_serve(gateway)) {
         }

@@ -26,7 +26,7 @@ static bool check_desc(const ntl_world_desc *desc, const ntl_logger *logger)
         return false;
     } else if (desc->threading != NTL_THREADED && desc->threading != NTL_INLINE) {
         problem = "threading must be NTL_THREADED or NTL_INLINE";
-    } else if (!is_zero(desc->reserved, sizeof desc->reserved) || desc->limits.reserved_word ||
+    } else if (!is_zero(desc->reserved, sizeof desc->reserved) ||
                !is_zero(desc->limits.reserved, sizeof desc->limits.reserved)) {
         problem = "a reserved field is set: the descriptor was not zeroed, or the game was built "
                   "for a later release";

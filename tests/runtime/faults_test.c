@@ -161,6 +161,31 @@ static void endless_recursion_runs_away(void **state)
     assert_goes_on(stage);
 }
 
+static void *recurse_without_end(void *argument)
+{
+    scene *stage = argument;
+    Lab_send_Recurse(stage->gateway, spawn_outlaw(stage), NULL);
+    return NULL;
+}
+
+static void an_inline_world_can_be_told_of_a_small_stack(void **state)
+{
+    enum {
+        STACK_BYTES = 2 << 20
+    };
+    scene *stage = *state;
+    stage->desc.limits.stack_bytes = STACK_BYTES / 4;
+    restart(stage);
+    pthread_attr_t attributes;
+    pthread_t thread;
+    REQUIRE(pthread_attr_init(&attributes) == 0);
+    REQUIRE(pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0);
+    REQUIRE(pthread_create(&thread, &attributes, recurse_without_end, stage) == 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    assert_logged(stage, NTL_LOG_FAULT, "runaway");
+}
+
 static void the_default_budget_allows_long_work_and_still_ends(void **state)
 {
     scene *stage = *state;
@@ -301,6 +326,7 @@ int test_faults(void)
         BOTH_WAYS(deliveries_nest_64_deep_and_no_deeper),
         BOTH_WAYS(lua_memory_has_a_cap),
         BOTH_WAYS(endless_recursion_runs_away),
+        INLINE(an_inline_world_can_be_told_of_a_small_stack),
         THREADED(the_default_budget_allows_long_work_and_still_ends),
         BOTH_WAYS(each_action_has_a_budget_of_its_own),
         BOTH_WAYS(a_runaway_tick_skips_its_rest_but_makes_a_frame),

@@ -50,7 +50,9 @@ typedef struct ntl_limits {
     size_t gateway_bytes; /* each gateway's queue; 1 MiB */
     size_t post_bytes;    /* posts and timers that are pending; 512 MiB */
     uint32_t entities;    /* entities at once; 16,777,216 */
-    uint32_t reserved_word;
+    /* How much of its caller's stack an inline world's compiled Lua may recurse into; 4 MiB. On a
+     * thread with a small stack, give half of it. */
+    uint32_t stack_bytes;
     uint64_t reserved[8];
 } ntl_limits;
 
