@@ -1,9 +1,8 @@
 #include "core/hash.h"
 #include "core/state.h"
+#include "core/values.h"
 
-/* As a string field of the default size. */
 enum {
-    MAX_NAME_BYTES = 255,
     FIRST_BUCKETS = 64
 };
 
@@ -144,9 +143,8 @@ static ntl_status check_attach(ntl_context *context, ntl_entity entity, ntl_enti
         return ntl_refuse(context, NTL_INVALID,
                           "cannot attach an entity below itself: that would be a cycle");
     }
-    if (name && strlen(name) > MAX_NAME_BYTES) {
-        return ntl_refuse(context, NTL_INVALID, "a child's name has up to %d bytes, not %zu",
-                          MAX_NAME_BYTES, strlen(name));
+    if (!ntl_check_child_name(name, context->error)) {
+        return NTL_INVALID;
     }
     /* A destroyed child gives up its name, so that it can be replaced at once. */
     ntl_entity holder = ntl_context_child(context, parent, name);
@@ -173,7 +171,7 @@ static ntl_status attach(ntl_context *context, ntl_entity entity, ntl_entity par
     }
     char *owned = NULL;
     if (name && copy_name) {
-        owned = ntl_slab_take(&hierarchy->names, allocator, MAX_NAME_BYTES + 1);
+        owned = ntl_slab_take(&hierarchy->names, allocator, NTL_MAX_NAME_BYTES + 1);
         if (!owned) {
             return ntl_refuse_plainly(context, NTL_NO_MEMORY);
         }

@@ -318,6 +318,13 @@ bool ntl_check_initializers(const ntl_schema *schema, const ntl_initializer *ini
     return true;
 }
 
+bool ntl_check_child_name(const char *name, char *error)
+{
+    size_t length = name ? strlen(name) : 0;
+    return length <= NTL_MAX_NAME_BYTES ||
+           reject(error, "a child's name has up to %d bytes, not %zu", NTL_MAX_NAME_BYTES, length);
+}
+
 bool ntl_check_seconds(const char *what, double seconds, char *error)
 {
     return (seconds >= 0 && isfinite(seconds)) ||

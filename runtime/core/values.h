@@ -5,6 +5,11 @@
 
 #include "core/log.h"
 
+/* A child's name is as long as a string field of the default size. */
+enum {
+    NTL_MAX_NAME_BYTES = 255
+};
+
 /* `first` is the first id of the kind that is wanted. */
 bool ntl_check_id(const ntl_schema *schema, ntl_id id, ntl_id first, char *error);
 
@@ -21,6 +26,9 @@ bool ntl_check_string(const char *place, uint32_t capacity, const char *text, si
 
 bool ntl_check_initializers(const ntl_schema *schema, const ntl_initializer *initializers,
                             size_t count, char *error);
+
+/* That a child may have this name. NULL is none. */
+bool ntl_check_child_name(const char *name, char *error);
 
 /* That it is a finite length of time, zero or more. */
 bool ntl_check_seconds(const char *what, double seconds, char *error);

@@ -217,6 +217,9 @@ ntl_status ntl_attach(ntl_gateway *gateway, ntl_entity entity, ntl_entity parent
     if (status != NTL_OK) {
         return status;
     }
+    if (!ntl_check_child_name(name, gateway->error)) {
+        return ntl_refuse_call(gateway, __func__, NTL_INVALID);
+    }
     size_t size = name ? strlen(name) + 1 : 0;
     ntl_action action = {.kind = NTL_ACTION_ATTACH, .target = entity};
     ntl_attach_payload *payload = ntl_queue_begin(gateway, action, sizeof *payload + size);

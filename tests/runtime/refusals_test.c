@@ -128,6 +128,17 @@ static void a_global_must_hold_a_value_of_its_type(void **state)
     assert_memory_equal(&globals, &Lab_globals_default, sizeof globals);
 }
 
+static void a_childs_name_must_fit(void **state)
+{
+    scene *stage = *state;
+    ntl_entity child = spawn_solo(stage, 1);
+    ntl_entity parent = spawn_solo(stage, 2);
+    char name[257] = {0};
+    memset(name, 'n', 256);
+    assert_refused(stage, ntl_attach(stage->gateway, child, parent, name), "255 bytes, not 256");
+    assert_ok(ntl_attach(stage->gateway, child, parent, name + 1));
+}
+
 static void time_must_be_finite_and_never_run_backwards(void **state)
 {
     scene *stage = *state;
@@ -270,6 +281,7 @@ int test_refusals(void)
         BOTH_WAYS(initializers_must_lie_within_their_component),
         BOTH_WAYS(a_message_must_hold_values_of_its_types),
         BOTH_WAYS(a_global_must_hold_a_value_of_its_type),
+        BOTH_WAYS(a_childs_name_must_fit),
         BOTH_WAYS(time_must_be_finite_and_never_run_backwards),
         BOTH_WAYS(null_pointers_are_refused),
         BOTH_WAYS(the_context_refuses_without_logging),
