@@ -25,9 +25,13 @@ static void initial_values_are_set_before_installed(void **state)
     scene *stage = *state;
     watch(stage, trace);
     ntl_initializer values[] = {
-        NTL_FIELD(Lab_First, Value, 40),        Lab_init_Third(&(Lab_Third){.Value = 30}),
-        NTL_FIELD(Lab_First, Value, 50),        Lab_init_Needy(NULL),
-        NTL_FIELD(Lab_Record, Text, "longest"), NTL_FIELD(Lab_Record, Place, {5, 6}),
+        NTL_FIELD(Lab_First, Value, 40),
+        Lab_init_Third(&(Lab_Third){.Value = 30}),
+        NTL_FIELD(Lab_First, Value, 50),
+        Lab_init_Needy(NULL),
+        NTL_FIELD(Lab_Record, Text, "longest"),
+        NTL_FIELD(Lab_Record, Place, {5, 6}),
+        NTL_FIELD(Lab_Record, Home.Temper, Lab_Mood_Angry),
     };
     ntl_entity entity = ntl_spawn_with(stage->gateway, Lab_Solo_id, values, COUNT(values));
     assert_trail(stage, "Installed:50 Installed:30 Installed:2 Spawned:50");
@@ -37,6 +41,7 @@ static void initial_values_are_set_before_installed(void **state)
     assert_string_equal(record.Text, "longest");
     assert_true(record.Place.x == 5 && record.Place.y == 6);
     assert_int_equal(record.Temper, Lab_Mood_Angry);
+    assert_true(record.Home.X == 1 && record.Home.Temper == Lab_Mood_Angry);
     assert_int_equal(record.Count, 3);
 }
 

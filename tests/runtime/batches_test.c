@@ -5,7 +5,7 @@
 
 enum {
     /* More than a chunk of each prototype. */
-    POPULATION = 13000,
+    POPULATION = 17000,
     ROUNDS = 12,
     CHANGES_PER_ROUND = 100,
     MOST_HANDLERS = 128
@@ -63,7 +63,7 @@ typedef struct bakery {
 
 static void spawn_at(ntl_context *context, bakery *run, size_t index)
 {
-    const ntl_id prototypes[] = {Lab_Oven_id, Lab_Kiln_id, Lab_Lamp_id};
+    const ntl_id prototypes[] = {Lab_Oven_id, Lab_Kiln_id, Lab_Stove_id, Lab_Lamp_id};
     ntl_entity entity = ntl_context_spawn(context, prototypes[index % COUNT(prototypes)], NULL, 0);
     Lab_Fuel *fuel = Lab_context_get_Fuel(context, entity);
     if (fuel) {
@@ -139,7 +139,7 @@ static void a_batch_equals_one_send_after_another(void **state)
         stage->count = 0;
         ntl_call(stage->gateway, play_round, &runs[0]);
         ntl_call(ntl_world_gateway(reference), play_round, &runs[1]);
-        assert_true(stage->count > POPULATION / 2);
+        assert_true(stage->count > POPULATION / 3);
         assert_memory_equal(runs[0].levels, runs[1].levels, sizeof runs[0].levels);
     }
     test_free(runs);

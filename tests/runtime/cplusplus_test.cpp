@@ -2,6 +2,10 @@
 #include "game.h"
 #include "lab.h"
 
+#include <type_traits>
+
+static_assert(!std::is_convertible<ntl_context *, ntl_gateway *>::value,
+              "a handler cannot pass its context for a gateway");
 static_assert(sizeof(Lab_Poke) == 16, "C++ lays out a message as C does");
 
 int main()

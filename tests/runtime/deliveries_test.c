@@ -41,6 +41,7 @@ static void remove_second(const handling *call)
     } else if (call->message == NTL_MESSAGE_UNINSTALLED) {
         REQUIRE(Lab_context_get_Second(call->context, call->entity));
         REQUIRE(Lab_context_remove_Second(call->context, call->entity) == NTL_MISSING);
+        REQUIRE(Lab_context_add_Needy(call->context, call->entity, NULL) == NTL_INVALID);
     }
 }
 

@@ -235,6 +235,10 @@ static void send_without_end(const handling *call)
 {
     call->stage->count++;
     REQUIRE(Lab_context_send_Poke(call->context, call->entity, NULL) == NTL_RUNAWAY);
+    REQUIRE(Lab_context_send_Poke(call->context, call->entity, NULL) == NTL_RUNAWAY);
+    REQUIRE(Lab_context_broadcast_Poke(call->context, 0, NULL) == NTL_RUNAWAY);
+    REQUIRE(Lab_context_add_Record(call->context, call->entity, NULL) == NTL_RUNAWAY);
+    REQUIRE(Lab_context_remove_Third(call->context, call->entity) == NTL_RUNAWAY);
     REQUIRE(!ntl_context_spawn(call->context, Lab_Blank_id, NULL, 0));
     REQUIRE(!Lab_context_post_Poke(call->context, call->entity, NULL));
     REQUIRE(strstr(ntl_context_error(call->context), "nested more than 64 deep"));

@@ -241,6 +241,20 @@ static void a_failed_spawn_or_frame_is_logged(void **state)
     assert_logged(stage, NTL_LOG_ERROR, "ntl_gateway_open: out of memory");
 }
 
+static void an_oversize_action_without_memory_is_refused_at_once(void **state)
+{
+    scene *stage = *state;
+    stage->desc.limits.gateway_bytes = 1024;
+    restart(stage);
+    ntl_entity solo = spawn_solo(stage, 1);
+    watch(stage, trace);
+    ledger_refuse(&stage->accounts, 0, 1);
+    assert_int_equal(Lab_send_Bulk(stage->gateway, solo, NULL), NTL_NO_MEMORY);
+    assert_logged(stage, NTL_LOG_ERROR, "ntl_send: out of memory");
+    assert_ok(Lab_send_Bulk(stage->gateway, solo, NULL));
+    assert_trail(stage, "Bulk:1");
+}
+
 int test_memory(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +265,7 @@ int test_memory(void)
         THREADED(memory_may_run_out_at_any_point),
         THREADED(a_world_that_cannot_be_made_says_so_and_leaks_nothing),
         BOTH_WAYS(a_failed_spawn_or_frame_is_logged),
+        BOTH_WAYS(an_oversize_action_without_memory_is_refused_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

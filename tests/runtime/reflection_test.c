@@ -43,12 +43,13 @@ static void fields_match_the_generated_structs(void **state)
     (void)state;
     const ntl_type *record = ntl_type_of(&Lab_schema, Lab_Record_id);
     assert_int_equal(record->size, sizeof(Lab_Record));
-    assert_int_equal(record->count, 6);
+    assert_int_equal(record->count, 7);
     assert_memory_equal(record->defaults, &Lab_Record_default, sizeof(Lab_Record));
     assert_field(Lab_Record, Flag, NTL_KIND_BOOL);
     assert_field(Lab_Record, Temper, NTL_KIND_ENUM);
     assert_field(Lab_Record, Text, NTL_KIND_STRING);
     assert_field(Lab_Record, Cells, NTL_KIND_LIST);
+    assert_field(Lab_Record, Home, NTL_KIND_STRUCT);
     assert_field(Lab_Record, Place, NTL_KIND_VEC2);
     assert_field(Lab_Record, Count, NTL_KIND_INT32);
     assert_field(Lab_Poke, Other, NTL_KIND_ENTITY);

@@ -66,6 +66,7 @@ static void initializers_must_lie_within_their_component(void **state)
         {{Lab_First_id, 0, 4, NULL}, "a size but no value"},
         {{Lab_Record_id, offsetof(Lab_Record, Text), 2, &zero}, "only a part of Record.Text"},
         {NTL_FIELD(Lab_Record, Temper, 4), "cannot store 4 in Record.Temper"},
+        {NTL_FIELD(Lab_Record, Home.Temper, 4), "cannot store 4 in Cell.Temper"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         ntl_initializer values[] = {NTL_FIELD(Lab_First, Value, 2), cases[i].value};
@@ -91,6 +92,7 @@ static void a_message_must_hold_values_of_its_types(void **state)
         {{.Text = "caf\xE9"}, "Rich.Text"},
         {{.Text = "\xC0\x80"}, "Rich.Text"},
         {{.Text = "\xED\xA0\x80"}, "Rich.Text"},
+        {{.Text = "\xC3("}, "Rich.Text"},
         {{.Temper = 1}, "cannot store 1 in Rich.Temper"},
         {{.Kind = Lab_First_id}, "Rich.Kind"},
         {{.Cells = {.count = 3}}, "cannot store 3 items in Rich.Cells"},
@@ -119,6 +121,7 @@ static void a_global_must_hold_a_value_of_its_type(void **state)
     const Lab_Mood moods[] = {0, 0, 0, 0, 1};
     assert_refused(stage, Lab_set_global_Title(gateway, "12345678"), "8 bytes in globals.Title");
     assert_refused(stage, Lab_set_global_Title(gateway, "\xFF"), "not UTF-8");
+    assert_refused(stage, ntl_set_global(gateway, 1, "a\0b", 3), "a zero byte in globals.Title");
     assert_refused(stage, Lab_set_global_Moods(gateway, moods, 4), "globals.Moods");
     assert_refused(stage, Lab_set_global_Moods(gateway, moods + 3, 2), "not a member of Mood");
     assert_refused(stage, Lab_set_global_Home(gateway, &(Lab_Cell){.Temper = 9}), "Cell.Temper");
@@ -232,6 +235,12 @@ static void the_context_refuses_without_logging(void **state)
     assert_false(ntl_poll(stage->gateway, &(ntl_event){0}));
     assert_int_equal(counters_of(stage).timers, 0);
 }
+
+/* A game that was built against an earlier release hands in structs of these sizes. */
+#if UINTPTR_MAX == UINT64_MAX
+_Static_assert(sizeof(ntl_world_desc) == 304, "new fields must come out of the reserved ones");
+_Static_assert(sizeof(ntl_event) == 64 && sizeof(ntl_counters) == 128, "likewise");
+#endif
 
 static void a_descriptor_is_checked(void **state)
 {

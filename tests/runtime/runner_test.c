@@ -76,6 +76,9 @@ static void a_test_fails_by_its_own_error_or_a_handlers(void **state)
 
     assert_int_equal(ntl_run_test(&stage->desc, Lab_schema.test_count), NTL_INVALID);
     assert_int_equal(ntl_run_test(NULL, 0), NTL_INVALID);
+    stage->desc.reserved[0] = 1;
+    assert_int_equal(ntl_run_test(&stage->desc, 0), NTL_INVALID);
+    assert_logged(stage, NTL_LOG_ERROR, "a reserved field");
 }
 
 static void the_program_reports_each_test(void **state)
