@@ -80,7 +80,8 @@ directives
     | directives braced_directive   { $$ = $1; $2->span = @2; PUSH($$.directives, $2); }
     | directives ";"
     | directives error              { $$ = $1; $$.has_gaps = true;
-                                      ntl_skip_directive(parser, @2); yyclearin; yyerrok; }
+                                      if (!ntl_skip_directive(parser, @2)) { YYABORT; }
+                                      yyclearin; yyerrok; }
     ;
 
 block

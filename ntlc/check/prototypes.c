@@ -43,12 +43,14 @@ static void merge(struct checker *checker, initializer_list *list, const initial
         const struct initializer *next = &later->items[i];
         const struct record *component = next->component;
         struct placement *placement = placement_of(checker, component);
-        if (placement->position == 0) {
+        struct initializer *merged = placement->position > 0 && placement->position <= list->count
+                                         ? &list->items[placement->position - 1]
+                                         : NULL;
+        if (!merged) {
             ARRAY_PUSH(checker->arena, list, *next);
             placement->position = list->count;
             continue;
         }
-        struct initializer *merged = &list->items[placement->position - 1];
         if (!next->named) {
             continue;
         }

@@ -13,6 +13,7 @@ enum {
 /* Handlers that have been translated to C. Any member may be NULL.
  *
  * The definitions can use all of the header, and `struct ntlc_arguments_NAME` for each .function.
+ * They spell constants with c_expression(), since not every macro is still defined there.
  * No name of the schema starts with `ntlc_`, and the tables leave `ntlc_body_` alone. */
 struct compiled_code {
     const char *preamble;    /* Goes before all includes. */

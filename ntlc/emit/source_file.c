@@ -361,6 +361,18 @@ static void print_script(struct source_file *file, const char *script)
               piece_count);
 }
 
+/* A macro such as `first_handler` could replace a name that the runtime or this file uses. */
+static void hide_lowercase_constants(struct source_file *file)
+{
+    for (size_t i = 0; i < file->schema->constants.count; i++) {
+        const struct constant *constant = file->schema->constants.items[i];
+        const char *name = constant->declaration.c_name;
+        if (c_is_expression(constant->value) && !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
+            text_line(file->output, "#undef %s", name);
+        }
+    }
+}
+
 void emit_source(const struct schema *schema, const char *script,
                  const struct compiled_code *compiled, struct text *output)
 {
@@ -372,7 +384,9 @@ void emit_source(const struct schema *schema, const char *script,
     if (file.compiled->preamble) {
         text_line(output, "%s", file.compiled->preamble);
     }
-    text_line(output, "#include \"%s.h\"\n\n#include <ntl/generated.h>\n", schema->stem);
+    text_line(output, "#include \"%s.h\"", schema->stem);
+    hide_lowercase_constants(&file);
+    text_line(output, "\n#include <ntl/generated.h>\n");
     text_line(
         output,
         "_Static_assert(NTL_ABI_VERSION == %d, \"this file is from another version of ntlc\");",

@@ -3,6 +3,11 @@
 #include "ntl_parser.h"
 #include "suggestion.h"
 
+/* A file with more is not NTL at all, and describing each of its bytes would take gigabytes. */
+enum {
+    MAX_SYNTAX_ERRORS = 1000
+};
+
 static void offer_directives(struct diagnostic *error, const char *written)
 {
     struct suggestion suggestion = suggestion_start(error, written);
@@ -163,7 +168,7 @@ static bool can_resume_at(const struct ntl_parser *parser, size_t index)
             (token->kind == NTL_TOKEN_NAME || token->kind == NTL_TOKEN_UNKNOWN_DIRECTIVE));
 }
 
-void ntl_skip_directive(struct ntl_parser *parser, struct span broken)
+bool ntl_skip_directive(struct ntl_parser *parser, struct span broken)
 {
     const struct ntl_token *tokens = parser->tokens.items;
     size_t first = parser->current;
@@ -182,4 +187,5 @@ void ntl_skip_directive(struct ntl_parser *parser, struct span broken)
                        span_text(parser->arena, tokens[i].span));
         }
     }
+    return parser->diagnostics->error_count < MAX_SYNTAX_ERRORS;
 }

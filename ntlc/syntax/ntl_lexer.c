@@ -163,7 +163,7 @@ static bool is_too_deep(struct ntl_token token, size_t depth)
     if (ntl_token_is_directive(token.kind)) {
         return depth > directives[token.kind - NTL_TOKEN_ASSEMBLY].depth;
     }
-    return token.kind == NTL_TOKEN_EOF && depth > 0;
+    return token.kind == NTL_TOKEN_EOF;
 }
 
 /* A missing brace most likely belongs before the first directive that is nested too deeply. Putting
@@ -177,7 +177,8 @@ static ntl_token_list balance_braces(struct lexer *lexer)
         struct ntl_token token = lexer->tokens.items[i];
         bool is_end = token.kind == NTL_TOKEN_EOF;
         for (bool is_reported = is_end && lexer->file->is_cut_short;
-             missing > 0 && is_too_deep(token, open.count); is_reported = true, missing--) {
+             missing > 0 && open.count > 0 && is_too_deep(token, open.count);
+             is_reported = true, missing--) {
             struct span place = span_after(lexer->tokens.items[i - 1].span);
             struct ntl_token brace = {NTL_TOKEN_CLOSE_BRACE, (uint32_t)open.count--, place, NULL};
             ARRAY_PUSH(lexer->arena, &balanced, brace);

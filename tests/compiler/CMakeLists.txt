@@ -19,6 +19,16 @@ target_compile_definitions(compiler_limits_test PRIVATE
 target_include_directories(compiler_lua_test SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(compiler_lua_test PRIVATE ${LUA_LIBRARIES})
 
+# Few machines have a locale with a decimal comma installed, so one is built where that is possible.
+find_program(NTL_TEST_localedef localedef)
+if(NTL_TEST_localedef AND EXISTS /usr/share/i18n/locales/de_DE)
+    add_test(NAME compiler.build_locale COMMAND "${NTL_TEST_localedef}" -i de_DE -f ISO-8859-1
+        "${CMAKE_CURRENT_BINARY_DIR}/de_DE")
+    set_tests_properties(compiler.build_locale PROPERTIES FIXTURES_SETUP locale)
+    set_tests_properties(compiler.text PROPERTIES
+        FIXTURES_REQUIRED locale ENVIRONMENT "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}")
+endif()
+
 ntl_add_schema(compiler_schemas generated/everything.ntl)
 ntl_add_schema(compiler_schemas generated/second.ntl)
 target_sources(compiler_schemas PRIVATE generated/host.c)

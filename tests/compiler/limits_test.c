@@ -105,6 +105,12 @@ static void absurd_nesting_is_refused(void **state)
     }
 }
 
+static void parsing_gives_up_on_garbage(void **state)
+{
+    const char *text = expand(*state, (struct pattern){.step = "?;"}, 20000);
+    assert_contains(report_of(compile_text(*state, text)), "\n1000 errors");
+}
+
 static struct compilation compile_include_chain(struct arena *arena, int depth)
 {
     struct memory_files *files = memory_files_create(arena);
@@ -193,6 +199,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(each_limit_is_exact_and_named),
         ARENA_TEST(absurd_nesting_is_refused),
+        ARENA_TEST(parsing_gives_up_on_garbage),
         ARENA_TEST(includes_have_a_depth_limit),
         ARENA_TEST(memory_grows_in_step_with_the_schema),
         ARENA_TEST(lack_of_memory_ends_a_compilation_cleanly),

@@ -40,8 +40,8 @@ static bool assert_agreement(const char *text)
 }
 
 static const char *const samples[] = {
-    "local a <const>, b <close> = 1, nil; local function f(x, ...) return x, ...; end "
-    "f{a}'s':m[[t]]",
+    "local a <const>, b <close> = 1, nil; f{a}'s':m[[t]]",
+    "local function f(x, ...) return x, ...; end return ...",
     "for i = 1, 2, 3 do goto continue; local x; ::continue:: ; ::other:: end ::continue::",
     "repeat goto a; ::a:: local x = 1 until x do goto b; local y; ::b:: end",
     "::top:: for k, v in pairs(t), 1 do if k then break elseif v then goto top else return end end",

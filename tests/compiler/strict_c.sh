@@ -7,6 +7,9 @@ ntlc=$1 project=$2 c_compiler=$3 cxx_compiler=${4:-}
 
 long=$(printf 'x?%.0s' {1..2500})
 cat >long.ntl <<END
+.namespace first;
+.const int handler = 1;
+.struct Reserved { .field int _Bool; .field int first_handler; }
 .const string(5000) Long = "$long";
 .component Sign { .field string(5000) Text = Long; .handler Tick { .body { print("$long") } } }
 END

@@ -157,7 +157,7 @@ static void numbers_print_in_their_shortest_form(void **state)
 static void numbers_ignore_a_decimal_comma(void **state)
 {
     struct compilation expected = compile_text(*state, sample);
-    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8")) {
+    if (!setlocale(LC_NUMERIC, "de_DE")) {
         skip();
     }
     struct compilation actual = compile_text(*state, sample);

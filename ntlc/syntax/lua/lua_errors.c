@@ -196,8 +196,8 @@ static const char *describe_bad_token(struct arena *arena, struct lua_token toke
 }
 
 struct expectation {
-    int kind;
     const char *text;
+    int kind;
     bool closes;
 };
 
@@ -205,22 +205,22 @@ struct expectation {
 static const struct expectation *choose_expectation(const bool *is_expected)
 {
     static const struct expectation choices[] = {
-        {LUA_TOKEN_THEN, "'then'", false},
-        {LUA_TOKEN_IN, "'=' or 'in'", false},
-        {LUA_TOKEN_CLOSE_PARENTHESIS, "')'", true},
-        {LUA_TOKEN_CLOSE_BRACKET, "']'", true},
-        {LUA_TOKEN_CLOSE_BRACE, "',' or '}'", true},
-        {LUA_TOKEN_END, "'end'", true},
-        {LUA_TOKEN_UNTIL, "'until'", true},
-        {LUA_TOKEN_EOF, NULL, false},
-        {LUA_TOKEN_DO, "'do'", false},
-        {LUA_TOKEN_NIL, "an expression", false},
-        {LUA_TOKEN_NAME, "a name", false},
-        {LUA_TOKEN_ASSIGN, "'='", false},
-        {LUA_TOKEN_OPEN_PARENTHESIS, "'('", false},
-        {LUA_TOKEN_DOUBLE_COLON, "'::'", false},
-        {LUA_TOKEN_GREATER, "'>'", false},
-        {LUA_TOKEN_COMMA, "','", false},
+        {"'then'", LUA_TOKEN_THEN, false},
+        {"'=' or 'in'", LUA_TOKEN_IN, false},
+        {"')'", LUA_TOKEN_CLOSE_PARENTHESIS, true},
+        {"']'", LUA_TOKEN_CLOSE_BRACKET, true},
+        {"',' or '}'", LUA_TOKEN_CLOSE_BRACE, true},
+        {"'end'", LUA_TOKEN_END, true},
+        {"'until'", LUA_TOKEN_UNTIL, true},
+        {NULL, LUA_TOKEN_EOF, false},
+        {"'do'", LUA_TOKEN_DO, false},
+        {"an expression", LUA_TOKEN_NIL, false},
+        {"a name", LUA_TOKEN_NAME, false},
+        {"'='", LUA_TOKEN_ASSIGN, false},
+        {"'('", LUA_TOKEN_OPEN_PARENTHESIS, false},
+        {"'::'", LUA_TOKEN_DOUBLE_COLON, false},
+        {"'>'", LUA_TOKEN_GREATER, false},
+        {"','", LUA_TOKEN_COMMA, false},
     };
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         if (is_expected[choices[i].kind]) {
