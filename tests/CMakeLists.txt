@@ -6,5 +6,6 @@ endif()
 
 add_subdirectory(support)
 add_subdirectory(compiler)
+add_subdirectory(package)
 add_subdirectory(runtime)
 add_subdirectory(language)

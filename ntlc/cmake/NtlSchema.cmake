@@ -35,19 +35,25 @@ function(ntl_add_schema target file)
         list(APPEND options -I "${folder}")
     endforeach()
 
+    string(MAKE_C_IDENTIFIER "${target}_ntl_${stem}" generator)
+    # For Make, CMake adds each depfile to a cache and forgets nothing. A deleted include would stay
+    # there, and make every build run ntlc.
+    set(dependency_cache
+        "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${generator}.dir/compiler_depend.internal")
+
     # ntlc leaves unchanged outputs untouched, so that no C is compiled again. Make would then find
     # them out of date for ever, so a stamp records the run in their place.
     add_custom_command(OUTPUT "${output}.stamp"
         BYPRODUCTS "${output}.h" "${output}.c" "${output}.lua"
         COMMAND ntl::ntlc "${file}" -o "${directory}" ${options}
             --depfile "${output}.d" --depfile-target "${output}.stamp"
+        COMMAND "${CMAKE_COMMAND}" -E rm -f "${dependency_cache}"
         COMMAND "${CMAKE_COMMAND}" -E touch "${output}.stamp"
         DEPENDS ntl::ntlc "${file}"
         DEPFILE "${output}.d"
         COMMENT "Compiling ${stem}.ntl for ${target}"
         VERBATIM)
     # A target of its own owns the command, so that targets of any directory can wait for it.
-    string(MAKE_C_IDENTIFIER "${target}_ntl_${stem}" generator)
     add_custom_target(${generator} DEPENDS "${output}.stamp")
     set_property(TARGET ${target} APPEND PROPERTY NTL_OUTPUTS "${output}")
     set_property(TARGET ${target} APPEND PROPERTY NTL_GENERATORS ${generator})

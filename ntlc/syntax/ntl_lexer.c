@@ -158,11 +158,12 @@ static size_t count_unclosed(const ntl_token_list *tokens)
     return depth;
 }
 
-static bool is_too_deep(struct ntl_token token, size_t depth)
+static bool needs_brace(struct ntl_token token, size_t depth, size_t missing)
 {
     if (ntl_token_is_directive(token.kind)) {
-        return depth > directives[token.kind - NTL_TOKEN_ASSEMBLY].depth;
+        return missing > 0 && depth > directives[token.kind - NTL_TOKEN_ASSEMBLY].depth;
     }
+    /* The parser can recover only if every block is closed. */
     return token.kind == NTL_TOKEN_EOF;
 }
 
@@ -176,9 +177,9 @@ static ntl_token_list balance_braces(struct lexer *lexer)
     for (size_t i = 0; i < lexer->tokens.count; i++) {
         struct ntl_token token = lexer->tokens.items[i];
         bool is_end = token.kind == NTL_TOKEN_EOF;
-        for (bool is_reported = is_end && lexer->file->is_cut_short;
-             missing > 0 && open.count > 0 && is_too_deep(token, open.count);
-             is_reported = true, missing--) {
+        bool is_reported = is_end && lexer->file->is_cut_short;
+        for (; open.count > 0 && needs_brace(token, open.count, missing); is_reported = true) {
+            missing -= missing > 0;
             struct span place = span_after(lexer->tokens.items[i - 1].span);
             struct ntl_token brace = {NTL_TOKEN_CLOSE_BRACE, (uint32_t)open.count--, place, NULL};
             ARRAY_PUSH(lexer->arena, &balanced, brace);
