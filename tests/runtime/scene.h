@@ -120,6 +120,7 @@ uint32_t line_of(const char *file, const char *text);
 /* Each runs the tests of one file, and returns how many failed. */
 int test_actions(void);
 int test_batches(void);
+int test_chaos(void);
 int test_context(void);
 int test_deliveries(void);
 int test_determinism(void);
