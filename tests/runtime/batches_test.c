@@ -79,16 +79,22 @@ static void toggle(ntl_context *context, ntl_entity entity, ntl_id component)
     }
 }
 
-/* Each later round allows one more kind of change, since each kind rules out a short cut. */
+/* Each later round allows one more kind of change, since each kind rules out a short cut. Ovens and
+ * kilns meet the kinds in different orders, so that neither kind hides the other. */
 static void churn(ntl_context *context, bakery *run)
 {
-    const ntl_id toggled[] = {Lab_Record_id, Lab_Lining_id, Lab_Fuel_id, Lab_Heat_id, Lab_Glow_id};
-    int64_t kinds = run->round / 2 < (int)COUNT(toggled) ? run->round / 2 : (int)COUNT(toggled);
+    enum {
+        KINDS = 5
+    };
+    static const ntl_id toggled[2][KINDS] = {
+        {Lab_Record_id, Lab_Lining_id, Lab_Fuel_id, Lab_Heat_id, Lab_Glow_id},
+        {Lab_Record_id, Lab_Fuel_id, Lab_Heat_id, Lab_Lining_id, Lab_Glow_id}};
+    int64_t kinds = run->round / 2 < KINDS ? run->round / 2 : KINDS;
     for (int i = 0; i < CHANGES_PER_ROUND; i++) {
         size_t index = (size_t)ntl_context_random_between(context, 0, POPULATION - 1);
         int64_t kind = ntl_context_random_between(context, 0, kinds);
         if (kind) {
-            toggle(context, run->entities[index], toggled[kind - 1]);
+            toggle(context, run->entities[index], toggled[index % 2][kind - 1]);
         } else if (run->round % 2) {
             ntl_context_destroy(context, run->entities[index]);
             spawn_at(context, run, index);

@@ -176,23 +176,29 @@ static void await_sleep(const scene *stage)
     }
 }
 
-static void count_up(ntl_context *context, void *data)
+static void raise_flag(ntl_context *context, void *data)
 {
-    (void)data;
-    ++*(_Atomic int *)((scene *)ntl_context_user(context))->data;
+    (void)context;
+    **(_Atomic bool **)data = true;
+}
+
+/* Submits an action, and sees it run without another call. */
+static void run_unprompted(scene *stage)
+{
+    _Atomic bool done = false;
+    _Atomic bool *flag = &done;
+    assert_ok(ntl_run(stage->gateway, raise_flag, &flag, sizeof flag));
+    while (!done) {
+        let_others_run();
+    }
 }
 
 static void an_action_needs_no_later_call(void **state)
 {
     scene *stage = *state;
-    _Atomic int done = 0;
-    stage->data = &done;
-    /* The pauses vary, to meet the worker awake, nodding off and asleep. */
+    /* The pauses vary, to meet the worker awake and nodding off. */
     for (int round = 1; round <= 500; round++) {
-        ntl_run(stage->gateway, count_up, NULL, 0);
-        while (done < round) {
-            let_others_run();
-        }
+        run_unprompted(stage);
         if (round % 10 == 0) {
             await_sleep(stage);
         }
@@ -200,7 +206,6 @@ static void an_action_needs_no_later_call(void **state)
             ntl_thread_pause();
         }
     }
-    assert_int_equal(done, 500);
 }
 
 static void open_own_status(ntl_context *context, void *data)
@@ -216,7 +221,7 @@ static bool is_sleeping(int status_file)
     return strstr(status, ") S ") != NULL;
 }
 
-static void an_idle_worker_sleeps(void **state)
+static void an_idle_worker_sleeps_until_the_next_action(void **state)
 {
     scene *stage = *state;
     int status_file = -1;
@@ -231,7 +236,7 @@ static void an_idle_worker_sleeps(void **state)
         assert_true(stage->world->unattended);
     }
     close(status_file);
-    assert_int_equal(value_of(stage, spawn_solo(stage, 5)), 5);
+    run_unprompted(stage);
 }
 
 static void *produce_on_own_gateway(void *argument)
@@ -298,7 +303,7 @@ static void use_the_gateway(const handling *call)
     REQUIRE(ntl_flush(gateway) == NTL_WRONG_THREAD);
     REQUIRE(ntl_flush(call->stage->data) == NTL_WRONG_THREAD);
     REQUIRE(Lab_read_First(gateway, call->entity, &(Lab_First){0}) == NTL_WRONG_THREAD);
-    REQUIRE(ntl_call(gateway, count_up, NULL) == NTL_WRONG_THREAD);
+    REQUIRE(ntl_call(gateway, raise_flag, NULL) == NTL_WRONG_THREAD);
     REQUIRE(Lab_send_Poke(gateway, call->entity, NULL) == NTL_WRONG_THREAD);
     REQUIRE(ntl_destroy(gateway, call->entity) == NTL_WRONG_THREAD);
     REQUIRE(ntl_tick(gateway, 0) == NTL_WRONG_THREAD);
@@ -371,7 +376,7 @@ int test_gateway(void)
         BOTH_WAYS(actions_larger_than_the_gateway_keep_their_place),
         BOTH_WAYS(actions_of_every_size_arrive_whole),
         THREADED(an_action_needs_no_later_call),
-        THREADED(an_idle_worker_sleeps),
+        THREADED(an_idle_worker_sleeps_until_the_next_action),
         BOTH_WAYS(each_thread_keeps_its_order_on_a_gateway_of_its_own),
         BOTH_WAYS(further_gateways_carry_only_actions),
         BOTH_WAYS(a_gateway_refuses_calls_from_inside_its_world),
