@@ -27,6 +27,15 @@
     X(EMPTY, "empty", ERROR)                             \
     X(MISSING_BODY, "missing-body", ERROR)               \
     X(INVALID_WITHOUT, "invalid-without", ERROR)         \
+    X(UNKNOWN_METHOD, "unknown-method", ERROR)           \
+    X(ARGUMENT_COUNT, "argument-count", ERROR)           \
+    X(READ_ONLY, "read-only", ERROR)                     \
+    X(NOT_COMPILED, "not-compiled", ERROR)               \
+    X(CAUGHT_ERROR, "caught-error", WARNING)             \
+    X(FRACTION, "fraction", WARNING)                     \
+    X(LOST_SWAP, "lost-swap", WARNING)                   \
+    X(UNUSED_LOCAL, "unused-local", WARNING)             \
+    X(UNHANDLED_MESSAGE, "unhandled-message", WARNING)   \
     X(HEADER_NAME, "header-name", WARNING)               \
     X(REPEATED_ITEM, "repeated-item", WARNING)
 

@@ -1,0 +1,109 @@
+/* The state of inference, and what its files ask of each other. */
+#ifndef NTLC_ANALYSIS_H
+#define NTLC_ANALYSIS_H
+
+#include "infer.h"
+
+/* What belongs to the function being analyzed, and is put aside for one that it calls. */
+struct frame {
+    struct instance *instance;
+    /* The current statement has read a speculative variable. */
+    bool is_speculating;
+    /* A speculative variable has decided a branch, which may keep these arguments from here. */
+    bool is_guarded;
+    bool asks_types; /* It has called type(). */
+    bool has_break;  /* The innermost loop has one. */
+    /* Its value is only tested, so it may well be a member that does not exist. */
+    const struct lua_expression *tested;
+};
+
+struct analysis {
+    struct inference *inference;
+    const struct schema *schema;
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    struct diagnostics discarded; /* Takes the complaints that are not to be heard. */
+    struct map field_names;       /* Those of every record. */
+
+    struct frame frame;
+    uint32_t pass;
+    uint32_t depth;
+    size_t instance_count;
+    bool has_changed;
+    bool has_given_up;
+    bool is_reporting; /* The types are final. */
+    bool is_in_test;
+    bool is_protected; /* Inside a function that is written straight into a pcall. */
+};
+
+/* names.c: reports unknown names, writes to globals and unused locals, in reachable code or not. */
+void check_names(struct analysis *analysis, const struct lua_function *chunk);
+
+/* instances.c */
+struct closure *closure_of(struct analysis *analysis, const struct lua_expression *function);
+/* Analyzes a call, and returns the instance; or NULL if it is too deep to follow. */
+struct instance *analyze_closure(struct analysis *analysis, struct closure *closure,
+                                 const struct inferred_list *arguments);
+/* For a function that gets where it can be called with anything. */
+void analyze_escaped(struct analysis *analysis, struct closure *closure);
+void widen_variable(struct analysis *analysis, const struct lua_local *local, struct inferred type);
+void widen_results(struct analysis *analysis, const struct inferred_list *values);
+
+/* statements.c: returns whether the block's end can be reached. */
+bool analyze_block(struct analysis *analysis, const struct lua_block *block);
+
+/* expressions.c */
+struct fact *fact_of(const struct analysis *analysis, const struct lua_expression *expression);
+struct inferred analyze_value(struct analysis *analysis, const struct lua_expression *expression);
+struct inferred analyze_test(struct analysis *analysis, const struct lua_expression *expression);
+struct inferred_list analyze_list(struct analysis *analysis, const lua_expression_list *list);
+/* As analyze_value, but a local function stays itself, since being called is no escape. */
+struct inferred analyze_callee(struct analysis *analysis, const struct lua_expression *expression);
+struct inferred_list list_of(struct analysis *analysis, struct inferred value);
+struct inferred_list unknown_list(void);
+struct inferred join(struct analysis *analysis, struct inferred first, struct inferred second);
+
+/* operators.c */
+struct inferred analyze_unary(struct analysis *analysis, const struct lua_expression *expression);
+struct inferred analyze_binary(struct analysis *analysis, const struct lua_expression *expression);
+
+/* members.c */
+struct inferred analyze_member(struct analysis *analysis, const struct lua_expression *expression);
+void analyze_member_store(struct analysis *analysis, const struct lua_expression *target,
+                          struct inferred value, const struct lua_expression *source);
+const struct field *find_field(struct analysis *analysis, const struct record *record,
+                               const char *name, struct span span);
+const struct builtin *find_method(struct analysis *analysis, struct inferred receiver,
+                                  struct lua_word method);
+
+/* calls.c */
+struct inferred_list analyze_call(struct analysis *analysis, const struct lua_expression *call);
+
+/* builtin_calls.c: `receiver` is empty for what is no method. */
+struct inferred_list analyze_builtin(struct analysis *analysis, const struct lua_expression *call,
+                                     struct inferred receiver,
+                                     const struct inferred_list *arguments);
+
+/* stores.c: `source` is the value's expression, or NULL; `span` is where to complain without it. */
+void check_store(struct analysis *analysis, const struct type *type, const char *place,
+                 struct inferred value, const struct lua_expression *source, struct span span);
+void check_record_table(struct analysis *analysis, const struct record *record,
+                        const struct lua_expression *table);
+void check_writable(struct analysis *analysis, struct inferred reference, struct span span);
+
+/* complaints.c */
+/* Reports a problem once the types are final, unless a guard may keep it from happening. */
+struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code, struct span span,
+                            const char *format, ...) PRINTF_LIKE(4, 5) NEVER_NULL;
+/* Whether the value is certainly none of `kinds`. A nil or false that is not written out in
+ * `source` proves nothing, since the code may have tested for it. */
+bool is_never(struct inferred value, uint32_t kinds, const struct lua_expression *source);
+/* Complains unless a call has an acceptable number of arguments, and returns whether it has. */
+bool check_argument_count(struct analysis *analysis, const struct lua_expression *call,
+                          const char *title, const struct inferred_list *arguments, size_t least,
+                          size_t most);
+/* The expression that gives an argument, or NULL for a further result of the last one. */
+const struct lua_expression *argument_source(const struct lua_expression *call, size_t index);
+const char *describe(const struct analysis *analysis, struct inferred value);
+
+#endif

@@ -1,0 +1,197 @@
+/* Calls, by what is called. */
+#include "analysis.h"
+
+#include <string.h>
+
+static struct inferred_list call_closure(struct analysis *analysis,
+                                         const struct lua_expression *call, struct closure *closure,
+                                         const struct inferred_list *arguments)
+{
+    const struct lua_function *function = closure->function;
+    size_t most = function->parameters.count -
+                  (call->kind == LUA_EXPRESSION_METHOD_CALL && function->parameters.count > 0);
+    /* Lua drops a surplus, but a written one is a slip. Through a variable, the callee may vary. */
+    const struct lua_expression *callee = call->as.call.callee;
+    bool is_direct = callee->kind != LUA_EXPRESSION_NAME || closure->outer ||
+                     call->kind == LUA_EXPRESSION_METHOD_CALL;
+    if (!function->is_vararg && is_direct && call->as.call.arguments.count > most &&
+        !lua_is_multivalued(call->as.call.arguments.items[most])) {
+        diagnostic_note(complain(analysis, DIAGNOSTIC_ARGUMENT_COUNT, call->span,
+                                 "this function takes %zu argument%s, not %zu", most,
+                                 most == 1 ? "" : "s", call->as.call.arguments.count),
+                        function->span, "it is defined here");
+    }
+    struct instance *instance = analyze_closure(analysis, closure, arguments);
+    fact_of(analysis, call)->callee = instance;
+    if (!instance) {
+        return unknown_list();
+    }
+    /* What the callee made, or passed back, now belongs here. */
+    struct inferred_list results = instance->results;
+    results.values.items = ARENA_NEW_ARRAY(analysis->arena, struct inferred, results.values.count);
+    for (size_t i = 0; i < results.values.count; i++) {
+        struct inferred result = instance->results.values.items[i];
+        result.origins |= result.origins & ORIGIN_CALLER ? ORIGIN_HERE : 0;
+        results.values.items[i] = result;
+    }
+    return results;
+}
+
+static struct inferred_list call_host(struct analysis *analysis, const struct lua_expression *call,
+                                      const struct host_function *function,
+                                      const struct inferred_list *arguments)
+{
+    size_t count = function->parameters.count;
+    const char *title = arena_format(analysis->arena, "globals.%s", function->declaration.name);
+    if (check_argument_count(analysis, call, title, arguments, count, count)) {
+        for (size_t i = 0; i < count; i++) {
+            const struct parameter *parameter = function->parameters.items[i];
+            check_store(analysis, parameter->type,
+                        arena_format(analysis->arena, "%s.%s", function->declaration.name,
+                                     parameter->declaration.name),
+                        inferred_at(arguments, i), argument_source(call, i), call->span);
+        }
+    }
+    if (!function->result) {
+        return (struct inferred_list){.is_reached = true};
+    }
+    return list_of(analysis, inferred_of_field(function->result, ORIGIN_HERE, NULL));
+}
+
+static struct inferred_list construct(struct analysis *analysis, const struct lua_expression *call,
+                                      const struct record *record,
+                                      const struct inferred_list *arguments)
+{
+    const struct lua_expression *source = argument_source(call, 0);
+    bool is_literal = source && source->kind == LUA_EXPRESSION_TABLE;
+    struct inferred argument = inferred_at(arguments, 0);
+    const char *name = record->declaration.name;
+    if (is_literal && analysis->is_reporting) {
+        check_record_table(analysis, record, source);
+    }
+    if (is_never(argument, KIND_TABLE | KIND_REFERENCE, NULL) ||
+        call->as.call.arguments.count > 1) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, call->span,
+                                 "'%s' takes one table of fields", name),
+                        "write '%s { %s = ... }'", name,
+                        record->fields.count ? record->fields.items[0]->declaration.name : "Field");
+    }
+    struct inferred value = inferred_of_field(record->type, ORIGIN_HERE, NULL);
+    if (record->declaration.kind == DECLARATION_COMPONENT) {
+        value.kinds = KIND_INITIALIZER;
+        value.detail.table = source;
+    }
+    return list_of(analysis, value);
+}
+
+/* `e.send(m)` leaves out the receiver that `e:send(m)` passes. */
+static void check_dotted_method(struct analysis *analysis, const struct lua_expression *callee,
+                                const struct inferred_list *arguments)
+{
+    if (callee->kind != LUA_EXPRESSION_FIELD) {
+        return;
+    }
+    const struct lua_expression *object = callee->as.field.object;
+    uint32_t kinds = inferred_substance(fact_of(analysis, object)->type);
+    const char *name = callee->as.field.name.text;
+    const struct builtin *method = kinds == KIND_ENTITY ? builtin_find(SCOPE_ENTITY, name)
+                                   : vector_size(kinds) ? builtin_find(SCOPE_VECTOR, name)
+                                                        : NULL;
+    if (method &&
+        (is_never(inferred_at(arguments, 0), kinds, NULL) ||
+         (!arguments->is_open && arguments->values.count <= builtin_least_arguments(method)))) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_ARGUMENT_COUNT, callee->span,
+                                 "'%s' is a method, and a call with '.' gives it no receiver",
+                                 name),
+                        "write '%s:%s(...)'", span_text(analysis->arena, object->span), name);
+    }
+}
+
+static struct inferred_list call_value(struct analysis *analysis, const struct lua_expression *call,
+                                       struct inferred callee,
+                                       const struct inferred_list *arguments)
+{
+    uint32_t kinds = inferred_substance(callee);
+    if (kinds == KIND_FUNCTION) {
+        return call_closure(analysis, call, callee.detail.closure, arguments);
+    }
+    if (kinds == KIND_BUILTIN && callee.detail.builtin->parameters) {
+        fact_of(analysis, call)->builtin = callee.detail.builtin;
+        return analyze_builtin(analysis, call, inferred_of(0), arguments);
+    }
+    const struct declaration *declaration =
+        kinds == KIND_DECLARATION ? callee.detail.declaration : NULL;
+    if (declaration && declaration->kind == DECLARATION_FUNCTION) {
+        return call_host(analysis, call, schema_find_function(analysis->schema, declaration->name),
+                         arguments);
+    }
+    if (as_record(declaration)) {
+        return construct(analysis, call, as_record(declaration), arguments);
+    }
+    const struct lua_expression *source = call->as.call.callee;
+    if (declaration || kinds == KIND_BUILTIN || is_never(callee, KINDS_CALLABLE, NULL)) {
+        struct diagnostic *diagnostic = complain(analysis, DIAGNOSTIC_WRONG_KIND, source->span,
+                                                 "cannot call %s", describe(analysis, callee));
+        if (kinds == KIND_PROTOTYPE) {
+            diagnostic_hint(diagnostic, "an entity is made by 'spawn(%s)'",
+                            span_text(analysis->arena, source->span));
+        }
+    }
+    check_dotted_method(analysis, source, arguments);
+    return kinds ? unknown_list() : (struct inferred_list){0};
+}
+
+static struct inferred_list call_method(struct analysis *analysis,
+                                        const struct lua_expression *call, struct inferred receiver,
+                                        const struct inferred_list *arguments)
+{
+    struct lua_word method = call->as.call.method;
+    receiver = inferred_truthy(receiver);
+    if (receiver.kinds == KIND_TABLE) {
+        struct known key = known_string((struct lua_string){method.text, strlen(method.text)});
+        struct inferred callee =
+            inference_look_up(analysis->inference, receiver.detail.tables, &key, 0);
+        struct inferred_list all = list_of(analysis, receiver);
+        for (size_t i = 0; i < arguments->values.count; i++) {
+            ARRAY_PUSH(analysis->arena, &all.values, arguments->values.items[i]);
+        }
+        all.is_open = arguments->is_open;
+        return callee.kinds == KIND_FUNCTION
+                   ? call_closure(analysis, call, callee.detail.closure, &all)
+                   : unknown_list();
+    }
+    const struct builtin *builtin = find_method(analysis, receiver, method);
+    if (!builtin) {
+        return receiver.kinds ? unknown_list() : (struct inferred_list){0};
+    }
+    if (builtin->scope == SCOPE_STRING) {
+        return builtin->result == KIND_UNKNOWN ? unknown_list()
+                                               : list_of(analysis, inferred_of(builtin->result));
+    }
+    fact_of(analysis, call)->builtin = builtin;
+    return analyze_builtin(analysis, call, receiver, arguments);
+}
+
+struct inferred_list analyze_call(struct analysis *analysis, const struct lua_expression *call)
+{
+    bool is_method = call->kind == LUA_EXPRESSION_METHOD_CALL;
+    struct inferred callee =
+        (is_method ? analyze_value : analyze_callee)(analysis, call->as.call.callee);
+    enum builtin_id id =
+        callee.kinds == KIND_BUILTIN && !is_method ? callee.detail.builtin->id : BUILTIN_OTHER;
+    bool was_protected = analysis->is_protected;
+    analysis->is_protected |= id == BUILTIN_PCALL;
+    analysis->frame.tested =
+        id == BUILTIN_ASSERT || id == BUILTIN_TYPE ? argument_source(call, 0) : NULL;
+    struct inferred_list arguments = analyze_list(analysis, &call->as.call.arguments);
+    analysis->is_protected = was_protected;
+
+    struct fact *fact = fact_of(analysis, call);
+    *fact = (struct fact){0};
+    struct inferred_list results = {0};
+    if (callee.kinds && arguments.is_reached) {
+        results = (is_method ? call_method : call_value)(analysis, call, callee, &arguments);
+    }
+    fact->type = inferred_at(&results, 0);
+    return results;
+}

@@ -1,0 +1,75 @@
+/* Works out what every expression in the schema's Lua can be, and reports what cannot be right.
+ *
+ * A local has one type, the union of all that is assigned to it. A function is analyzed anew for
+ * each set of argument types, as a template is, so that a helper is as exact as its caller. Types
+ * start empty and grow, pass after pass, until nothing changes. */
+#ifndef NTLC_INFER_H
+#define NTLC_INFER_H
+
+#include "builtins.h"
+#include "diagnostics.h"
+#include "known.h"
+
+struct variable {
+    struct inferred type;
+    /* Its type comes from one call's arguments, so the code may well be meant for others too. */
+    bool is_speculative;
+};
+
+/* What was found of one expression. Code that is never reached leaves it zeroed. */
+struct fact {
+    struct inferred type;          /* Of its first value. */
+    const struct builtin *builtin; /* That it calls. */
+    struct instance *callee;       /* That it calls. */
+    struct closure *closure;       /* That it makes. */
+};
+
+/* A function for one set of argument types. */
+struct instance {
+    struct closure *closure;
+    const struct inferred *arguments; /* As the function's parameters. */
+    struct variable *variables;       /* As the function's locals. */
+    struct fact *facts;               /* By an expression's index. */
+    struct inferred_list results;
+    uint32_t pass;
+    bool was_guarded;
+    struct lowered_function *lowered; /* For the use of the next stage. */
+};
+
+struct inference {
+    const struct schema *schema;
+    struct table_sets sets;
+    const struct known_library *libraries; /* As the schema's. */
+    /* As the schema's; NULL for one that is native, or whose calls nest too deep to follow. */
+    struct instance **handlers;
+};
+
+/* Analyzes every handler, library and test. The result lives in the diagnostics' arena. */
+struct inference *infer_schema(const struct schema *schema, struct diagnostics *diagnostics);
+
+/* The instance whose local this is, seen from `instance`. For one that a library left behind it
+ * returns NULL and gives the value. */
+struct instance *instance_owning(struct instance *instance, const struct lua_local *local,
+                                 const struct known **value);
+
+/* What a name that is no local stands for. False if there is none, or it is a built-in. */
+bool inference_find_global(const struct inference *inference, const char *name,
+                           struct known *value);
+
+/* The values that the tables hold under a key; or, for NULL, under any key of `kinds`. */
+struct inferred inference_look_up(struct inference *inference, const struct table_set *set,
+                                  const struct known *key, uint32_t kinds);
+
+/* "Health.Points". */
+const char *field_place(struct arena *arena, const struct record *record, const char *field);
+
+/* The expression inside any parentheses. */
+const struct lua_expression *without_parentheses(const struct lua_expression *expression);
+
+/* The name in `a.name` or `a["name"]`, or NULL. */
+const char *constant_key(const struct lua_expression *expression);
+
+/* The `a` of `a.name` or `a[key]`. */
+const struct lua_expression *indexed_object(const struct lua_expression *expression);
+
+#endif

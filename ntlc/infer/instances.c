@@ -1,0 +1,284 @@
+/* Functions, their instances, and the passes over them. */
+#include "analysis.h"
+
+#include <string.h>
+
+enum {
+    /* Past these, a function is analyzed once, for any arguments, and its callers stay in the VM.
+     */
+    MAX_INSTANCES_OF_FUNCTION = 256,
+    MAX_INSTANCES_PER_CHUNK = 4096,
+    /* Each level of calls may recurse through a whole syntax tree. */
+    MAX_CALL_DEPTH = 40,
+    /* Only a long chain of locals, each assigned from the next, needs more than a few. */
+    MAX_PASSES = 200,
+    SHORT_STRING = 31,
+};
+
+struct instance *instance_owning(struct instance *instance, const struct lua_local *local,
+                                 const struct known **value)
+{
+    while (instance->closure->function != local->function && instance->closure->outer) {
+        instance = instance->closure->outer;
+    }
+    const struct lua_function *function = instance->closure->function;
+    for (size_t i = 0; function != local->function && i < function->upvalues.count; i++) {
+        if (function->upvalues.items[i] == local) {
+            *value = &instance->closure->upvalues[i];
+            return NULL;
+        }
+    }
+    return instance;
+}
+
+bool inference_find_global(const struct inference *inference, const char *name, struct known *value)
+{
+    const struct schema *schema = inference->schema;
+    const struct declaration *declaration = schema_find(schema, name);
+    if (strcmp(name, "globals") == 0) {
+        *value =
+            (struct known){.type = inferred_of_field(schema->globals->type, ORIGIN_SHARED, NULL)};
+        return true;
+    }
+    if (!declaration || declaration->kind == DECLARATION_VIEW) {
+        return false;
+    }
+    *value = as_library(declaration) ? inference->libraries[declaration->index].value
+                                     : known_of_declaration(declaration);
+    return true;
+}
+
+/* Lengths go up in few steps, so that `s = s .. "x"` settles and similar calls share an instance.
+ */
+static struct inferred coarsen(struct inferred type)
+{
+    uint32_t length = SHORT_STRING;
+    while (length < type.length) {
+        length = 2 * length + 1;
+    }
+    if (type.kinds & KIND_STRING) {
+        type.length = length < UNBOUNDED_LENGTH ? length : UNBOUNDED_LENGTH;
+    }
+    return type;
+}
+
+static void widen(struct analysis *analysis, struct inferred *target, struct inferred type)
+{
+    struct inferred joined = join(analysis, *target, coarsen(type));
+    analysis->has_changed |= !inferred_equal(joined, *target);
+    *target = joined;
+}
+
+void widen_variable(struct analysis *analysis, const struct lua_local *local, struct inferred type)
+{
+    const struct known *frozen;
+    struct instance *owner = instance_owning(analysis->frame.instance, local, &frozen);
+    if (owner) {
+        struct variable *variable = &owner->variables[local->index];
+        widen(analysis, &variable->type, type);
+        analysis->has_changed |= analysis->frame.is_speculating && !variable->is_speculative;
+        variable->is_speculative |= analysis->frame.is_speculating;
+    }
+}
+
+void widen_results(struct analysis *analysis, const struct inferred_list *values)
+{
+    struct inferred_list *results = &analysis->frame.instance->results;
+    if (!values->is_reached) {
+        return;
+    }
+    while (results->values.count < values->values.count) {
+        struct inferred before = inferred_at(results, results->values.count);
+        ARRAY_PUSH(analysis->arena, &results->values, before);
+        analysis->has_changed = true;
+    }
+    for (size_t i = 0; i < results->values.count; i++) {
+        widen(analysis, &results->values.items[i], inferred_at(values, i));
+    }
+    if (!results->is_reached || values->least < results->least ||
+        (values->is_open && !results->is_open)) {
+        bool is_fewer = !results->is_reached || values->least < results->least;
+        results->least = is_fewer ? values->least : results->least;
+        results->is_open |= values->is_open;
+        results->is_reached = true;
+        analysis->has_changed = true;
+    }
+}
+
+struct closure *closure_of(struct analysis *analysis, const struct lua_expression *function)
+{
+    struct fact *fact = fact_of(analysis, function);
+    if (!fact->closure) {
+        fact->closure = ARENA_NEW(analysis->arena, struct closure);
+        fact->closure->function = function->as.function;
+        fact->closure->outer = analysis->frame.instance;
+    }
+    return fact->closure;
+}
+
+static struct inferred parameter_type(const struct inferred_list *arguments, size_t index)
+{
+    struct inferred type = coarsen(inferred_at(arguments, index));
+    if (type.origins & ORIGIN_HERE) {
+        type.origins = (type.origins & ~(uint32_t)ORIGIN_HERE) | ORIGIN_CALLER;
+    }
+    return type;
+}
+
+static struct instance *find_instance(const struct closure *closure,
+                                      const struct inferred_list *arguments)
+{
+    size_t count = closure->function->parameters.count;
+    for (size_t i = 0; i < closure->instances.count; i++) {
+        struct instance *instance = closure->instances.items[i];
+        size_t same = 0;
+        while (same < count &&
+               inferred_equal(instance->arguments[same], parameter_type(arguments, same))) {
+            same++;
+        }
+        if (same == count) {
+            return instance;
+        }
+    }
+    return NULL;
+}
+
+static struct instance *make_instance(struct analysis *analysis, struct closure *closure,
+                                      const struct inferred_list *arguments)
+{
+    struct arena *arena = analysis->arena;
+    const struct lua_function *function = closure->function;
+    struct inferred *types = ARENA_NEW_ARRAY(arena, struct inferred, function->parameters.count);
+    struct instance *instance = ARENA_NEW(arena, struct instance);
+    instance->closure = closure;
+    instance->arguments = types;
+    instance->variables = ARENA_NEW_ARRAY(arena, struct variable, function->locals.count);
+    instance->facts = ARENA_NEW_ARRAY(arena, struct fact, function->expression_count);
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        types[i] = parameter_type(arguments, i);
+        instance->variables[i].type = types[i];
+        instance->variables[i].is_speculative = function->parent && types[i].kinds != KIND_UNKNOWN;
+    }
+    ARRAY_PUSH(arena, &closure->instances, instance);
+    analysis->instance_count++;
+    analysis->has_changed = true;
+    return instance;
+}
+
+static void analyze_instance(struct analysis *analysis, struct instance *instance)
+{
+    struct frame caller = analysis->frame;
+    bool is_guarded = caller.is_guarded && caller.is_speculating;
+    if (instance->pass == analysis->pass && (is_guarded || !instance->was_guarded)) {
+        return;
+    }
+    instance->pass = analysis->pass;
+    instance->was_guarded = is_guarded;
+    analysis->frame = (struct frame){.instance = instance, .is_guarded = is_guarded};
+    analysis->depth++;
+    if (analyze_block(analysis, instance->closure->function->body)) {
+        widen_results(analysis, &(struct inferred_list){.is_reached = true});
+    }
+    analysis->depth--;
+    analysis->frame = caller;
+}
+
+struct instance *analyze_closure(struct analysis *analysis, struct closure *closure,
+                                 const struct inferred_list *arguments)
+{
+    if (analysis->depth >= MAX_CALL_DEPTH) {
+        analysis->has_given_up = true;
+        return NULL;
+    }
+    struct inferred_list anything = unknown_list();
+    struct instance *instance = find_instance(closure, arguments);
+    if (!instance && (closure->instances.count >= MAX_INSTANCES_OF_FUNCTION ||
+                      analysis->instance_count >= MAX_INSTANCES_PER_CHUNK)) {
+        arguments = &anything;
+        instance = find_instance(closure, arguments);
+    }
+    instance = instance ? instance : make_instance(analysis, closure, arguments);
+    analyze_instance(analysis, instance);
+    return instance;
+}
+
+void analyze_escaped(struct analysis *analysis, struct closure *closure)
+{
+    struct inferred_list anything = unknown_list();
+    analyze_closure(analysis, closure, &anything);
+}
+
+static struct instance *analyze_chunk(struct analysis *analysis, const struct lua_function *chunk,
+                                      const struct inferred_list *arguments)
+{
+    struct closure *closure = ARENA_NEW(analysis->arena, struct closure);
+    closure->function = chunk;
+    analysis->is_reporting = true;
+    check_names(analysis, chunk);
+
+    struct instance *instance = make_instance(analysis, closure, arguments);
+    analysis->is_reporting = false;
+    analysis->has_given_up = false;
+    analysis->instance_count = 0;
+    for (size_t passes = 0; analysis->has_changed; passes++) {
+        if (passes == MAX_PASSES || analysis->has_given_up) {
+            return NULL;
+        }
+        analysis->has_changed = false;
+        analysis->pass++;
+        analyze_instance(analysis, instance);
+    }
+    if (analysis->has_given_up) {
+        return NULL;
+    }
+    analysis->is_reporting = true;
+    analysis->pass++;
+    analyze_instance(analysis, instance);
+    return instance;
+}
+
+static struct instance *analyze_handler(struct analysis *analysis, const struct handler *handler)
+{
+    bool is_tick = handler->message->declaration.index == MESSAGE_TICK;
+    struct inferred types[] = {
+        inferred_of_field(handler->component->type, ORIGIN_WORLD, NULL),
+        inferred_of_field(handler->message->type, is_tick ? ORIGIN_CONSTANT : ORIGIN_SHARED, NULL),
+        inferred_of(KIND_ENTITY),
+    };
+    struct inferred_list arguments = {.values = {types, COUNT_OF(types)}, .is_reached = true};
+    return analyze_chunk(analysis, handler->chunk, &arguments);
+}
+
+struct inference *infer_schema(const struct schema *schema, struct diagnostics *diagnostics)
+{
+    struct arena *arena = diagnostics->arena;
+    struct inference *inference = ARENA_NEW(arena, struct inference);
+    inference->schema = schema;
+    inference->sets.arena = arena;
+    inference->libraries = know_libraries(schema, &inference->sets);
+    inference->handlers = ARENA_NEW_ARRAY(arena, struct instance *, schema->handlers.count);
+    struct analysis analysis = {.inference = inference,
+                                .schema = schema,
+                                .arena = arena,
+                                .diagnostics = diagnostics,
+                                .discarded = {.arena = arena}};
+    struct inferred_list nothing = {.is_reached = true};
+    for (size_t i = 0; i < schema->libraries.count; i++) {
+        if (schema->libraries.items[i]->chunk) {
+            analyze_chunk(&analysis, schema->libraries.items[i]->chunk, &nothing);
+        }
+    }
+    for (size_t i = 0; i < schema->handlers.count; i++) {
+        const struct handler *handler = schema->handlers.items[i];
+        if (handler->chunk && handler->message) {
+            inference->handlers[i] = analyze_handler(&analysis, handler);
+        }
+    }
+    analysis.is_in_test = true;
+    for (size_t i = 0; i < schema->tests.count; i++) {
+        if (schema->tests.items[i]->chunk) {
+            analyze_chunk(&analysis, schema->tests.items[i]->chunk, &nothing);
+        }
+    }
+    return inference;
+}

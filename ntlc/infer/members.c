@@ -1,0 +1,423 @@
+/* `a.b`, `a[b]` and `a:b`, for each thing that `a` can be. */
+#include "analysis.h"
+#include "suggestion.h"
+
+#include <string.h>
+
+/* A lookup among more tables than this is left to the VM. */
+enum {
+    MAX_TABLES_IN_SET = 4096
+};
+
+const char *field_place(struct arena *arena, const struct record *record, const char *field)
+{
+    return arena_format(arena, "%s.%s", record->declaration.name, field);
+}
+
+const struct lua_expression *indexed_object(const struct lua_expression *expression)
+{
+    return expression->kind == LUA_EXPRESSION_FIELD ? expression->as.field.object
+                                                    : expression->as.index.object;
+}
+
+const char *constant_key(const struct lua_expression *expression)
+{
+    if (expression->kind == LUA_EXPRESSION_FIELD) {
+        return expression->as.field.name.text;
+    }
+    const struct lua_expression *key = expression->as.index.key;
+    bool is_name =
+        key->kind == LUA_EXPRESSION_STRING && strlen(key->as.string.bytes) == key->as.string.length;
+    return is_name ? key->as.string.bytes : NULL;
+}
+
+static struct span key_span(const struct lua_expression *expression)
+{
+    return expression->kind == LUA_EXPRESSION_FIELD ? expression->as.field.name.span
+                                                    : expression->as.index.key->span;
+}
+
+struct gathering {
+    struct inferred others;
+    ARRAY(const struct known_table *) tables;
+};
+
+/* Tables are set aside and united once, since uniting them one by one is quadratic. */
+static void gather(struct inference *inference, struct gathering *found, const struct known *value)
+{
+    if (value && value->type.kinds == KIND_TABLE) {
+        ARRAY_PUSH(inference->sets.arena, &found->tables,
+                   value->type.detail.tables->tables.items[0]);
+    } else {
+        found->others = inferred_join(&inference->sets, found->others,
+                                      value ? value->type : inferred_of(KIND_NIL));
+    }
+}
+
+struct inferred inference_look_up(struct inference *inference, const struct table_set *set,
+                                  const struct known *key, uint32_t kinds)
+{
+    struct gathering found = {0};
+    for (size_t i = 0; i < set->tables.count; i++) {
+        const struct known_table *table = set->tables.items[i];
+        gather(inference, &found, key ? known_table_find(table, key) : NULL);
+        for (size_t j = 0; !key && j < table->entries.count; j++) {
+            if (table->entries.items[j].key.type.kinds & kinds) {
+                gather(inference, &found, &table->entries.items[j].value);
+            }
+        }
+    }
+    if (found.tables.count == 0 || found.tables.count > MAX_TABLES_IN_SET) {
+        return found.tables.count ? inferred_unknown() : found.others;
+    }
+    struct inferred tables = {
+        .kinds = KIND_TABLE,
+        .detail.tables = table_set_of(&inference->sets, found.tables.items, found.tables.count)};
+    return inferred_join(&inference->sets, found.others, tables);
+}
+
+static void add_field_names(struct analysis *analysis, const record_list *records)
+{
+    for (size_t i = 0; i < records->count; i++) {
+        for (size_t j = 0; j < records->items[i]->fields.count; j++) {
+            struct field *field = records->items[i]->fields.items[j];
+            map_put(analysis->arena, &analysis->field_names, field->declaration.name, field);
+        }
+    }
+}
+
+static bool is_member_of_anything(struct analysis *analysis, const char *name)
+{
+    const struct schema *schema = analysis->schema;
+    /* Tick has a field, so the map is empty only before the first use. */
+    if (!analysis->field_names.count) {
+        add_field_names(analysis, &schema->structs);
+        add_field_names(analysis, &schema->messages);
+        add_field_names(analysis, &schema->components);
+    }
+    return map_get(&analysis->field_names, name) || schema_find(schema, name) ||
+           record_find_field(schema->globals, name) || vector_lane(name) >= 0;
+}
+
+/* No guard excuses a name that means nothing anywhere, unless the function may take tables. */
+static struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_code code,
+                                          struct span span, const char *name, const char *message)
+{
+    bool was_guarded = analysis->frame.is_guarded;
+    if (was_guarded && analysis->is_reporting && !analysis->frame.asks_types) {
+        analysis->frame.is_guarded = is_member_of_anything(analysis, name);
+    }
+    struct suggestion suggestion =
+        suggestion_start(complain(analysis, code, span, "%s '%s'", message, name), name);
+    analysis->frame.is_guarded = was_guarded;
+    suggestion.is_wanted &= analysis->is_reporting;
+    return suggestion;
+}
+
+static void offer_builtins(struct suggestion *suggestion, enum builtin_scope scope)
+{
+    for (size_t i = 0; suggestion->is_wanted && builtin_at(i); i++) {
+        if (builtin_at(i)->scope == scope) {
+            suggestion_offer(suggestion, builtin_at(i)->name);
+        }
+    }
+}
+
+const struct field *find_field(struct analysis *analysis, const struct record *record,
+                               const char *name, struct span span)
+{
+    const struct field *field = record_find_field(record, name);
+    if (field) {
+        return field;
+    }
+    const struct schema *schema = analysis->schema;
+    struct suggestion suggestion = complain_of_name(
+        analysis, DIAGNOSTIC_UNKNOWN_FIELD, span, name,
+        arena_format(analysis->arena, "'%s' has no field", record->declaration.name));
+    for (size_t i = 0; suggestion.is_wanted && i < record->fields.count; i++) {
+        suggestion_offer(&suggestion, record->fields.items[i]->declaration.name);
+    }
+    for (size_t i = 0; record == schema->globals && i < schema->functions.count; i++) {
+        suggestion_offer(&suggestion, schema->functions.items[i]->declaration.name);
+    }
+    const struct declaration *other = schema_find(schema, name);
+    if (other && other->kind == DECLARATION_COMPONENT) {
+        diagnostic_hint(suggestion.diagnostic, "components belong to entities: 'entity.%s'", name);
+    }
+    return NULL;
+}
+
+const struct builtin *find_method(struct analysis *analysis, struct inferred receiver,
+                                  struct lua_word method)
+{
+    uint32_t kinds = inferred_substance(receiver);
+    enum builtin_scope scope = kinds == KIND_ENTITY   ? SCOPE_ENTITY
+                               : kinds == KIND_STRING ? SCOPE_STRING
+                                                      : SCOPE_VECTOR;
+    bool has_methods = kinds == KIND_ENTITY || kinds == KIND_STRING || vector_size(kinds);
+    const struct builtin *builtin = has_methods ? builtin_find(scope, method.text) : NULL;
+    if (builtin && !(builtin->id == BUILTIN_PLANAR && kinds != KIND_VEC2) &&
+        !(builtin->id == BUILTIN_CROSS && kinds == KIND_VEC4)) {
+        return builtin;
+    }
+    if (has_methods ||
+        is_never(receiver, KIND_ENTITY | KIND_STRING | KINDS_VECTOR | KIND_TABLE | KINDS_CALLABLE,
+                 NULL)) {
+        struct suggestion suggestion = suggestion_start(
+            complain(analysis, DIAGNOSTIC_UNKNOWN_METHOD, method.span, "%s has no method '%s'",
+                     describe(analysis, receiver), method.text),
+            method.text);
+        if (has_methods && !builtin) {
+            offer_builtins(&suggestion, scope);
+        } else if (builtin_find(SCOPE_ENTITY, method.text)) {
+            diagnostic_hint(suggestion.diagnostic, "it is a method of entities: 'entity:%s(...)'",
+                            method.text);
+        }
+    }
+    return NULL;
+}
+
+static struct inferred member_of_entity(struct analysis *analysis, const char *name,
+                                        struct span span)
+{
+    const struct schema *schema = analysis->schema;
+    const struct declaration *declaration = schema_find(schema, name);
+    if (declaration && declaration->kind == DECLARATION_COMPONENT) {
+        struct inferred type = inferred_of_field(as_record(declaration)->type, ORIGIN_WORLD, NULL);
+        type.kinds |= KIND_NIL;
+        return type;
+    }
+    if (!builtin_find(SCOPE_ENTITY, name)) {
+        struct suggestion suggestion = complain_of_name(analysis, DIAGNOSTIC_UNKNOWN_NAME, span,
+                                                        name, "there is no component");
+        for (size_t i = 0; suggestion.is_wanted && i < schema->components.count; i++) {
+            const struct record *component = schema->components.items[i];
+            suggestion_offer(&suggestion, component->declaration.name);
+            if (record_find_field(component, name)) {
+                diagnostic_hint(suggestion.diagnostic, "did you mean '%s.%s'?",
+                                component->declaration.name, name);
+            }
+        }
+    }
+    return inferred_unknown();
+}
+
+static struct inferred member_of_vector(struct analysis *analysis, uint32_t size, const char *name,
+                                        struct span span)
+{
+    int lane = vector_lane(name);
+    if (lane >= 0 && (uint32_t)lane < size) {
+        return inferred_of(KIND_FLOAT);
+    }
+    if (!builtin_find(SCOPE_VECTOR, name)) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_UNKNOWN_FIELD, span,
+                                 "a vec%u has no field '%s'", (unsigned)size, name),
+                        "its fields are %.*s", (int)(3 * size - 2), "x, y, z, w");
+    }
+    return inferred_unknown();
+}
+
+static struct inferred member_of_reference(struct analysis *analysis, struct inferred object,
+                                           const char *name, struct span span)
+{
+    const struct record *record = object.type->record;
+    if (!record) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_UNKNOWN_FIELD, span, "%s has no field '%s'",
+                                 describe(analysis, object), name),
+                        "its length is '#list', and its items are 'list[1]' and on");
+        return inferred_unknown();
+    }
+    const struct host_function *function =
+        record == analysis->schema->globals ? schema_find_function(analysis->schema, name) : NULL;
+    if (function) {
+        return known_of_declaration(&function->declaration).type;
+    }
+    const struct field *field = find_field(analysis, record, name, span);
+    if (!field) {
+        return inferred_unknown();
+    }
+    return inferred_of_field(field->type, object.origins,
+                             field->type->element ? field_place(analysis->arena, record, name)
+                                                  : NULL);
+}
+
+/* Enums, `Family`, and the tables of built-ins. */
+static struct inferred member_of_namespace(struct analysis *analysis, struct inferred object,
+                                           const char *name, struct span span)
+{
+    const struct schema *schema = analysis->schema;
+    struct known member;
+    if (known_member(schema, object, name, &member)) {
+        return member.type;
+    }
+    bool is_builtin = (object.kinds & KIND_BUILTIN) != 0;
+    const struct enumeration *enumeration = is_builtin ? NULL : as_enum(object.detail.declaration);
+    enum builtin_scope scope = is_builtin ? object.detail.builtin->members : SCOPE_GLOBAL;
+    if (scope == SCOPE_GLOBAL && !enumeration) {
+        struct diagnostic *diagnostic = complain(analysis, DIAGNOSTIC_WRONG_KIND, span,
+                                                 "cannot index %s", describe(analysis, object));
+        if (inferred_named_record(object, DECLARATION_COMPONENT)) {
+            diagnostic_hint(diagnostic, "an entity's component is 'entity.%s'",
+                            object.detail.declaration->name);
+        }
+        return inferred_unknown();
+    }
+    if (is_builtin && builtin_find(scope, name)) {
+        return builtin_inferred(builtin_find(scope, name));
+    }
+    const char *owner = is_builtin ? object.detail.builtin->name : enumeration->declaration.name;
+    struct suggestion suggestion =
+        complain_of_name(analysis, DIAGNOSTIC_UNKNOWN_MEMBER, span, name,
+                         arena_format(analysis->arena, "'%s' has no member", owner));
+    for (size_t i = 0; enumeration && suggestion.is_wanted && i < enumeration->members.count; i++) {
+        suggestion_offer(&suggestion, enumeration->members.items[i]->declaration.name);
+    }
+    for (size_t i = 0; scope == SCOPE_FAMILY && i < schema->families.count; i++) {
+        suggestion_offer(&suggestion, schema->families.items[i]->declaration.name);
+    }
+    if (is_builtin) {
+        offer_builtins(&suggestion, scope);
+    }
+    return inferred_unknown();
+}
+
+static struct inferred member_of_table(struct analysis *analysis,
+                                       const struct lua_expression *expression,
+                                       struct inferred object, const char *name, bool is_tested)
+{
+    struct known key = known_string((struct lua_string){name, strlen(name)});
+    struct inferred type = inference_look_up(analysis->inference, object.detail.tables, &key, 0);
+    const struct lua_expression *source = indexed_object(expression);
+    if (type.kinds != KIND_NIL || is_tested || source->kind != LUA_EXPRESSION_NAME ||
+        source->as.name.local) {
+        return type;
+    }
+    struct suggestion suggestion =
+        complain_of_name(analysis, DIAGNOSTIC_UNKNOWN_MEMBER, key_span(expression), name,
+                         arena_format(analysis->arena, "'%s' has no member", source->as.name.text));
+    const struct known_table *table = object.detail.tables->tables.items[0];
+    for (size_t i = 0; suggestion.is_wanted && i < table->entries.count; i++) {
+        if (table->entries.items[i].key.type.kinds == KIND_STRING) {
+            suggestion_offer(&suggestion, table->entries.items[i].key.as.string.bytes);
+        }
+    }
+    return inferred_unknown();
+}
+
+static void check_index(struct analysis *analysis, const struct lua_expression *key)
+{
+    struct inferred type = fact_of(analysis, key)->type;
+    if (is_never(type, KINDS_NUMBER, key)) {
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, key->span, "an index is a number, not %s",
+                 describe(analysis, type));
+    }
+}
+
+static struct inferred computed_member(struct analysis *analysis, struct inferred object,
+                                       const struct lua_expression *key)
+{
+    uint32_t kinds = fact_of(analysis, key)->type.kinds;
+    if (inferred_substance(object) == KIND_TABLE) {
+        struct known constant = known_integer(key->as.integer);
+        kinds = kinds & KIND_UNKNOWN ? UINT32_MAX : kinds | (kinds & KIND_FLOAT ? KIND_INTEGER : 0);
+        return inference_look_up(analysis->inference, object.detail.tables,
+                                 key->kind == LUA_EXPRESSION_INTEGER ? &constant : NULL, kinds);
+    }
+    if (inferred_substance(object) != KIND_REFERENCE || !object.type->element) {
+        return inferred_unknown();
+    }
+    check_index(analysis, key);
+    struct inferred item = inferred_of_field(object.type->element, object.origins, object.place);
+    item.kinds |= KIND_NIL;
+    return item;
+}
+
+/* Analyzes both sides, and returns the object; or the empty set if there is nothing to look in. */
+static struct inferred analyze_object(struct analysis *analysis,
+                                      const struct lua_expression *expression)
+{
+    const struct lua_expression *source = indexed_object(expression);
+    struct inferred object = analyze_value(analysis, source);
+    if (expression->kind == LUA_EXPRESSION_INDEX &&
+        !analyze_value(analysis, expression->as.index.key).kinds) {
+        return inferred_of(0);
+    }
+    uint32_t indexable = KIND_STRING | KINDS_VECTOR | KIND_ENTITY | KINDS_DETAILED;
+    if (is_never(object, indexable & ~(uint32_t)KIND_FUNCTION, NULL)) {
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, source->span, "cannot index %s",
+                 describe(analysis, object));
+        return inferred_unknown();
+    }
+    return inferred_only(object, indexable);
+}
+
+static struct inferred named_member(struct analysis *analysis,
+                                    const struct lua_expression *expression, struct inferred object,
+                                    bool is_tested)
+{
+    const char *name = constant_key(expression);
+    struct span span = key_span(expression);
+    switch (object.kinds) {
+    case KIND_ENTITY:
+        return member_of_entity(analysis, name, span);
+    case KIND_VEC2:
+    case KIND_VEC3:
+    case KIND_VEC4:
+        return member_of_vector(analysis, vector_size(object.kinds), name, span);
+    case KIND_REFERENCE:
+        return member_of_reference(analysis, object, name, span);
+    case KIND_DECLARATION:
+    case KIND_BUILTIN:
+        return member_of_namespace(analysis, object, name, span);
+    case KIND_TABLE:
+        return member_of_table(analysis, expression, object, name, is_tested);
+    default:
+        return inferred_unknown();
+    }
+}
+
+struct inferred analyze_member(struct analysis *analysis, const struct lua_expression *expression)
+{
+    bool is_tested = analysis->frame.tested == expression;
+    struct inferred object = analyze_object(analysis, expression);
+    if (!object.kinds) {
+        return object;
+    }
+    return constant_key(expression) ? named_member(analysis, expression, object, is_tested)
+                                    : computed_member(analysis, object, expression->as.index.key);
+}
+
+void analyze_member_store(struct analysis *analysis, const struct lua_expression *target,
+                          struct inferred value, const struct lua_expression *source)
+{
+    struct inferred object = analyze_object(analysis, target);
+    const char *name = constant_key(target);
+    if (object.kinds == KIND_ENTITY && name) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_READ_ONLY, target->span,
+                                 "cannot assign to '%s' of an entity", name),
+                        "set a component's fields, or use e:add(...) and e:remove(...)");
+    } else if (vector_size(object.kinds) && name) {
+        member_of_vector(analysis, vector_size(object.kinds), name, key_span(target));
+        check_store(analysis, schema_simple_type(analysis->schema, TYPE_FLOAT),
+                    arena_format(analysis->arena, "a vector's %s", name), value, source,
+                    target->span);
+    }
+    if (object.kinds != KIND_REFERENCE) {
+        return;
+    }
+    check_writable(analysis, object, target->span);
+    const struct record *record = object.type->record;
+    if (record && name) {
+        const struct field *field = find_field(analysis, record, name, key_span(target));
+        if (field) {
+            check_store(analysis, field->type, field_place(analysis->arena, record, name), value,
+                        source, target->span);
+        }
+    } else if (name) {
+        member_of_reference(analysis, object, name, key_span(target));
+    } else if (!record) {
+        check_index(analysis, target->as.index.key);
+        check_store(analysis, object.type->element, object.place ? object.place : object.type->name,
+                    value, source, target->span);
+    }
+}

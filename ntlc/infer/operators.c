@@ -1,0 +1,184 @@
+#include "analysis.h"
+
+#include <string.h>
+
+/* A string that Lua could convert to a number is no mistake, but "hello" + 1 is. */
+static bool is_wordy(const struct lua_expression *expression)
+{
+    return expression->kind == LUA_EXPRESSION_STRING &&
+           !strpbrk(expression->as.string.bytes, "0123456789");
+}
+
+static bool check_operand(struct analysis *analysis, enum lua_operator operation,
+                          const struct lua_expression *operand, uint32_t kinds)
+{
+    struct inferred type = fact_of(analysis, operand)->type;
+    bool is_text_expected =
+        operation == LUA_OPERATOR_CONCATENATE || operation == LUA_OPERATOR_LENGTH;
+    if (!is_never(type, kinds, operand) && (is_text_expected || !is_wordy(operand))) {
+        return true;
+    }
+    struct diagnostic *diagnostic =
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, operand->span, "cannot apply '%s' to %s",
+                 lua_operator_text(operation), describe(analysis, type));
+    if (operation == LUA_OPERATOR_ADD && (type.kinds & KIND_STRING)) {
+        diagnostic_hint(diagnostic, "Lua joins strings with '..'");
+    } else if (operation == LUA_OPERATOR_CONCATENATE) {
+        diagnostic_hint(diagnostic, "convert it with tostring()");
+    }
+    return false;
+}
+
+static struct inferred analyze_length(struct analysis *analysis,
+                                      const struct lua_expression *operand, struct inferred type)
+{
+    const struct builtin *maker = fact_of(analysis, operand)->builtin;
+    bool is_record = (type.kinds & KIND_REFERENCE) && type.type->record;
+    uint32_t kinds = KIND_STRING | KIND_TABLE | (is_record ? 0 : KIND_REFERENCE);
+    if (maker && maker->id == BUILTIN_CHILDREN) {
+        return inferred_of(KIND_INTEGER);
+    }
+    if (!check_operand(analysis, LUA_OPERATOR_LENGTH, operand, kinds | KINDS_CALLABLE) ||
+        (type.kinds & (KIND_UNKNOWN | KINDS_CALLABLE))) {
+        return inferred_unknown();
+    }
+    return inferred_of(type.kinds & kinds ? KIND_INTEGER : 0);
+}
+
+struct inferred analyze_unary(struct analysis *analysis, const struct lua_expression *expression)
+{
+    const struct lua_expression *operand = expression->as.unary.operand;
+    enum lua_operator operation = expression->as.unary.operation;
+    if (operation == LUA_OPERATOR_NOT) {
+        struct inferred type = analyze_test(analysis, operand);
+        return inferred_of((inferred_truthy(type).kinds ? KIND_FALSE : 0) |
+                           (inferred_falsy(type).kinds ? KIND_TRUE : 0));
+    }
+    struct inferred type = analyze_value(analysis, operand);
+    if (operation == LUA_OPERATOR_LENGTH) {
+        return analyze_length(analysis, operand, type);
+    }
+    uint32_t kinds = KINDS_NUMBER | (operation == LUA_OPERATOR_NEGATE ? KINDS_VECTOR : 0);
+    if (!check_operand(analysis, operation, operand, kinds | KIND_STRING) ||
+        (type.kinds & (KIND_UNKNOWN | KIND_STRING))) {
+        return inferred_unknown();
+    }
+    type = inferred_only(type, kinds);
+    return operation == LUA_OPERATOR_NEGATE || !type.kinds ? type : inferred_of(KIND_INTEGER);
+}
+
+static struct inferred analyze_logic(struct analysis *analysis,
+                                     const struct lua_expression *expression)
+{
+    bool is_tested = analysis->frame.tested == expression;
+    bool is_and = expression->as.binary.operation == LUA_OPERATOR_AND;
+    struct inferred left = analyze_test(analysis, expression->as.binary.left);
+    struct inferred kept = is_and ? inferred_falsy(left) : inferred_truthy(left);
+    if (!(is_and ? inferred_truthy(left) : inferred_falsy(left)).kinds) {
+        return kept;
+    }
+    bool was_guarded = analysis->frame.is_guarded;
+    analysis->frame.is_guarded |= analysis->frame.is_speculating;
+    const struct lua_expression *right = expression->as.binary.right;
+    struct inferred other =
+        is_tested ? analyze_test(analysis, right) : analyze_value(analysis, right);
+    analysis->frame.is_guarded = was_guarded;
+    return join(analysis, kept, other);
+}
+
+static struct inferred analyze_order(struct analysis *analysis,
+                                     const struct lua_expression *expression, struct inferred left,
+                                     struct inferred right)
+{
+    const struct lua_expression *left_source = expression->as.binary.left;
+    const struct lua_expression *right_source = expression->as.binary.right;
+    bool may_be_numbers =
+        !is_never(left, KINDS_NUMBER, left_source) && !is_never(right, KINDS_NUMBER, right_source);
+    bool may_be_strings =
+        !is_never(left, KIND_STRING, left_source) && !is_never(right, KIND_STRING, right_source);
+    if (!may_be_numbers && !may_be_strings && !((left.kinds | right.kinds) & KIND_UNKNOWN)) {
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, expression->span, "cannot compare %s with %s",
+                 describe(analysis, left), describe(analysis, right));
+    }
+    return inferred_of(KINDS_BOOLEAN);
+}
+
+static uint32_t vector_result(enum lua_operator operation, uint32_t left, uint32_t right)
+{
+    uint32_t kinds = left & right & KINDS_VECTOR;
+    if (operation == LUA_OPERATOR_MULTIPLY || operation == LUA_OPERATOR_DIVIDE) {
+        return kinds | (left & KINDS_NUMBER ? right & KINDS_VECTOR : 0) |
+               (right & KINDS_NUMBER ? left & KINDS_VECTOR : 0);
+    }
+    return operation == LUA_OPERATOR_ADD || operation == LUA_OPERATOR_SUBTRACT ? kinds : 0;
+}
+
+static struct inferred arithmetic(enum lua_operator operation, struct inferred left,
+                                  struct inferred right)
+{
+    struct inferred result = {.kinds = vector_result(operation, left.kinds, right.kinds)};
+    if (!(left.kinds & KINDS_NUMBER) || !(right.kinds & KINDS_NUMBER)) {
+        return result;
+    }
+    if (operation >= LUA_OPERATOR_BIT_OR && operation <= LUA_OPERATOR_SHIFT_RIGHT) {
+        result.kinds |= KIND_INTEGER;
+    } else if (operation == LUA_OPERATOR_DIVIDE || operation == LUA_OPERATOR_POWER) {
+        result.kinds |= KIND_FLOAT;
+    } else {
+        result.kinds |=
+            (left.kinds & right.kinds & KIND_INTEGER) | ((left.kinds | right.kinds) & KIND_FLOAT);
+    }
+    result.may_be_fraction =
+        (result.kinds & KIND_FLOAT) && operation != LUA_OPERATOR_FLOOR_DIVIDE &&
+        (operation == LUA_OPERATOR_DIVIDE || left.may_be_fraction || right.may_be_fraction);
+    return result;
+}
+
+struct inferred analyze_binary(struct analysis *analysis, const struct lua_expression *expression)
+{
+    enum lua_operator operation = expression->as.binary.operation;
+    const struct lua_expression *left_source = expression->as.binary.left;
+    const struct lua_expression *right_source = expression->as.binary.right;
+    if (operation == LUA_OPERATOR_AND || operation == LUA_OPERATOR_OR) {
+        return analyze_logic(analysis, expression);
+    }
+    if (operation == LUA_OPERATOR_EQUAL || operation == LUA_OPERATOR_NOT_EQUAL) {
+        struct inferred left =
+            (right_source->kind == LUA_EXPRESSION_NIL ? analyze_test : analyze_value)(analysis,
+                                                                                      left_source);
+        struct inferred right = analyze_value(analysis, right_source);
+        return inferred_of(left.kinds && right.kinds ? KINDS_BOOLEAN : 0);
+    }
+    struct inferred left = analyze_value(analysis, left_source);
+    struct inferred right = analyze_value(analysis, right_source);
+    if (!left.kinds || !right.kinds) {
+        return inferred_of(0);
+    }
+    if (operation <= LUA_OPERATOR_GREATER_EQUAL) {
+        return analyze_order(analysis, expression, left, right);
+    }
+    /* An unknown value may have a metatable, and then anything goes. */
+    if ((left.kinds | right.kinds) & KIND_UNKNOWN) {
+        return inferred_unknown();
+    }
+    bool takes_vectors = operation >= LUA_OPERATOR_ADD && operation <= LUA_OPERATOR_DIVIDE;
+    uint32_t kinds = KINDS_NUMBER | KIND_STRING | (takes_vectors ? KINDS_VECTOR : 0);
+    if (!check_operand(analysis, operation, left_source, kinds) ||
+        !check_operand(analysis, operation, right_source, kinds)) {
+        return inferred_unknown();
+    }
+    if (operation == LUA_OPERATOR_CONCATENATE) {
+        return inferred_concatenation(left, right);
+    }
+    if ((left.kinds | right.kinds) & KIND_STRING) {
+        return inferred_unknown();
+    }
+    struct inferred result = arithmetic(operation, left, right);
+    if (!result.kinds && inferred_substance(left) && inferred_substance(right)) {
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, expression->span,
+                 "cannot apply '%s' to %s and %s", lua_operator_text(operation),
+                 describe(analysis, left), describe(analysis, right));
+        return inferred_unknown();
+    }
+    return result;
+}

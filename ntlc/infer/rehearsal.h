@@ -1,0 +1,19 @@
+/* A Lua state in which ntlc runs libraries. It imitates only what it can imitate exactly, and
+ * raises an error for all else, so whatever finishes here holds what it will hold in a world. */
+#ifndef NTLC_REHEARSAL_H
+#define NTLC_REHEARSAL_H
+
+#include "known.h"
+
+#include <lua.h>
+
+/* Its memory is the arena's, so it needs no closing. NULL if there is too little. */
+lua_State *rehearsal_open(const struct schema *schema, struct arena *arena);
+
+/* Gives the library about to run a fresh allowance of instructions. */
+void rehearsal_restart_clock(lua_State *lua);
+
+/* What a vector, a built-in or a declaration stands for; NULL for any other value. */
+const struct known *rehearsal_identify(lua_State *lua, int index);
+
+#endif

@@ -1,0 +1,263 @@
+#include "analysis.h"
+
+#include <string.h>
+
+static const struct lua_expression *source_at(const lua_expression_list *values, size_t index)
+{
+    return index < values->count ? values->items[index] : NULL;
+}
+
+/* A function that is bound to one name for good is followed into its calls. */
+static bool analyze_local_function(struct analysis *analysis, const struct lua_statement *statement)
+{
+    const struct lua_expression *value = source_at(&statement->as.local.values, 0);
+    const struct lua_local *local = statement->as.local.variables.items[0];
+    if (statement->as.local.variables.count != 1 || statement->as.local.values.count != 1 ||
+        value->kind != LUA_EXPRESSION_FUNCTION || local->is_assigned) {
+        return false;
+    }
+    struct closure *closure = closure_of(analysis, value);
+    struct inferred type = {.kinds = KIND_FUNCTION, .detail.closure = closure};
+    fact_of(analysis, value)->type = type;
+    widen_variable(analysis, local, type);
+    if (!local->is_read) {
+        analyze_escaped(analysis, closure);
+    }
+    return true;
+}
+
+static void analyze_local(struct analysis *analysis, const struct lua_statement *statement)
+{
+    if (analyze_local_function(analysis, statement)) {
+        return;
+    }
+    struct inferred_list values = analyze_list(analysis, &statement->as.local.values);
+    for (size_t i = 0; i < statement->as.local.variables.count; i++) {
+        widen_variable(analysis, statement->as.local.variables.items[i], inferred_at(&values, i));
+    }
+}
+
+static bool is_same_text(struct span first, struct span second)
+{
+    return first.end - first.start == second.end - second.start &&
+           memcmp(first.source->text + first.start, second.source->text + second.start,
+                  first.end - first.start) == 0;
+}
+
+/* In `a.X, a.Y = a.Y, a.X` on structs, the first store overwrites what the second is to copy. */
+static void check_swap(struct analysis *analysis, const struct lua_statement *statement,
+                       size_t index)
+{
+    const lua_expression_list *targets = &statement->as.assign.targets;
+    const struct lua_expression *source = source_at(&statement->as.assign.values, index);
+    if (!source || source->kind == LUA_EXPRESSION_NAME ||
+        !(fact_of(analysis, source)->type.kinds & KIND_REFERENCE) ||
+        !(fact_of(analysis, indexed_object(targets->items[index]))->type.kinds & KIND_REFERENCE)) {
+        return;
+    }
+    for (size_t i = index + 1; i < targets->count; i++) {
+        if (is_same_text(source->span, targets->items[i]->span)) {
+            diagnostic_hint(complain(analysis, DIAGNOSTIC_LOST_SWAP, source->span,
+                                     "this is a reference, and is overwritten before it is copied"),
+                            "write 'copy(%s)'", span_text(analysis->arena, source->span));
+        }
+    }
+}
+
+static void analyze_assignment(struct analysis *analysis, const struct lua_statement *statement)
+{
+    struct inferred_list values = analyze_list(analysis, &statement->as.assign.values);
+    for (size_t i = 0; i < statement->as.assign.targets.count; i++) {
+        const struct lua_expression *target = statement->as.assign.targets.items[i];
+        if (target->kind != LUA_EXPRESSION_NAME) {
+            analyze_member_store(analysis, target, inferred_at(&values, i),
+                                 source_at(&statement->as.assign.values, i));
+            check_swap(analysis, statement, i);
+        } else if (target->as.name.local) {
+            widen_variable(analysis, target->as.name.local, inferred_at(&values, i));
+        }
+    }
+}
+
+static struct inferred analyze_condition(struct analysis *analysis,
+                                         const struct lua_expression *condition)
+{
+    analysis->frame.is_speculating = false;
+    struct inferred type = analyze_test(analysis, condition);
+    analysis->frame.is_guarded |= analysis->frame.is_speculating;
+    return type;
+}
+
+/* A branch that these types cannot take is left out: `if option then option.X ...` is right even
+ * for a call that passes no option. */
+static bool analyze_if(struct analysis *analysis, const struct lua_statement *statement)
+{
+    bool goes_on = false;
+    for (size_t i = 0; i < statement->as.conditional.branches.count; i++) {
+        const struct lua_branch *branch = &statement->as.conditional.branches.items[i];
+        struct inferred condition = analyze_condition(analysis, branch->condition);
+        if (inferred_truthy(condition).kinds) {
+            goes_on |= analyze_block(analysis, branch->body);
+        }
+        if (!inferred_falsy(condition).kinds) {
+            return goes_on;
+        }
+    }
+    const struct lua_block *otherwise = statement->as.conditional.otherwise;
+    return (!otherwise || analyze_block(analysis, otherwise)) || goes_on;
+}
+
+/* Returns whether the body has a break. */
+static bool analyze_loop_body(struct analysis *analysis, const struct lua_block *body)
+{
+    bool outer = analysis->frame.has_break;
+    analysis->frame.has_break = false;
+    analyze_block(analysis, body);
+    bool has_break = analysis->frame.has_break;
+    analysis->frame.has_break = outer;
+    return has_break;
+}
+
+static bool analyze_while(struct analysis *analysis, const struct lua_statement *statement)
+{
+    struct inferred condition = analyze_condition(analysis, statement->as.loop.condition);
+    bool has_break =
+        inferred_truthy(condition).kinds && analyze_loop_body(analysis, statement->as.loop.body);
+    return has_break || inferred_falsy(condition).kinds;
+}
+
+static bool analyze_repeat(struct analysis *analysis, const struct lua_statement *statement)
+{
+    analyze_loop_body(analysis, statement->as.loop.body);
+    analyze_condition(analysis, statement->as.loop.condition);
+    return true;
+}
+
+static struct inferred analyze_bound(struct analysis *analysis, const struct lua_expression *bound)
+{
+    if (!bound) {
+        return inferred_of(KIND_INTEGER);
+    }
+    struct inferred type = analyze_value(analysis, bound);
+    if (is_never(type, KINDS_NUMBER | KIND_STRING, bound)) {
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, bound->span,
+                 "a 'for' loop counts with numbers, not with %s", describe(analysis, type));
+    }
+    return type.kinds & (KIND_UNKNOWN | KIND_STRING) ? (struct inferred){.kinds = KINDS_NUMBER}
+                                                     : type;
+}
+
+static void analyze_numeric_for(struct analysis *analysis, const struct lua_statement *statement)
+{
+    struct inferred start = analyze_bound(analysis, statement->as.numeric_for.start);
+    analyze_bound(analysis, statement->as.numeric_for.limit);
+    struct inferred step = analyze_bound(analysis, statement->as.numeric_for.step);
+    struct inferred counter = {.kinds = (start.kinds & step.kinds & KIND_INTEGER) |
+                                        ((start.kinds | step.kinds) & KIND_FLOAT),
+                               .may_be_fraction = start.may_be_fraction || step.may_be_fraction};
+    widen_variable(analysis, statement->as.numeric_for.variable, counter);
+    analyze_loop_body(analysis, statement->as.numeric_for.body);
+}
+
+/* The items that ipairs finds in the value of an expression. */
+static struct inferred item_of(struct analysis *analysis, const struct lua_expression *expression)
+{
+    const struct fact *fact = fact_of(analysis, expression);
+    struct inferred container = fact->type;
+    if (fact->builtin && fact->builtin->id == BUILTIN_CHILDREN) {
+        return inferred_of(KIND_ENTITY);
+    }
+    switch (inferred_substance(container)) {
+    case 0:
+        return inferred_of(0);
+    case KIND_TABLE:
+        return inferred_only(
+            inference_look_up(analysis->inference, container.detail.tables, NULL, KIND_INTEGER),
+            ~(uint32_t)KIND_NIL);
+    case KIND_REFERENCE:
+        return container.type->element
+                   ? inferred_of_field(container.type->element, container.origins, container.place)
+                   : inferred_unknown();
+    default:
+        return inferred_unknown();
+    }
+}
+
+static void analyze_generic_for(struct analysis *analysis, const struct lua_statement *statement)
+{
+    const lua_expression_list *values = &statement->as.generic_for.values;
+    bool is_reached = analyze_list(analysis, values).is_reached;
+    const struct lua_expression *call = values->items[0];
+    const struct builtin *iterator = values->count == 1 ? fact_of(analysis, call)->builtin : NULL;
+    enum builtin_id id = iterator ? iterator->id : BUILTIN_OTHER;
+
+    struct inferred items[] = {inferred_of(KIND_ENTITY), inferred_of(KIND_NIL)};
+    struct inferred_list yields = {.values = {items, COUNT_OF(items)}, .is_reached = is_reached};
+    if (id == BUILTIN_IPAIRS && call->as.call.arguments.count == 1) {
+        items[0] = inferred_of(KIND_INTEGER);
+        items[1] = item_of(analysis, call->as.call.arguments.items[0]);
+    } else if (is_reached && id != BUILTIN_EACH && id != BUILTIN_CHILDREN) {
+        yields = unknown_list();
+    }
+    for (size_t i = 0; i < statement->as.generic_for.variables.count; i++) {
+        widen_variable(analysis, statement->as.generic_for.variables.items[i],
+                       inferred_at(&yields, i));
+    }
+    analyze_loop_body(analysis, statement->as.generic_for.body);
+}
+
+/* Returns whether the statement after it can follow it. */
+static bool analyze_statement(struct analysis *analysis, const struct lua_statement *statement)
+{
+    struct inferred_list results;
+    analysis->frame.is_speculating = false;
+    switch (statement->kind) {
+    case LUA_STATEMENT_LOCAL:
+    case LUA_STATEMENT_LOCAL_FUNCTION:
+        analyze_local(analysis, statement);
+        return true;
+    case LUA_STATEMENT_ASSIGN:
+    case LUA_STATEMENT_FUNCTION:
+        analyze_assignment(analysis, statement);
+        return true;
+    case LUA_STATEMENT_CALL:
+        return analyze_call(analysis, statement->as.call).is_reached;
+    case LUA_STATEMENT_DO:
+        return analyze_block(analysis, statement->as.block);
+    case LUA_STATEMENT_IF:
+        return analyze_if(analysis, statement);
+    case LUA_STATEMENT_WHILE:
+        return analyze_while(analysis, statement);
+    case LUA_STATEMENT_REPEAT:
+        return analyze_repeat(analysis, statement);
+    case LUA_STATEMENT_NUMERIC_FOR:
+        analyze_numeric_for(analysis, statement);
+        return true;
+    case LUA_STATEMENT_GENERIC_FOR:
+        analyze_generic_for(analysis, statement);
+        return true;
+    case LUA_STATEMENT_RETURN:
+        results = analyze_list(analysis, &statement->as.results);
+        widen_results(analysis, &results);
+        return false;
+    case LUA_STATEMENT_BREAK:
+        analysis->frame.has_break = true;
+        return false;
+    case LUA_STATEMENT_GOTO:
+        return false;
+    case LUA_STATEMENT_LABEL:
+        return true;
+    }
+    return true;
+}
+
+bool analyze_block(struct analysis *analysis, const struct lua_block *block)
+{
+    bool is_reached = true;
+    for (size_t i = 0; i < block->statements.count; i++) {
+        const struct lua_statement *statement = block->statements.items[i];
+        is_reached |= statement->kind == LUA_STATEMENT_LABEL;
+        is_reached = is_reached && analyze_statement(analysis, statement);
+    }
+    return is_reached;
+}
