@@ -50,14 +50,24 @@ ntlc_add_layer(check check USES model syntax
     SOURCES c_words.c check.c collisions.c components.c numbers.c placement.c prototypes.c
         records.c settings.c symbols.c types.c values.c)
 
+ntlc_add_layer(infer infer USES model
+    SOURCES builtin_calls.c builtins.c calls.c complaints.c expressions.c inferred.c instances.c
+        known.c libraries.c members.c names.c operators.c rehearsal.c statements.c stores.c)
+target_include_directories(ntlc_infer SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_link_libraries(ntlc_infer PRIVATE ${LUA_LIBRARIES})
+
 ntlc_add_layer(emit emit USES model
     SOURCES c_text.c calls.c depfile.c header.c script.c script_body.c script_load.c source_file.c
         type_tables.c)
 target_include_directories(ntlc_emit SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(ntlc_emit PRIVATE ${LUA_LIBRARIES})
 
-ntlc_add_layer(driver driver USES check emit
-    SOURCES compiler.c outputs.c)
+ntlc_add_layer(lower lower USES infer emit
+    SOURCES basics.c calls.c comparisons.c expressions.c handlers.c lists.c loops.c math.c members.c
+        operands.c operators.c statements.c stores.c tables.c variables.c world.c writer.c)
+
+ntlc_add_layer(driver driver USES check lower
+    SOURCES compiler.c explain.c outputs.c)
 
 add_executable(ntlc main.c)
 add_executable(ntl::ntlc ALIAS ntlc)

@@ -20,6 +20,7 @@ static const char help[] =
     "  -I FOLDER               also look there for .include and .extern files\n"
     "  --check                 report errors and write nothing\n"
     "  --no-compile            leave every body in the Lua VM\n"
+    "  --explain               print the pipes and what is compiled; without -o, write nothing\n"
     "  --depfile FILE          write a rule for Make or Ninja that lists the files read\n"
     "  --depfile-target NAME   the target of that rule (default: the three outputs)\n"
     "  -Wno-NAME               silence one warning\n"
@@ -78,6 +79,8 @@ static void read_option(struct command *command, const char *option)
         command->compiler.check_only = true;
     } else if (strcmp(option, "--no-compile") == 0) {
         command->compiler.no_compile = true;
+    } else if (strcmp(option, "--explain") == 0) {
+        command->compiler.explain = true;
     } else if (starts_with(option, "-W")) {
         if (!warning_options_apply(&command->compiler.warnings, option + 2)) {
             command->mistake = arena_format(command->arena, "'%s' names no warning", option);
@@ -110,6 +113,7 @@ static void read_arguments(struct command *command)
     if (command->mistake || command->reply) {
         return;
     }
+    command->compiler.check_only |= command->compiler.explain && !command->outputs.directory;
     if (!command->compiler.input_path) {
         command->mistake = "no input file";
     } else if (command->color && !is_among(command->color, "auto always never ")) {
@@ -130,7 +134,9 @@ static enum exit_status run_compiler(const struct command *command)
     struct text report = {.arena = command->arena};
     diagnostics_render(compilation.diagnostics, use_color, &report);
     fputs(text_string(&report), stderr);
-    return compilation.diagnostics->error_count == 0 ? STATUS_SUCCESS : STATUS_ERRORS;
+    bool is_printed =
+        fputs(text_string(&compilation.explanation), stdout) >= 0 && fflush(stdout) == 0;
+    return is_printed && compilation.diagnostics->error_count == 0 ? STATUS_SUCCESS : STATUS_ERRORS;
 }
 
 static void run_command(struct arena *arena, void *user)

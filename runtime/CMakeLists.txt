@@ -15,6 +15,7 @@ endfunction()
 ntl_add_runtime_layer(ntl_core
     core/action.c
     core/broadcast.c
+    core/compiled.c
     core/components.c
     core/context.c
     core/delivery.c

@@ -2,6 +2,7 @@
 
 #include "check.h"
 #include "emit.h"
+#include "explain.h"
 #include "script.h"
 
 /* The arena lives in the caller's frame, since a jump leaves changed locals of this one undefined.
@@ -28,12 +29,31 @@ bool compiler_run(size_t memory_limit, void (*work)(struct arena *arena, void *u
     return has_finished;
 }
 
+static void check_compiled(struct diagnostics *diagnostics, const struct schema *schema,
+                           const struct verdict *verdicts)
+{
+    for (size_t i = 0; i < schema->handlers.count; i++) {
+        const struct handler *handler = schema->handlers.items[i];
+        if (handler->must_compile && verdicts[i].obstacle) {
+            diagnostic_note(diagnose(diagnostics, DIAGNOSTIC_NOT_COMPILED, verdicts[i].span,
+                                     "%s's handler of %s cannot be compiled: %s",
+                                     handler->component->declaration.name,
+                                     handler->message->declaration.name, verdicts[i].obstacle),
+                            handler->compiled_span, "the handler must be compiled");
+        }
+    }
+}
+
 struct compilation compile(struct arena *arena, const struct compiler_options *options)
 {
     struct diagnostics *diagnostics = ARENA_NEW(arena, struct diagnostics);
     *diagnostics = (struct diagnostics){arena, .options = options->warnings};
-    struct compilation result = {arena, diagnostics, .header = {.arena = arena},
-                                 .source = {.arena = arena}, .script = {.arena = arena}};
+    struct compilation result = {arena,
+                                 diagnostics,
+                                 .header = {.arena = arena},
+                                 .source = {.arena = arena},
+                                 .script = {.arena = arena},
+                                 .explanation = {.arena = arena}};
 
     const struct project *project =
         project_load(diagnostics, options->file_system ? options->file_system : &disk_file_system,
@@ -43,13 +63,25 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
     }
     result.sources = project->sources;
     result.schema = check_project(diagnostics, project);
-    if (!result.schema || diagnostics->error_count > 0) {
+    if (!result.schema) {
+        return result;
+    }
+    struct inference *inference = infer_schema(result.schema, diagnostics);
+    if (diagnostics->error_count > 0) {
         return result;
     }
     emit_script(diagnostics, result.schema, &result.script);
+    struct lowered_schema lowered = {0};
+    if (!options->no_compile) {
+        lowered = lower_schema(arena, inference);
+        check_compiled(diagnostics, result.schema, lowered.verdicts);
+    }
+    if (options->explain) {
+        explain_schema(result.schema, lowered.verdicts, &result.explanation);
+    }
     if (diagnostics->error_count == 0 && !options->check_only) {
         emit_header(result.schema, &result.header);
-        emit_source(result.schema, text_string(&result.script), NULL, &result.source);
+        emit_source(result.schema, text_string(&result.script), &lowered.code, &result.source);
     }
     return result;
 }

@@ -14,6 +14,7 @@ struct compiler_options {
     struct warning_options warnings;
     bool check_only; /* Finds every error, but writes no C. */
     bool no_compile; /* Leaves every body in the Lua VM. */
+    bool explain;
 };
 
 struct compilation {
@@ -25,6 +26,7 @@ struct compilation {
     struct text header;
     struct text source;
     struct text script;
+    struct text explanation; /* If it was asked for. */
 };
 
 /* Calls `work` with a fresh arena, and frees that afterwards. Returns false if `work` was cut short

@@ -72,6 +72,7 @@ void ntl_settle(ntl_context *context)
         ntl_components_free_removed(context);
         ntl_pools_forget_visits(context);
         ntl_shapes_sweep(context);
+        context->snapshot_count = 0;
         context->epoch++;
         if (!context->posts.undelayed.first) {
             break;

@@ -75,6 +75,7 @@ void ntl_state_release(ntl_context *context)
     ntl_components_release(context);
     ntl_shapes_release(context);
     ntl_pools_release(context);
+    NTL_RELEASE_ARRAY(allocator, context->snapshots, context->snapshot_capacity);
     NTL_RELEASE_ARRAY(allocator, context->doomed, context->doomed_capacity);
     NTL_RELEASE_ARRAY(allocator, context->head.slots, context->slot_capacity);
     ntl_release(allocator, context->head.globals, context->schema->globals->size);

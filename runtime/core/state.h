@@ -93,6 +93,9 @@ struct ntl_context {
     unsigned char *copies; /* a message for each level of nesting */
     size_t copy_size;
     struct ntl_function_call *function_call;
+    ntl_entity *snapshots; /* of the children that compiled loops are visiting */
+    size_t snapshot_count;
+    size_t snapshot_capacity;
 
     /* Runs delivery->step->handler in the Lua VM. */
     ntl_handler_function *run_script;

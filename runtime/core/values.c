@@ -19,16 +19,11 @@ NTL_COLD NTL_PRINTF(2, 3) static bool reject(char *error, const char *format, ..
     return false;
 }
 
-typedef struct number_text {
-    char digits[32];
-} number_text;
-
-/* As Lua prints a float, whatever the locale's decimal point is. */
-static number_text spell_number(double value)
+ntl_number_text ntl_spell_number(double value)
 {
-    char local[sizeof(number_text)];
+    char local[sizeof(ntl_number_text)];
     snprintf(local, sizeof local, "%.14g", isnan(value) ? (double)NAN : value);
-    number_text text = {0};
+    ntl_number_text text = {0};
     size_t length = 0;
     for (const char *letter = local; *letter; letter++) {
         if (strchr("0123456789+-einfa", *letter)) {
@@ -125,7 +120,7 @@ void ntl_body_refuse_integer(ntl_context *context, const char *place, ntl_kind k
 void ntl_body_refuse_number(ntl_context *context, const char *place, ntl_kind kind,
                             const char *type, double value)
 {
-    number_text text = spell_number(value);
+    ntl_number_text text = ntl_spell_number(value);
     if (floor(value) == value || kind == NTL_KIND_ENUM) {
         reject_digits(context->error, text.digits, place, kind, type);
     } else {
@@ -329,7 +324,7 @@ bool ntl_check_seconds(const char *what, double seconds, char *error)
 {
     return (seconds >= 0 && isfinite(seconds)) ||
            reject(error, "%s must be zero or more seconds, not %s", what,
-                  spell_number(seconds).digits);
+                  ntl_spell_number(seconds).digits);
 }
 
 bool ntl_check_message_slowly(const ntl_schema *schema, ntl_id message, const void *value,

@@ -10,6 +10,13 @@ enum {
     NTL_MAX_NAME_BYTES = 255
 };
 
+typedef struct ntl_number_text {
+    char digits[32];
+} ntl_number_text;
+
+/* With Lua's fourteen digits, whatever the locale's decimal point is. */
+ntl_number_text ntl_spell_number(double value);
+
 /* `first` is the first id of the kind that is wanted. */
 bool ntl_check_id(const ntl_schema *schema, ntl_id id, ntl_id first, char *error);
 

@@ -1,0 +1,88 @@
+#include "explain.h"
+
+#include <stdlib.h>
+
+struct step {
+    const struct handler *handler;
+    size_t installed; /* Counts up in install order. */
+};
+
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+static int compare_steps(const void *first, const void *second)
+{
+    const struct step *left = first;
+    const struct step *right = second;
+    int order = COMPARE(left->handler->message->declaration.index,
+                        right->handler->message->declaration.index);
+    order = order ? order : COMPARE(left->handler->state, right->handler->state);
+    order = order ? order : COMPARE(left->handler->priority, right->handler->priority);
+    return order ? order : COMPARE(right->installed, left->installed);
+}
+
+static const char *mode_of(const struct handler *handler, const struct verdict *verdicts)
+{
+    if (handler->native_name) {
+        return "native";
+    }
+    if (!verdicts || verdicts[handler->index].obstacle) {
+        return "in the VM";
+    }
+    return verdicts[handler->index].is_batched ? "compiled, batched" : "compiled";
+}
+
+static void explain_prototype(const struct prototype *prototype, const struct verdict *verdicts,
+                              struct text *output)
+{
+    static const char *const states[] = {"pre", "impl", "post"};
+    static const char *const priorities[] = {"systemhigh", "superhigh", "high",     "normal",
+                                             "low",        "superlow",  "systemlow"};
+    ARRAY(struct step) steps = {0};
+    for (size_t i = 0; i < prototype->components.count; i++) {
+        const handler_list *handlers = &prototype->components.items[i].component->handlers;
+        for (size_t j = 0; j < handlers->count; j++) {
+            struct step step = {handlers->items[j], steps.count};
+            ARRAY_PUSH(output->arena, &steps, step);
+        }
+    }
+    text_line(output, "%s%s", prototype->declaration.name, steps.count ? "" : " handles nothing");
+    if (steps.count) {
+        qsort(steps.items, steps.count, sizeof *steps.items, compare_steps);
+    }
+    for (size_t i = 0; i < steps.count; i++) {
+        const struct handler *handler = steps.items[i].handler;
+        if (i == 0 || handler->message != steps.items[i - 1].handler->message) {
+            text_line(output, "  %s", handler->message->declaration.name);
+        }
+        text_line(output, "    %-4s %-10s %-20s %s", states[handler->state],
+                  priorities[handler->priority], handler->component->declaration.name,
+                  mode_of(handler, verdicts));
+    }
+    text_append(output, "\n");
+}
+
+void explain_schema(const struct schema *schema, const struct verdict *verdicts,
+                    struct text *output)
+{
+    for (size_t i = 0; i < schema->prototypes.count; i++) {
+        explain_prototype(schema->prototypes.items[i], verdicts, output);
+    }
+    size_t bodies = 0;
+    size_t compiled = 0;
+    for (size_t i = 0; i < schema->handlers.count; i++) {
+        const struct handler *handler = schema->handlers.items[i];
+        const struct verdict *verdict = verdicts ? &verdicts[i] : NULL;
+        text_print(output, "%s:%u: %s handling %s: %s", handler->span.source->path,
+                   (unsigned)span_line(handler->span), handler->component->declaration.name,
+                   handler->message->declaration.name, mode_of(handler, verdicts));
+        if (verdict && verdict->obstacle) {
+            struct position position = source_position(verdict->span.source, verdict->span.start);
+            text_print(output, "\n  %s:%u:%u: %s", verdict->span.source->path,
+                       (unsigned)position.line, (unsigned)position.column, verdict->obstacle);
+        }
+        text_append(output, "\n");
+        bodies += !handler->native_name;
+        compiled += !handler->native_name && verdict && !verdict->obstacle;
+    }
+    text_line(output, "%zu of %zu Lua handlers are compiled", compiled, bodies);
+}

@@ -1,0 +1,89 @@
+#include "lowering.h"
+
+static struct operand truth(const char *code)
+{
+    return computed(inferred_of(KINDS_BOOLEAN), code);
+}
+
+/* Whether they are numbers that C's own comparison gets right. Rounding an integer to a double
+ * cannot carry it past a small one. */
+static bool compare_plainly(struct operand left, struct operand right)
+{
+    uint32_t kinds = left.type.kinds | right.type.kinds;
+    return kinds == KIND_INTEGER || kinds == KIND_FLOAT ||
+           (kinds == KINDS_NUMBER && (is_small(left) || is_small(right)));
+}
+
+static struct operand compare_numbers(struct function *function, struct operand left,
+                                      const char *sign, struct operand right)
+{
+    bool are_integers = (left.type.kinds | right.type.kinds) == KIND_INTEGER;
+    return truth(format(function, "(%s %s %s)", are_integers ? left.code : as_real(function, left),
+                        sign, are_integers ? right.code : as_real(function, right)));
+}
+
+static uint32_t comparable_kinds(struct operand operand)
+{
+    return operand.type.kinds | (operand.type.kinds & KINDS_NUMBER ? KINDS_NUMBER : 0);
+}
+
+struct operand lower_equal(struct function *function, struct operand left, struct operand right)
+{
+    uint32_t shared = comparable_kinds(left) & comparable_kinds(right);
+    enum form form = form_of(left.type);
+    if (!shared) {
+        return boolean_operand(false);
+    }
+    if (form == FORM_STATIC && form_of(right.type) == FORM_STATIC) {
+        return boolean_operand(left.type.detail.any == right.type.detail.any);
+    }
+    if (left.type.kinds == KIND_NIL || right.type.kinds == KIND_NIL) {
+        return test_kind(function, left.type.kinds == KIND_NIL ? right : left, KIND_NIL);
+    }
+    if (compare_plainly(left, right)) {
+        return compare_numbers(function, left, "==", right);
+    }
+    if ((shared & KINDS_DETAILED) && left.type.type != right.type.type) {
+        give_up(function, "it compares references to different types");
+    }
+    if (form == form_of(right.type) && form != FORM_VALUE && shared != KIND_NIL) {
+        const char *spelling = form == FORM_TEXT     ? "ntl_text_equal(%s, %s)"
+                               : form == FORM_VECTOR ? format(function, "ntl_vec%u_equal(%%s, %%s)",
+                                                              (unsigned)vector_size(shared))
+                                                     : "(%s == %s)";
+        return truth(format(function, spelling, left.code, right.code));
+    }
+    return truth(
+        format(function, "ntl_value_equal(%s, %s)", boxed(function, left), boxed(function, right)));
+}
+
+struct operand lower_less(struct function *function, struct operand left, struct operand right,
+                          bool or_equal)
+{
+    const char *sign = or_equal ? "<=" : "<";
+    uint32_t kinds =
+        comparable_kinds(left) & comparable_kinds(right) & (KINDS_NUMBER | KIND_STRING);
+    if (kinds != KINDS_NUMBER && kinds != KIND_STRING) {
+        give_up_on_type(function, kinds ? inferred_unknown() : inferred_of(0));
+    }
+    if ((left.type.kinds | right.type.kinds) & ~kinds) {
+        left = reuse(function, left);
+        right = reuse(function, right);
+        refuse_if(function,
+                  format(function, "%s || %s", test_kind(function, left, ~kinds).code,
+                         test_kind(function, right, ~kinds).code),
+                  format(function, "ntl_body_refuse_order(context, %s, %s)",
+                         kind_of(function, left), kind_of(function, right)));
+        left = narrow(function, left, kinds);
+        right = narrow(function, right, kinds);
+    }
+    if (kinds == KIND_STRING) {
+        return truth(
+            format(function, "(ntl_text_order(%s, %s) %s 0)", left.code, right.code, sign));
+    }
+    if (compare_plainly(left, right)) {
+        return compare_numbers(function, left, sign, right);
+    }
+    return truth(format(function, "ntl_number_less%s(%s, %s)", or_equal ? "_or_equal" : "",
+                        boxed(function, left), boxed(function, right)));
+}

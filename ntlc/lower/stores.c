@@ -1,0 +1,329 @@
+/* Storing a value in a field, with the VM's checks in the VM's order; and constructors. */
+#include "lowering.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* As sizeof(ntl_initializer). */
+enum {
+    INITIALIZER_BYTES = 24
+};
+
+void require_writable(struct function *function, struct operand reference)
+{
+    if (reference.type.origins & ORIGIN_CONSTANT) {
+        give_up(function, "it may write to a constant");
+    }
+    if (reference.type.origins & ORIGIN_SHARED) {
+        touch_world(function);
+    }
+}
+
+static struct operand require_fit(struct function *function, struct operand value, uint32_t kinds,
+                                  const struct type *type, const char *place)
+{
+    if (value.table || !(value.type.kinds & kinds) || (value.type.kinds & ~kinds & KIND_TABLE)) {
+        give_up(function, "it stores %s in %s",
+                value.table ? "a table" : inferred_describe(function->arena, value.type), place);
+    }
+    if (value.type.kinds & ~kinds) {
+        value = reuse(function, value);
+        refuse_if(function, test_kind(function, value, ~kinds).code,
+                  format(function, "ntl_body_refuse_value(context, \"%s\", \"%s\", %s)", place,
+                         type->name, kind_of(function, value)));
+    }
+    return narrow(function, value, kinds);
+}
+
+static bool is_member(const struct enumeration *enumeration, int64_t value)
+{
+    for (size_t i = 0; i < enumeration->members.count; i++) {
+        if (enumeration->members.items[i]->value == value) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool surely_fits(const struct type *type, struct operand integer)
+{
+    const struct type *range = integer.range;
+    if (type->size == sizeof(int64_t) || range == type) {
+        return true;
+    }
+    if (type->kind == TYPE_ENUM) {
+        return integer.known && is_member(type->enumeration, integer.known->as.integer);
+    }
+    if (integer.known) {
+        return integer.known->as.integer >= type_minimum(type) &&
+               integer.known->as.integer <= (int64_t)type_maximum(type);
+    }
+    return range && type_is_integer(range) && type_minimum(range) >= type_minimum(type) &&
+           type_maximum(range) <= type_maximum(type);
+}
+
+static const char *misfit_of(struct function *function, const struct type *type, const char *value)
+{
+    if (type->kind != TYPE_ENUM) {
+        return format(function, "%s < %" PRId64 " || %s > %" PRIu64, value, type_minimum(type),
+                      value, type_maximum(type));
+    }
+    /* Members that count up make one range. */
+    struct text ranges = {.arena = function->arena};
+    const struct enumeration *enumeration = type->enumeration;
+    for (size_t i = 0; i < enumeration->members.count;) {
+        int64_t first = enumeration->members.items[i]->value;
+        int64_t last = first;
+        while (++i < enumeration->members.count &&
+               enumeration->members.items[i]->value == last + 1) {
+            last++;
+        }
+        text_print(&ranges, "%s(%s < %" PRId64 " || %s > %" PRId64 ")", ranges.length ? " && " : "",
+                   value, first, value, last);
+    }
+    return text_string(&ranges);
+}
+
+static const char *fit_integer(struct function *function, const struct type *type,
+                               const char *place, struct operand value)
+{
+    static const char *const kinds[] = {
+        [TYPE_INT8] = "INT8",     [TYPE_INT16] = "INT16",   [TYPE_INT32] = "INT32",
+        [TYPE_INT64] = "INT64",   [TYPE_UINT8] = "UINT8",   [TYPE_UINT16] = "UINT16",
+        [TYPE_UINT32] = "UINT32", [TYPE_UINT64] = "UINT64", [TYPE_ENUM] = "ENUM"};
+    const char *field = format(function, "context, \"%s\", NTL_KIND_%s, \"%s\"", place,
+                               kinds[type->kind], type->name);
+    value = require_fit(function, value, KINDS_NUMBER, type, place);
+    if (value.type.kinds != KIND_INTEGER) {
+        struct operand number = reuse(function, value);
+        value = temporary(function, inferred_of(KIND_INTEGER), "0");
+        refuse_if(
+            function,
+            format(function, "!ntl_to_integer(%s, &%s)", boxed(function, number), value.code),
+            format(function, "ntl_body_refuse_number(%s, %s)", field, as_real(function, number)));
+    }
+    if (!surely_fits(type, value)) {
+        value = reuse(function, value);
+        refuse_if(function, misfit_of(function, type, value.code),
+                  format(function, "ntl_body_refuse_integer(%s, %s)", field, value.code));
+    }
+    return format(function, "(%s)%s", type->c_name, value.code);
+}
+
+/* The value that a table gives a field, or NULL. */
+static const struct operand *find_item(struct operand table, const struct field *field)
+{
+    const lua_item_list *items = &table.table->as.table;
+    for (size_t i = items->count; i-- > 0;) {
+        if (strcmp(items->items[i].name.text, field->declaration.name) == 0) {
+            return table.items->values.items[i].type.kinds == KIND_NIL
+                       ? NULL
+                       : &table.items->values.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void check_keys(struct function *function, const struct record *record, struct operand table)
+{
+    const lua_item_list *items = &table.table->as.table;
+    for (size_t i = 0; i < items->count; i++) {
+        if (items->items[i].kind != LUA_ITEM_NAMED ||
+            !record_find_field(record, items->items[i].name.text)) {
+            give_up_on_type(function, inferred_of(0));
+        }
+    }
+}
+
+static void build(struct function *function, const char *lvalue, const struct type *type,
+                  const char *place, struct operand value);
+
+/* Stores the table's fields in declared order; one that turns out nil is left alone. Each also gets
+ * an entry in `initializers`, unless that is NULL. */
+static void build_fields(struct function *function, const char *lvalue, const struct record *record,
+                         struct operand table, const char *initializers)
+{
+    check_keys(function, record, table);
+    for (size_t i = 0, count = 0; i < record->fields.count; i++) {
+        const struct field *field = record->fields.items[i];
+        const struct operand *item = find_item(table, field);
+        if (!item) {
+            continue;
+        }
+        struct operand value = *item;
+        bool is_optional =
+            (value.type.kinds & KIND_NIL) && (initializers || field->type->kind != TYPE_ENTITY);
+        if (is_optional) {
+            value = reuse(function, value);
+            text_open(function->code, "if (%s) {",
+                      test_kind(function, value, ~(uint32_t)KIND_NIL).code);
+            value = narrow(function, value, ~(uint32_t)KIND_NIL);
+        }
+        const char *member = format(function, "%s.%s", lvalue, field->declaration.c_name);
+        build(function, member, field->type,
+              field_place(function->arena, record, field->declaration.name), value);
+        if (initializers) {
+            text_line(function->code,
+                      "%s[%zu] = (ntl_initializer){%s, offsetof(%s, %s), sizeof %s, &%s};",
+                      initializers, count++, c_name(function->arena, &record->declaration, C_ID),
+                      record->declaration.c_name, field->declaration.c_name, member, member);
+        }
+        if (is_optional) {
+            text_close(function->code, "}");
+        }
+    }
+}
+
+static void build_items(struct function *function, const char *lvalue, const struct type *type,
+                        const char *place, struct operand table)
+{
+    const struct operand_list *items = table.items;
+    size_t count = items->values.count;
+    if (count && (table.table->as.table.items[0].kind != LUA_ITEM_POSITIONAL || items->varies ||
+                  (items->values.items[count - 1].type.kinds & KIND_NIL))) {
+        give_up(function, "the length of the table for %s is known only at run time", place);
+    }
+    if (count > type->length || (type->kind == TYPE_ARRAY && count != type->length)) {
+        give_up_on_type(function, inferred_of(0));
+    }
+    if (type->kind == TYPE_LIST) {
+        text_line(function->code, "memset(&%s, 0, sizeof %s);", lvalue, lvalue);
+        text_line(function->code, "%s.count = %zu;", lvalue, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        build(function,
+              format(function, "%s%s[%zu]", lvalue, type->kind == TYPE_LIST ? ".items" : "", i),
+              type->element, place, items->values.items[i]);
+    }
+}
+
+static void write_default(struct function *function, const char *lvalue,
+                          const struct record *record)
+{
+    const char *defaults = c_name(function->arena, &record->declaration, C_DEFAULT);
+    if (!defaults) {
+        give_up(function, "it makes a built-in message");
+    }
+    text_line(function->code, "%s = %s;", lvalue, defaults);
+}
+
+static void copy_object(struct function *function, const char *lvalue, const struct type *type,
+                        const char *source)
+{
+    if (type->kind == TYPE_ARRAY) {
+        text_line(function->code, "memmove(%s, %s, sizeof %s);", lvalue, source, lvalue);
+    } else {
+        text_line(function->code, "%s = %s;", lvalue, source);
+    }
+}
+
+static void build_aggregate(struct function *function, const char *lvalue, const struct type *type,
+                            const char *place, struct operand value)
+{
+    if (value.table && type->record) {
+        write_default(function, lvalue, type->record);
+        build_fields(function, lvalue, type->record, value, NULL);
+    } else if (value.table) {
+        build_items(function, lvalue, type, place, value);
+    } else {
+        value = require_fit(function, value, KIND_REFERENCE, type, place);
+        if (value.type.type != type) {
+            give_up(function, "it converts %s to %s", value.type.type->name, type->name);
+        }
+        copy_object(function, lvalue, type, target_of(function, value));
+    }
+}
+
+/* As store, but a table may fail half-way. */
+static void build(struct function *function, const char *lvalue, const struct type *type,
+                  const char *place, struct operand value)
+{
+    struct inferred wanted = inferred_of_field(type, 0, NULL);
+    const char *code;
+    if (wanted.kinds == KIND_REFERENCE) {
+        build_aggregate(function, lvalue, type, place, value);
+        return;
+    }
+    if (wanted.kinds == KIND_STRING) {
+        value = reuse(function, require_fit(function, value, KIND_STRING, type, place));
+        refuse_if(function,
+                  format(function,
+                         "!ntl_body_store_string(context, \"%s\", %s, %u, %s.bytes, %s.length)",
+                         place, lvalue, (unsigned)type->length, value.code, value.code),
+                  NULL);
+        return;
+    }
+    if (wanted.kinds == KIND_INTEGER) {
+        code = fit_integer(function, type, place, value);
+    } else if (wanted.kinds == KIND_FLOAT) {
+        code = as_real(function, require_fit(function, value, KINDS_NUMBER, type, place));
+        code = type->kind == TYPE_FLOAT ? format(function, "(float)%s", code) : code;
+    } else {
+        code = convert(function, require_fit(function, value, wanted.kinds, type, place), wanted);
+    }
+    text_line(function->code, "%s = %s;", lvalue, code);
+}
+
+void store(struct function *function, const char *lvalue, const struct type *type,
+           const char *place, struct operand value)
+{
+    if (!value.table) {
+        build(function, lvalue, type, place, value);
+        return;
+    }
+    const char *staged = new_storage(function, type);
+    build(function, staged, type, place, value);
+    copy_object(function, lvalue, type, staged);
+}
+
+struct operand free_value(struct function *function, const struct type *type, const char *storage)
+{
+    struct operand holder = {.type = {.origins = ORIGIN_HERE}, .is_stable = true};
+    struct operand value = read_field(function, storage, holder, type, NULL);
+    value.is_fresh = true;
+    return value;
+}
+
+size_t initializer_count(struct inferred initializer)
+{
+    const struct lua_expression *table = initializer.detail.table;
+    return table && table->as.table.count ? table->as.table.count : 1;
+}
+
+/* An initializer is an entry for each item of its table. One that sets nothing names the component.
+ */
+static struct operand construct_initializer(struct function *function, const struct record *record,
+                                            struct operand table)
+{
+    struct inferred type = inferred_of_field(record->type, ORIGIN_HERE, NULL);
+    type.kinds = KIND_INITIALIZER;
+    type.detail.table = table.table;
+    size_t count = initializer_count(type);
+    const char *entries = new_array(function, "ntl_initializer", count, INITIALIZER_BYTES);
+    for (size_t i = 0; i < count; i++) {
+        text_line(function->code, "%s[%zu] = (ntl_initializer){.component = %s};", entries, i,
+                  c_name(function->arena, &record->declaration, C_ID));
+    }
+    if (table.table && table.table->as.table.count) {
+        build_fields(function, new_storage(function, record->type), record, table, entries);
+    }
+    return (struct operand){.type = type, .code = entries, .is_stable = true};
+}
+
+struct operand construct(struct function *function, const struct record *record,
+                         const struct operand_list *arguments)
+{
+    struct operand table = arguments->values.count ? arguments->values.items[0] : nil_operand();
+    if (arguments->values.count != (table.table != NULL)) {
+        give_up(function, "the fields for %s are not written out", record->declaration.name);
+    }
+    if (record->declaration.kind == DECLARATION_COMPONENT) {
+        return construct_initializer(function, record, table);
+    }
+    const char *storage = new_storage(function, record->type);
+    write_default(function, storage, record);
+    if (table.table) {
+        build_fields(function, storage, record, table, NULL);
+    }
+    return free_value(function, record->type, storage);
+}

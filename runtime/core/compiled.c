@@ -1,0 +1,200 @@
+/* The parts of <ntl/compiled.h> that are too large or too rare to inline. */
+#include "core/action.h"
+#include "core/values.h"
+
+#include <ntl/compiled.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Any longer name is refused, or found nowhere, just as one that is a byte too long is. */
+enum {
+    NAME_BYTES = NTL_MAX_NAME_BYTES + 2
+};
+
+double ntl_math_sin(double x)
+{
+    return sin(x);
+}
+
+double ntl_math_cos(double x)
+{
+    return cos(x);
+}
+
+double ntl_math_tan(double x)
+{
+    return tan(x);
+}
+
+double ntl_math_asin(double x)
+{
+    return asin(x);
+}
+
+double ntl_math_acos(double x)
+{
+    return acos(x);
+}
+
+double ntl_math_atan(double y, double x)
+{
+    return atan2(y, x);
+}
+
+double ntl_math_exp(double x)
+{
+    return exp(x);
+}
+
+double ntl_math_log(double x)
+{
+    return log(x);
+}
+
+double ntl_math_log_to_base(double x, double base)
+{
+    return base == 2 ? log2(x) : base == 10 ? log10(x) : log(x) / log(base);
+}
+
+double ntl_math_pow(double x, double y)
+{
+    return pow(x, y);
+}
+
+bool ntl_body_overflow(ntl_context *context)
+{
+    ntl_run_away(context, "stack overflow");
+    return false;
+}
+
+int64_t ntl_body_random_bits(ntl_context *context)
+{
+    return (int64_t)ntl_random_bits(context);
+}
+
+static ntl_text text_of(const char *string)
+{
+    return (ntl_text){string, strlen(string)};
+}
+
+static ntl_text spell(ntl_value value, ntl_number_text *scratch)
+{
+    switch (value.kind) {
+    case NTL_IS_STRING:
+        return ntl_to_text(value);
+    case NTL_IS_INTEGER:
+        snprintf(scratch->digits, sizeof scratch->digits, "%" PRId64, value.integer);
+        return text_of(scratch->digits);
+    case NTL_IS_FLOAT: {
+        *scratch = ntl_spell_number(value.real);
+        size_t length = strlen(scratch->digits);
+        if (strspn(scratch->digits, "-0123456789") == length) {
+            memcpy(scratch->digits + length, ".0", sizeof ".0");
+        }
+        return text_of(scratch->digits);
+    }
+    default:
+        return text_of(value.kind == NTL_IS_NIL    ? "nil"
+                       : value.kind == NTL_IS_TRUE ? "true"
+                                                   : "false");
+    }
+}
+
+ntl_text ntl_body_spell(char *buffer, const ntl_value *values, size_t count)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        ntl_number_text scratch;
+        ntl_text piece = spell(values[i], &scratch);
+        memcpy(buffer + length, piece.bytes, piece.length);
+        length += piece.length;
+    }
+    return (ntl_text){buffer, length};
+}
+
+static ntl_status terminate_name(ntl_context *context, ntl_text name, char *terminated)
+{
+    if (memchr(name.bytes, 0, name.length)) {
+        return ntl_refuse(context, NTL_INVALID, "the name of a child cannot hold a zero byte");
+    }
+    size_t length = name.length < NAME_BYTES - 1 ? name.length : NAME_BYTES - 1;
+    memcpy(terminated, name.bytes, length);
+    terminated[length] = '\0';
+    return NTL_OK;
+}
+
+ntl_status ntl_body_child(ntl_context *context, ntl_entity entity, ntl_text name, ntl_entity *child)
+{
+    char terminated[NAME_BYTES];
+    ntl_status status = terminate_name(context, name, terminated);
+    *child = status == NTL_OK ? ntl_context_child(context, entity, terminated) : 0;
+    return status;
+}
+
+ntl_status ntl_body_attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                           ntl_text name)
+{
+    char terminated[NAME_BYTES];
+    ntl_status status = name.bytes ? terminate_name(context, name, terminated) : NTL_OK;
+    return status == NTL_OK
+               ? ntl_context_attach(context, entity, parent, name.bytes ? terminated : NULL)
+               : status;
+}
+
+ntl_status ntl_snapshot_children(ntl_context *context, ntl_entity entity, ntl_snapshot *snapshot)
+{
+    *snapshot = (ntl_snapshot){.first = context->snapshot_count};
+    context->unsettled = true;
+    for (ntl_entity child = ntl_context_first_child(context, entity); child;
+         child = ntl_context_next_sibling(context, child)) {
+        if (!NTL_RESERVE(&context->allocator, context->snapshots, context->snapshot_capacity,
+                         context->snapshot_count + 1)) {
+            return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+        }
+        context->snapshots[context->snapshot_count++] = child;
+        snapshot->count++;
+    }
+    /* Paid for, so that a loop which keeps leaving its snapshots cannot fill memory. */
+    return ntl_body_step(context, snapshot->count) ? NTL_OK : NTL_RUNAWAY;
+}
+
+ntl_entity ntl_snapshot_at(const ntl_context *context, ntl_snapshot snapshot, int64_t index)
+{
+    return context->snapshots[snapshot.first + (size_t)index - 1];
+}
+
+void ntl_snapshot_end(ntl_context *context, ntl_snapshot snapshot)
+{
+    context->snapshot_count = snapshot.first;
+}
+
+void ntl_body_refuse_operand(ntl_context *context, const char *before, uint32_t kind,
+                             const char *after)
+{
+    ntl_refuse(context, NTL_INVALID, "%s%s%s", before, ntl_type_name(kind).bytes, after);
+}
+
+void ntl_body_refuse_value(ntl_context *context, const char *place, const char *type, uint32_t kind)
+{
+    char what[sizeof "a userdata"];
+    snprintf(what, sizeof what, "%s%s", kind == NTL_IS_NIL ? "" : "a ", ntl_type_name(kind).bytes);
+    ntl_body_refuse_kind(context, place, type, kind == NTL_IS_ENTITY ? "an entity" : what);
+}
+
+void ntl_body_refuse_order(ntl_context *context, uint32_t left, uint32_t right)
+{
+    const char *first = ntl_type_name(left).bytes;
+    const char *second = ntl_type_name(right).bytes;
+    if (strcmp(first, second) == 0) {
+        ntl_refuse(context, NTL_INVALID, "attempt to compare two %s values", first);
+    } else {
+        ntl_refuse(context, NTL_INVALID, "attempt to compare %s with %s", first, second);
+    }
+}
+
+void ntl_body_refuse_with(ntl_context *context, ntl_text reason)
+{
+    size_t length = reason.length < NTL_ERROR_BYTES ? reason.length : NTL_ERROR_BYTES;
+    ntl_refuse(context, NTL_FAILED, "%.*s", (int)length, reason.bytes);
+}
