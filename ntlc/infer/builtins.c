@@ -178,6 +178,9 @@ size_t builtin_most_arguments(const struct builtin *builtin)
 char builtin_parameter(const struct builtin *builtin, size_t index)
 {
     const char *parameters = builtin->parameters;
+    if (!*parameters) {
+        return '\0';
+    }
     size_t last = strcspn(parameters, "*") - 1;
     index += index >= builtin_least_arguments(builtin);
     return parameters[index < last ? index : last];
