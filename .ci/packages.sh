@@ -6,7 +6,11 @@ require_build_packages() {
 }
 
 require_test_packages() {
-    require_build_packages libcmocka-dev make pkg-config g++ clang lua5.4 lua-penlight
+    require_build_packages libcmocka-dev make pkg-config g++ clang
+    # The tests that read these skip without them, and know only Debian's paths.
+    if has_command apt-get; then
+        require_packages lua-penlight locales
+    fi
 }
 
 has_command() {
@@ -30,7 +34,8 @@ has_package() {
     libcmocka-dev) has_header cmocka.h || has_module cmocka ;;
     liblua5.4-dev) has_header lua5.4/lua.h || has_module lua-5.4 || has_module 'lua >= 5.4 lua < 5.5' ;;
     libreaderwriterqueue-dev) [[ -e /usr/include/readerwriterqueue/readerwriterqueue.h ]] ;;
-    lua-penlight) lua5.4 -e 'require "pl.utils"' 2>/dev/null ;;
+    lua-penlight) [[ -d /usr/share/lua/5.4/pl ]] ;;
+    locales) [[ -e /usr/share/i18n/locales/de_DE ]] ;;
     lua-check) has_command luacheck ;;
     ninja-build) has_command ninja ;;
     flatbuffers-compiler) has_command flatc ;;
