@@ -44,7 +44,7 @@ ntlc_add_layer(syntax syntax USES lua
 ntlc_add_grammar(syntax ntl)
 
 ntlc_add_layer(model model USES lua
-    SOURCES c_names.c model.c)
+    SOURCES c_names.c model.c pipes.c)
 
 ntlc_add_layer(check check USES model syntax
     SOURCES c_words.c check.c collisions.c components.c numbers.c placement.c prototypes.c
@@ -63,8 +63,9 @@ target_include_directories(ntlc_emit SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(ntlc_emit PRIVATE ${LUA_LIBRARIES})
 
 ntlc_add_layer(lower lower USES infer emit
-    SOURCES basics.c calls.c comparisons.c expressions.c handlers.c lists.c loops.c math.c members.c
-        operands.c operators.c statements.c stores.c tables.c variables.c world.c writer.c)
+    SOURCES basics.c calls.c comparisons.c effects.c expressions.c fusion.c handlers.c lists.c
+        loops.c math.c members.c operands.c operators.c statements.c stores.c tables.c variables.c
+        world.c writer.c)
 
 ntlc_add_layer(driver driver USES check lower
     SOURCES compiler.c explain.c outputs.c)

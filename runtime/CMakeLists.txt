@@ -24,11 +24,13 @@ ntl_add_runtime_layer(ntl_core
     core/hierarchy.c
     core/log.c
     core/memory.c
+    core/names.c
     core/pools.c
     core/posts.c
     core/query.c
     core/random.c
     core/reflection.c
+    core/schedule.c
     core/shapes.c
     core/slots.c
     core/state.c

@@ -1,24 +1,6 @@
 #include "explain.h"
 
-#include <stdlib.h>
-
-struct step {
-    const struct handler *handler;
-    size_t installed; /* Counts up in install order. */
-};
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
-
-static int compare_steps(const void *first, const void *second)
-{
-    const struct step *left = first;
-    const struct step *right = second;
-    int order = COMPARE(left->handler->message->declaration.index,
-                        right->handler->message->declaration.index);
-    order = order ? order : COMPARE(left->handler->state, right->handler->state);
-    order = order ? order : COMPARE(left->handler->priority, right->handler->priority);
-    return order ? order : COMPARE(right->installed, left->installed);
-}
+#include "pipes.h"
 
 static const char *mode_of(const struct handler *handler, const struct verdict *verdicts)
 {
@@ -37,21 +19,11 @@ static void explain_prototype(const struct prototype *prototype, const struct ve
     static const char *const states[] = {"pre", "impl", "post"};
     static const char *const priorities[] = {"systemhigh", "superhigh", "high",     "normal",
                                              "low",        "superlow",  "systemlow"};
-    ARRAY(struct step) steps = {0};
-    for (size_t i = 0; i < prototype->components.count; i++) {
-        const handler_list *handlers = &prototype->components.items[i].component->handlers;
-        for (size_t j = 0; j < handlers->count; j++) {
-            struct step step = {handlers->items[j], steps.count};
-            ARRAY_PUSH(output->arena, &steps, step);
-        }
-    }
+    handler_list steps = prototype_handlers(output->arena, prototype);
     text_line(output, "%s%s", prototype->declaration.name, steps.count ? "" : " handles nothing");
-    if (steps.count) {
-        qsort(steps.items, steps.count, sizeof *steps.items, compare_steps);
-    }
     for (size_t i = 0; i < steps.count; i++) {
-        const struct handler *handler = steps.items[i].handler;
-        if (i == 0 || handler->message != steps.items[i - 1].handler->message) {
+        const struct handler *handler = steps.items[i];
+        if (i == 0 || handler->message != steps.items[i - 1]->message) {
             text_line(output, "  %s", handler->message->declaration.name);
         }
         text_line(output, "    %-4s %-10s %-20s %s", states[handler->state],

@@ -13,55 +13,6 @@ const struct fact *fact_at(const struct function *function, const struct lua_exp
     return &function->instance->facts[expression->index];
 }
 
-struct effect_search {
-    const struct function *function;
-    bool is_found;
-};
-
-static bool call_has_effects(const struct function *function, const struct lua_expression *call)
-{
-    const struct fact *fact = fact_at(function, call);
-    if (!fact->builtin) {
-        struct inferred callee = fact_at(function, call->as.call.callee)->type;
-        return callee.kinds != KIND_DECLARATION || !as_record(callee.detail.declaration);
-    }
-    switch (fact->builtin->id) {
-    case BUILTIN_INSERT:
-    case BUILTIN_REMOVE_ITEM:
-    case BUILTIN_BROADCAST:
-    case BUILTIN_SPAWN:
-    case BUILTIN_SEND:
-    case BUILTIN_ADD:
-    case BUILTIN_REMOVE:
-    case BUILTIN_DESTROY:
-    case BUILTIN_ATTACH:
-    case BUILTIN_DETACH:
-        return true;
-    default:
-        return false;
-    }
-}
-
-static void search_effects(const struct lua_visitor *visitor,
-                           const struct lua_expression *expression)
-{
-    struct effect_search *search = visitor->user;
-    if (lua_is_multivalued(expression) && expression->kind != LUA_EXPRESSION_VARARG) {
-        search->is_found |= call_has_effects(search->function, expression);
-    }
-    if (!search->is_found && expression->kind != LUA_EXPRESSION_FUNCTION) {
-        lua_visit_expression_children(visitor, expression);
-    }
-}
-
-bool has_effects(const struct function *function, const struct lua_expression *expression)
-{
-    struct effect_search search = {function, false};
-    search_effects(&(struct lua_visitor){.expression = search_effects, .user = &search},
-                   expression);
-    return search.is_found;
-}
-
 struct operand_list one_result(struct function *function, struct operand operand)
 {
     struct operand_list list = {0};

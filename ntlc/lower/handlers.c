@@ -1,4 +1,5 @@
 /* Handlers as the runtime calls them: one entity at a time, and where possible in batches. */
+#include "fusion.h"
 #include "lowering.h"
 
 /* A batch works on a copy of the message, which the C compiler then knows that nothing changes. */
@@ -20,6 +21,7 @@ struct job {
     const struct handler *handler;
     const char *name;
     struct text initializers;
+    const char *body;
 };
 
 static const char *write_body(struct job *job, struct function *function, const char *name)
@@ -59,11 +61,11 @@ static void write_handler(struct job *job)
     struct lowering *lowering = job->lowering;
     struct function function =
         begin_function(lowering, lowering->inference->handlers[job->handler->index]);
-    const char *body = write_body(job, &function, format(&function, "%s_lua", job->name));
+    job->body = write_body(job, &function, format(&function, "%s_lua", job->name));
     text_line(&lowering->definitions,
               "static void %s(ntl_context *context, ntl_entity entity, void *self, void *message)\n"
               "{\n    %s(context, entity, self, message);\n}\n",
-              job->name, body);
+              job->name, job->body);
     text_print(&job->initializers, ".function = %s,", job->name);
 }
 
@@ -156,6 +158,7 @@ struct lowered_schema lower_schema(struct arena *arena, struct inference *infere
         .arena = arena, .schema = schema, .inference = inference, .lookups = {.arena = arena}};
     struct verdict *verdicts = ARENA_NEW_ARRAY(arena, struct verdict, schema->handlers.count);
     const char **initializers = ARENA_NEW_ARRAY(arena, const char *, schema->handlers.count);
+    const char **names = ARENA_NEW_ARRAY(arena, const char *, schema->handlers.count);
     struct text bodies = {.arena = arena};
     for (size_t i = 0; i < schema->handlers.count; i++) {
         const struct handler *handler = schema->handlers.items[i];
@@ -167,16 +170,20 @@ struct lowered_schema lower_schema(struct arena *arena, struct inference *infere
             handler,
             arena_format(arena, "ntlc_body_%s_%s_%u", handler->component->declaration.name,
                          handler->message->declaration.name, (unsigned)++lowering.name_count),
-            {.arena = arena}};
+            {.arena = arena},
+            NULL};
         verdicts[i] = lower_handler(&job, &bodies);
         initializers[i] = verdicts[i].obstacle ? NULL : text_string(&job.initializers);
+        names[i] = job.body;
     }
+    fuse_pipes(schema, names, initializers, &bodies);
     struct lowered_schema result = {.verdicts = verdicts};
     if (bodies.length) {
         result.code = (struct compiled_code){
             preamble,
             arena_format(arena,
-                         "#include <ntl/compiled.h>\n\nNTL_BEGIN_BODIES\n\n%s%sNTL_END_BODIES",
+                         "#include <ntl/compiled.h>\n#include "
+                         "<ntl/pipe.h>\n\nNTL_BEGIN_BODIES\n\n%s%sNTL_END_BODIES",
                          text_string(&lowering.lookups), text_string(&bodies)),
             initializers};
     }

@@ -196,11 +196,15 @@ static void lower_generic_for(struct function *function, const struct lua_statem
     struct operand_list values;
     if ((is_indexed || id == BUILTIN_CHILDREN) &&
         id_called_by(function, source) == BUILTIN_CHILDREN) {
-        snapshot = snapshot_children(function, source);
-        struct operand index = open_indexes(function, format(function, "%s.count", snapshot));
-        struct operand child =
-            computed(inferred_of(KIND_ENTITY),
-                     format(function, "ntl_snapshot_at(context, %s, %s)", snapshot, index.code));
+        bool needs_snapshot = may_restructure(function, statement->as.generic_for.body);
+        const char *children = find_children(function, source, needs_snapshot);
+        snapshot = needs_snapshot ? children : NULL;
+        struct operand index = open_indexes(function, format(function, "%s.count", children));
+        struct operand child = computed(
+            inferred_of(KIND_ENTITY),
+            format(function,
+                   needs_snapshot ? "ntl_snapshot_at(context, %s, %s)" : "%s.entities[%s - 1]",
+                   children, index.code));
         values = is_indexed ? pair_of(function, index, child) : one_result(function, child);
     } else if (is_indexed || id == BUILTIN_EACH) {
         values = is_indexed ? open_ipairs(function, source) : open_each(function, call);

@@ -168,8 +168,12 @@ struct operand_list lower_list(struct function *function, const lua_expression_l
 struct operand_list one_result(struct function *function, struct operand operand);
 /* The item of a list, with nil past its end. It gives up on a table constructor. */
 struct operand operand_at(struct function *function, const struct operand_list *list, size_t index);
+
+/* effects.c */
 /* Whether evaluating it may change a variable or a field. */
 bool has_effects(const struct function *function, const struct lua_expression *expression);
+/* Whether running it may attach or detach an entity. */
+bool may_restructure(const struct function *function, const struct lua_block *block);
 
 /* operators.c and comparisons.c */
 struct operand lower_unary(struct function *function, const struct lua_expression *expression);
@@ -255,7 +259,9 @@ struct operand argument(struct invocation *call, size_t index, uint32_t kinds, c
 struct operand integer_argument(struct invocation *call, size_t index);
 /* The id of the component that an operand names. */
 const char *component_id(struct function *function, struct operand name);
-/* Takes a snapshot of the children that an `e:children()` call gives, and returns its name. */
-const char *snapshot_children(struct function *function, const struct lua_expression *call);
+/* Declares the ntl_children, or the ntl_snapshot, that an `e:children()` call gives, and returns
+ * its name. */
+const char *find_children(struct function *function, const struct lua_expression *call,
+                          bool as_snapshot);
 
 #endif

@@ -228,9 +228,7 @@ static struct operand lower_length(struct function *function, const struct lua_e
     struct operand length = computed(inferred_of(KIND_INTEGER), NULL);
     length.range = schema_simple_type(function->lowering->schema, TYPE_INT32);
     if (maker && maker->id == BUILTIN_CHILDREN) {
-        const char *snapshot = snapshot_children(function, source);
-        text_line(function->code, "ntl_snapshot_end(context, %s);", snapshot);
-        length.code = format(function, "%s.count", snapshot);
+        length.code = format(function, "%s.count", find_children(function, source, false));
         return length;
     }
     struct operand operand = require_for(function, lower_value(function, source),

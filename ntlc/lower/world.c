@@ -188,18 +188,25 @@ static void lower_attach(struct invocation *call)
               NULL);
 }
 
-const char *snapshot_children(struct function *function, const struct lua_expression *call)
+const char *find_children(struct function *function, const struct lua_expression *call,
+                          bool as_snapshot)
 {
     struct operand parent =
         require_for(function, lower_value(function, call->as.call.callee), KIND_ENTITY, "index");
-    const char *snapshot = new_name(function, "children");
+    const char *children = new_name(function, "children");
     if (call->as.call.arguments.count) {
         give_up_on_type(function, inferred_of(0));
     }
-    text_line(function->code, "ntl_snapshot %s;", snapshot);
-    checked(function,
-            format(function, "ntl_snapshot_children(context, %s, &%s)", parent.code, snapshot));
-    return snapshot;
+    touch_world(function);
+    if (as_snapshot) {
+        text_line(function->code, "ntl_snapshot %s;", children);
+        checked(function,
+                format(function, "ntl_snapshot_children(context, %s, &%s)", parent.code, children));
+    } else {
+        text_line(function->code, "ntl_children %s = ntl_body_children(context, %s);", children,
+                  parent.code);
+    }
+    return children;
 }
 
 static struct operand lower_question(struct invocation *call)
@@ -230,9 +237,8 @@ static struct operand lower_question(struct invocation *call)
         return truth(format(function, "ntl_body_has(context, %s, %s)", entity,
                             component_id(function, operand_at(function, &call->arguments, 0))));
     case BUILTIN_IS:
-        return truth(format(function,
-                            "((ntl_context_families(context, %s) & (ntl_families)%s) != 0)", entity,
-                            integer_argument(call, 0).code));
+        return truth(format(function, "((ntl_body_families(context, %s) & (ntl_families)%s) != 0)",
+                            entity, integer_argument(call, 0).code));
     case BUILTIN_ALIVE:
         return truth(format(function, "ntl_body_alive(context, %s)", entity));
     default:

@@ -27,15 +27,14 @@ ntl_status ntl_run_away(ntl_context *context, const char *format, ...)
         context->runaway = true;
         context->runaway_logged = false;
         context->unsettled = true;
-        context->changes++;
+        context->head.changes++;
     }
     return ntl_still_running_away(context);
 }
 
-bool ntl_body_exhaust(ntl_context *context)
+void ntl_body_exhaust(ntl_context *context)
 {
     ntl_run_away(context, "it used up its budget of %" PRIu64 " steps", context->limits.steps);
-    return false;
 }
 
 /* What a runaway destroyed still deserves its handlers, so they get one more budget. If they run
@@ -74,7 +73,7 @@ void ntl_settle(ntl_context *context)
         ntl_shapes_sweep(context);
         context->snapshot_count = 0;
         context->epoch++;
-        if (!context->posts.undelayed.first) {
+        if (!ntl_list_first(&context->posts.undelayed)) {
             break;
         }
         ntl_posts_deliver_next(context);
@@ -94,7 +93,7 @@ void ntl_advance(ntl_context *context, double seconds)
     context->head.now += seconds;
     context->posts.origin = context->head.now;
     ntl_posts_collect_due(context);
-    while (context->posts.due.first && !has_run_away(context)) {
+    while (ntl_list_first(&context->posts.due) && !has_run_away(context)) {
         ntl_posts_fire_next(context);
         ntl_settle(context);
     }

@@ -26,6 +26,11 @@ static inline void ntl_bits_remove(uint64_t *bits, uint32_t number)
     bits[number / 64] &= ~(UINT64_C(1) << number % 64);
 }
 
+static inline void ntl_bits_flip(uint64_t *bits, uint32_t number)
+{
+    bits[number / 64] ^= UINT64_C(1) << number % 64;
+}
+
 /* The least member in [from, end), or `end`. */
 static inline uint32_t ntl_bits_next(const uint64_t *bits, uint32_t from, uint32_t end)
 {

@@ -18,15 +18,17 @@ typedef enum treatment {
     BATCH
 } treatment;
 
-static bool reaches(const broadcast *message, const ntl_shape *shape)
+static bool reaches(const broadcast *message, uint32_t shape)
 {
-    return shape->pipes[message->route] &&
-           (!message->families || (message->families & shape->families));
+    const ntl_context *context = message->context;
+    return context->shapes.table[shape]->pipes[message->route] &&
+           (!message->families || (message->families & context->head.families[shape]));
 }
 
-static treatment choose_treatment(const broadcast *message, const ntl_shape *shape)
+static treatment choose_treatment(const broadcast *message, uint32_t number)
 {
-    if (!reaches(message, shape)) {
+    const ntl_shape *shape = message->context->shapes.table[number];
+    if (!reaches(message, number)) {
         return SKIP;
     }
     for (const ntl_step *step = ntl_shape_pipe(shape, message->route); step->function; step++) {
@@ -49,11 +51,11 @@ static void walk(const broadcast *message, const ntl_chunk *chunk, uint32_t row,
     for (; row < end && !context->runaway; row++) {
         uint32_t index = chunk->slots[row];
         const ntl_slot *slot = &context->head.slots[index];
-        const ntl_shape *shape = ntl_shape_of(context, slot);
-        if ((slot->state & NTL_SLOT_ALIVE) && reaches(message, shape) && ntl_charge(context)) {
+        if ((slot->state & NTL_SLOT_ALIVE) && reaches(message, slot->state >> NTL_SHAPE_SHIFT) &&
+            ntl_charge(context)) {
             ntl_copy(message->copy, message->value, message->size);
-            ntl_deliver(context, ntl_handle_of(context, index), slot->location,
-                        ntl_shape_pipe(shape, message->route), message->copy);
+            const ntl_step *pipe = ntl_shape_pipe(ntl_shape_of(context, slot), message->route);
+            pipe->run(context, ntl_handle_of(context, index), pipe, message->copy, slot->location);
         }
     }
 }
@@ -64,7 +66,8 @@ static void run_batch(const broadcast *message, const ntl_shape *shape, unsigned
                       uint32_t row, uint32_t end)
 {
     ntl_context *context = message->context;
-    if (!ntl_body_step(context, context->nesting ? (int64_t)(end - row) * NTL_DELIVERY_STEPS : 0)) {
+    if (!ntl_body_step(context,
+                       context->head.nesting ? (int64_t)(end - row) * NTL_DELIVERY_STEPS : 0)) {
         return;
     }
     for (const ntl_step *step = ntl_shape_pipe(shape, message->route); step->function; step++) {
@@ -85,7 +88,7 @@ static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
     ntl_context *context = message->context;
     const ntl_pool *pool = &context->pools[number];
     const ntl_shape *shape = context->shapes.table[pool->shape];
-    treatment regular = choose_treatment(message, shape);
+    treatment regular = choose_treatment(message, pool->shape);
     bool all_alive = !context->doomed_count && !context->tearing_down;
     /* Added components that ignore this message need not break a batch into short runs. */
     bool alike = regular == BATCH && !message->families && all_alive && !pool->thinned &&
@@ -118,7 +121,7 @@ static void visit_pools(broadcast message)
     const uint64_t *pools = ntl_pools_handling(context, message.route);
     uint32_t pool_count = context->schema->prototype_count;
     uint64_t visit = ntl_begin_visit(context);
-    message.copy = context->copies + context->nesting * context->copy_size;
+    message.copy = context->copies + context->head.nesting * context->copy_size;
     for (uint32_t number = ntl_bits_next(pools, 0, pool_count);
          number < pool_count && !context->runaway;
          number = ntl_bits_next(pools, number + 1, pool_count)) {

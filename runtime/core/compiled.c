@@ -144,19 +144,20 @@ ntl_status ntl_body_attach(ntl_context *context, ntl_entity entity, ntl_entity p
 
 ntl_status ntl_snapshot_children(ntl_context *context, ntl_entity entity, ntl_snapshot *snapshot)
 {
-    *snapshot = (ntl_snapshot){.first = context->snapshot_count};
-    context->unsettled = true;
-    for (ntl_entity child = ntl_context_first_child(context, entity); child;
-         child = ntl_context_next_sibling(context, child)) {
-        if (!NTL_RESERVE(&context->allocator, context->snapshots, context->snapshot_capacity,
-                         context->snapshot_count + 1)) {
-            return ntl_refuse_plainly(context, NTL_NO_MEMORY);
-        }
-        context->snapshots[context->snapshot_count++] = child;
-        snapshot->count++;
+    ntl_children children = ntl_body_children(context, entity);
+    size_t count = (size_t)children.count;
+    *snapshot = (ntl_snapshot){context->snapshot_count, children.count};
+    if (!NTL_RESERVE(&context->allocator, context->snapshots, context->snapshot_capacity,
+                     snapshot->first + count)) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
+    for (size_t i = 0; i < count; i++) {
+        context->snapshots[snapshot->first + i] = children.entities[i];
+    }
+    context->snapshot_count += count;
+    context->unsettled = true;
     /* Paid for, so that a loop which keeps leaving its snapshots cannot fill memory. */
-    return ntl_body_step(context, snapshot->count) ? NTL_OK : NTL_RUNAWAY;
+    return ntl_body_step(context, children.count) ? NTL_OK : NTL_RUNAWAY;
 }
 
 ntl_entity ntl_snapshot_at(const ntl_context *context, ntl_snapshot snapshot, int64_t index)

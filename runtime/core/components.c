@@ -84,7 +84,21 @@ static bool is_installed(const ntl_context *context, ntl_entity entity, ntl_id c
     return true;
 }
 
-static bool make_side(ntl_context *context, ntl_entity entity, ntl_id component)
+NTL_INLINE_ALWAYS void reshape(ntl_context *context, ntl_slot *slot, uint32_t shape)
+{
+    uint32_t state = slot->state;
+    ntl_shape *from = ntl_shape_of(context, slot);
+    ntl_shape *to = context->shapes.table[shape];
+    from->users -= !from->is_own;
+    to->users += !to->is_own;
+    slot->state = shape << NTL_SHAPE_SHIFT | (state & NTL_SLOT_FLAGS);
+    ntl_mark_irregular(context, slot->location, !to->is_own || !(state & NTL_SLOT_ALIVE));
+    context->head.changes++;
+}
+
+/* Returns the new instance, with its default value; or NULL. */
+NTL_INLINE_ALWAYS unsigned char *make_side(ntl_context *context, ntl_entity entity,
+                                           ntl_id component)
 {
     ntl_side_pool *pool = side_pool_of(context, component);
     const ntl_type *type = ntl_component_of(context, component)->type;
@@ -94,16 +108,16 @@ static bool make_side(ntl_context *context, ntl_entity entity, ntl_id component)
         entry ? ntl_slab_take(&pool->records, &context->allocator, sizeof *side + type->size)
               : NULL;
     if (!side) {
-        return false;
+        return NULL;
     }
-    side->born = context->changes + 1;
+    side->born = context->head.changes + 1;
     side->component = component;
     ntl_copy(side->value, type->defaults, type->size);
     *entry = side;
-    return true;
+    return (unsigned char *)side->value;
 }
 
-static void retire_side(ntl_context *context, ntl_entity entity, ntl_id component)
+static inline void retire_side(ntl_context *context, ntl_entity entity, ntl_id component)
 {
     ntl_side *side = side_of(context, entity, component);
     side->next_removed = context->removed_sides;
@@ -144,7 +158,7 @@ static ntl_status grow_into(ntl_context *context, ntl_entity entity, uint32_t nu
             return ntl_refuse_plainly(context, NTL_NO_MEMORY);
         }
     }
-    ntl_shape_assign(context, slot, number);
+    reshape(context, slot, number);
     return NTL_OK;
 }
 
@@ -179,7 +193,7 @@ static ntl_passage begin_passage(const ntl_context *context, ntl_entity entity)
     return (ntl_passage){.outer = context->passage,
                          .entity = entity,
                          .shape = ntl_shape_of(context, slot_of(context, entity)),
-                         .began = context->changes};
+                         .began = context->head.changes};
 }
 
 void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first)
@@ -210,8 +224,8 @@ void ntl_components_uninstall(ntl_context *context, ntl_entity entity)
     context->passage = passage.outer;
 }
 
-ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
-                        const ntl_initializer *initializers, size_t count, bool *added)
+NTL_INLINE_NEVER ntl_status add_any(ntl_context *context, ntl_entity entity,
+                                    const ntl_initializer *initializers, size_t count, bool *added)
 {
     *added = false;
     if (!ntl_body_alive(context, entity)) {
@@ -248,7 +262,7 @@ static ntl_id find_dependent(const ntl_context *context, ntl_entity entity, ntl_
     return 0;
 }
 
-ntl_status ntl_body_remove(ntl_context *context, ntl_entity entity, ntl_id component)
+NTL_INLINE_NEVER ntl_status remove_any(ntl_context *context, ntl_entity entity, ntl_id component)
 {
     const ntl_slot *slot = ntl_body_slot(context, entity);
     if (!slot) {
@@ -285,8 +299,62 @@ ntl_status ntl_body_remove(ntl_context *context, ntl_entity entity, ntl_id compo
     if (place == NTL_PLACE_SIDE) {
         retire_side(context, entity, component);
     }
-    ntl_shape_assign(context, slot_of(context, entity), without);
+    reshape(context, slot_of(context, entity), without);
     return context->runaway ? ntl_still_running_away(context) : NTL_OK;
+}
+
+/* The shape that a plain change of a live entity leads to, if that is remembered; else zero. */
+NTL_INLINE_ALWAYS uint32_t find_shortcut(ntl_context *context, const ntl_slot *slot,
+                                         ntl_id component, ntl_edge_kind kind)
+{
+    if (!slot || context->passage) {
+        return 0;
+    }
+    uint32_t shape = slot->state >> NTL_SHAPE_SHIFT;
+    const ntl_shape_edge *edge = ntl_shape_edge_of(&context->shapes, shape, component);
+    return edge->from == shape && edge->component == component && edge->kind == kind ? edge->to : 0;
+}
+
+ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
+                        const ntl_initializer *initializers, size_t count, bool *added)
+{
+    ntl_slot *slot = ntl_body_live_slot(context, entity);
+    uint32_t shape =
+        count == 1 ? find_shortcut(context, slot, initializers->component, NTL_EDGE_PLAIN_ADD) : 0;
+    if (!shape) {
+        return add_any(context, entity, initializers, count, added);
+    }
+    *added = false;
+    if (!ntl_charge(context)) {
+        return NTL_RUNAWAY;
+    }
+    unsigned char *value = make_side(context, entity, initializers->component);
+    if (!value) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    if (initializers->size) {
+        ntl_copy(value + initializers->offset, initializers->value, initializers->size);
+    }
+    reshape(context, slot, shape);
+    *added = true;
+    return NTL_OK;
+}
+
+ntl_status ntl_body_remove(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    ntl_slot *slot = ntl_body_live_slot(context, entity);
+    uint32_t shape = find_shortcut(context, slot, component, NTL_EDGE_PLAIN_REMOVE);
+    if (!shape) {
+        return remove_any(context, entity, component);
+    }
+    if (!ntl_charge(context)) {
+        return NTL_RUNAWAY;
+    }
+    if (place_in(context, slot->state >> NTL_SHAPE_SHIFT, component) == NTL_PLACE_SIDE) {
+        retire_side(context, entity, component);
+    }
+    reshape(context, slot, shape);
+    return NTL_OK;
 }
 
 void ntl_components_drop(ntl_context *context, ntl_entity entity)

@@ -1,5 +1,5 @@
 /* The part of <ntl/context.h> that checks what C code hands in, and then does as a body would. */
-#include "core/action.h"
+#include "core/delivery.h"
 #include "core/values.h"
 
 void *ntl_context_user(const ntl_context *context)
@@ -64,8 +64,7 @@ ntl_id ntl_context_prototype(const ntl_context *context, ntl_entity entity)
 
 ntl_families ntl_context_families(const ntl_context *context, ntl_entity entity)
 {
-    const ntl_slot *slot = ntl_body_slot(context, entity);
-    return slot ? ntl_shape_of(context, slot)->families : 0;
+    return ntl_body_families(context, entity);
 }
 
 void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
@@ -100,7 +99,8 @@ ntl_status ntl_context_add(ntl_context *context, ntl_entity entity,
 
 ntl_status ntl_context_remove(ntl_context *context, ntl_entity entity, ntl_id component)
 {
-    if (!ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error)) {
+    if (NTL_UNLIKELY(component - NTL_FIRST_COMPONENT >= context->schema->component_count)) {
+        ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error);
         return NTL_INVALID;
     }
     return ntl_body_remove(context, entity, component);
@@ -114,8 +114,8 @@ static const void *accept(ntl_context *context, ntl_id message, const void *valu
                : NULL;
 }
 
-ntl_status ntl_context_send(ntl_context *context, ntl_entity entity, ntl_id message, void *value,
-                            size_t size)
+NTL_INLINE_NEVER ntl_status send_with_checks(ntl_context *context, ntl_entity entity,
+                                             ntl_id message, void *value, size_t size)
 {
     const void *accepted = accept(context, message, value, size);
     if (NTL_UNLIKELY(!accepted)) {
@@ -125,9 +125,19 @@ ntl_status ntl_context_send(ntl_context *context, ntl_entity entity, ntl_id mess
         if (context->runaway) {
             return ntl_still_running_away(context);
         }
-        value = memcpy(context->copies + context->nesting * context->copy_size, accepted, size);
+        value =
+            memcpy(context->copies + context->head.nesting * context->copy_size, accepted, size);
     }
     return ntl_body_send(context, entity, message, value);
+}
+
+ntl_status ntl_context_send(ntl_context *context, ntl_entity entity, ntl_id message, void *value,
+                            size_t size)
+{
+    if (NTL_UNLIKELY(!value || !ntl_is_plain_message(context->schema, message, size))) {
+        return send_with_checks(context, entity, message, value, size);
+    }
+    return ntl_deliver(context, entity, message, value);
 }
 
 ntl_status ntl_context_broadcast(ntl_context *context, ntl_families families, ntl_id message,

@@ -2,7 +2,7 @@
 
 bool ntl_may_nest(ntl_context *context)
 {
-    if (context->nesting < NTL_MAX_NESTING) {
+    if (context->head.nesting < NTL_MAX_NESTING) {
         return true;
     }
     ntl_run_away(context, "deliveries are nested more than %d deep", NTL_MAX_NESTING);
@@ -12,9 +12,10 @@ bool ntl_may_nest(ntl_context *context)
 static void run_if_present(ntl_context *context, const ntl_step *step, uint64_t began,
                            void *message)
 {
-    ntl_delivery *delivery = context->delivery;
+    ntl_delivery *delivery = context->head.delivery;
     ntl_id component = step->handler->component;
-    if (ntl_has_had_since(context, delivery->entity, component, began)) {
+    if (context->head.changes == began ||
+        ntl_has_had_since(context, delivery->entity, component, began)) {
         delivery->step = step;
         step->function(context, delivery->entity,
                        ntl_body_get(context, delivery->entity, component, step->size), message);
@@ -29,20 +30,44 @@ static void report_runaway(ntl_context *context)
     }
 }
 
-void ntl_deliver_carefully(ntl_context *context, const ntl_step *step, uint64_t began,
-                           void *message)
+ntl_status ntl_delivery_finish(ntl_context *context, const ntl_step *step, uint64_t began,
+                               void *message)
 {
-    for (; step->function && !context->delivery->cancelled && !context->runaway; step++) {
+    const ntl_delivery *delivery = context->head.delivery;
+    for (; step->function && !delivery->cancelled && !context->runaway; step++) {
         run_if_present(context, step, began, message);
     }
     report_runaway(context);
+    ntl_delivery_end(context, delivery);
+    if (context->runaway) {
+        return ntl_still_running_away(context);
+    }
+    return delivery->cancelled ? NTL_CANCELLED : NTL_OK;
+}
+
+ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                         void *message, uint32_t location)
+{
+    ntl_delivery delivery;
+    uint64_t began = ntl_delivery_begin(context, &delivery, entity);
+    unsigned char *chunk = ntl_delivery_chunk(context, location);
+    for (const ntl_step *step = pipe; step->function; step++) {
+        void *self = ntl_delivery_enter(&delivery, step, chunk, location, step->size);
+        if (step->place == NTL_PLACE_SIDE) {
+            self = ntl_body_side(context, entity, step->handler->component);
+        }
+        step->function(context, entity, self, message);
+        if (ntl_delivery_is_disturbed(context, began)) {
+            return ntl_delivery_finish(context, step + 1, began, message);
+        }
+    }
+    return ntl_delivery_end(context, &delivery);
 }
 
 void ntl_announce(ntl_context *context, ntl_entity entity, uint32_t route, ntl_id component)
 {
     const ntl_shape *shape = ntl_shape_of(context, &context->head.slots[(uint32_t)entity]);
-    ntl_delivery delivery = {.outer = context->delivery, .entity = entity};
-    uint64_t began = context->changes;
+    uint64_t began = context->head.changes;
     for (const ntl_step *step = ntl_shape_pipe(shape, route); step->function; step++) {
         if (component && step->handler->component != component) {
             continue;
@@ -50,43 +75,36 @@ void ntl_announce(ntl_context *context, ntl_entity entity, uint32_t route, ntl_i
         bool may_run = ntl_may_nest(context) && !context->runaway;
         if (may_run || step->handler->native) {
             ntl_empty_message message = {0};
-            delivery.step = step;
-            context->delivery = &delivery;
-            context->nesting++;
+            ntl_delivery delivery = {.step = step};
+            ntl_delivery_begin(context, &delivery, entity);
             run_if_present(context, step, began, &message);
             if (may_run) {
                 report_runaway(context);
             }
-            context->nesting--;
-            context->delivery = delivery.outer;
+            ntl_delivery_end(context, &delivery);
         }
     }
 }
 
-ntl_status ntl_body_send(ntl_context *context, ntl_entity entity, ntl_id message, void *value)
+ntl_status ntl_refuse_delivery(ntl_context *context)
 {
-    if (NTL_UNLIKELY(!ntl_charge(context) ||
-                     (context->nesting >= NTL_MAX_NESTING && !ntl_may_nest(context)))) {
+    if (!ntl_body_step(context, 0) || !ntl_may_nest(context)) {
         return NTL_RUNAWAY;
     }
-    const ntl_slot *slot = ntl_body_slot(context, entity);
-    if (NTL_UNLIKELY(!slot || !(slot->state & NTL_SLOT_ALIVE))) {
-        context->counters.dropped_messages++;
-        return ntl_gone(context);
-    }
-    const ntl_step *pipe = ntl_shape_pipe(ntl_shape_of(context, slot), message - NTL_FIRST_MESSAGE);
-    bool completed = ntl_deliver(context, entity, slot->location, pipe, value);
-    if (NTL_UNLIKELY(context->runaway)) {
-        return ntl_still_running_away(context);
-    }
-    return completed ? NTL_OK : NTL_CANCELLED;
+    context->counters.dropped_messages++;
+    return ntl_gone(context);
+}
+
+ntl_status ntl_body_send(ntl_context *context, ntl_entity entity, ntl_id message, void *value)
+{
+    return ntl_deliver(context, entity, message, value);
 }
 
 void ntl_context_cancel(ntl_context *context)
 {
-    if (context->delivery) {
-        context->delivery->cancelled = true;
-        context->changes++;
+    if (context->head.delivery) {
+        context->head.delivery->cancelled = true;
+        context->head.changes++;
     }
 }
 

@@ -15,32 +15,25 @@ static inline bool ntl_has_had_since(const ntl_context *context, ntl_entity enti
 /* Makes the action a runaway, and returns false, if one more delivery would nest too deep. */
 bool ntl_may_nest(ntl_context *context);
 
-/* Runs the innermost delivery from `step` on, looking again at the entity before each handler.
- * `began` is what `changes` was when the delivery began. */
-void ntl_deliver_carefully(ntl_context *context, const ntl_step *step, uint64_t began,
-                           void *message);
+/* The ntl_pipe_function for any pipe. */
+ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                         void *message, uint32_t location);
 
-/* Runs a pipe of the entity at `location`, and returns false if it was cancelled. While nothing
- * changes, finding `self` is an addition and a multiplication. */
-NTL_INLINE_ALWAYS bool ntl_deliver(ntl_context *context, ntl_entity entity, uint32_t location,
-                                   const ntl_step *step, void *message)
+/* What ntl_deliver returns when it cannot. */
+ntl_status ntl_refuse_delivery(ntl_context *context);
+
+/* ntl_body_send. Every way out is a jump, so that it needs no frame of its own. */
+NTL_INLINE_ALWAYS ntl_status ntl_deliver(ntl_context *context, ntl_entity entity, ntl_id message,
+                                         void *value)
 {
-    ntl_delivery delivery = {.outer = context->delivery, .step = step, .entity = entity};
-    unsigned char *chunk = context->head.chunks[location >> NTL_ROW_BITS];
-    size_t row = location & NTL_ROW_MASK;
-    uint64_t began = context->changes;
-    context->delivery = &delivery;
-    context->nesting++;
-    for (; step->place > NTL_PLACE_SIDE && context->changes == began; step++) {
-        delivery.step = step;
-        step->function(context, entity, chunk + step->place + row * step->size, message);
+    ntl_context_head *head = &context->head;
+    const ntl_slot *slot = ntl_body_live_slot(context, entity);
+    head->steps -= head->nesting ? NTL_DELIVERY_STEPS : 0;
+    if (NTL_UNLIKELY(!slot || head->steps < 0 || head->nesting >= NTL_MAX_NESTING)) {
+        return ntl_refuse_delivery(context);
     }
-    if (NTL_UNLIKELY(step->function || context->runaway)) {
-        ntl_deliver_carefully(context, step, began, message);
-    }
-    context->nesting--;
-    context->delivery = delivery.outer;
-    return !delivery.cancelled;
+    const ntl_step *pipe = ntl_shape_pipe(ntl_shape_of(context, slot), message - NTL_FIRST_MESSAGE);
+    return pipe->run(context, entity, pipe, value, slot->location);
 }
 
 /* Delivers a message of the entity's life, to one component or, for zero, to all. It cannot be

@@ -15,7 +15,7 @@ static void stop_living(ntl_context *context, ntl_entity entity)
 {
     ntl_slot *slot = slot_of(context, entity);
     slot->state &= ~(uint32_t)NTL_SLOT_ALIVE;
-    ntl_pool_mark_irregular(context, slot->location, true);
+    ntl_mark_irregular(context, slot->location, true);
     if (slot->state & NTL_SLOT_TIMED) {
         ntl_posts_drop_timers(context, (uint32_t)entity);
     }
@@ -24,7 +24,7 @@ static void stop_living(ntl_context *context, ntl_entity entity)
 static void free_entity(ntl_context *context, ntl_entity entity)
 {
     const ntl_slot *slot = slot_of(context, entity);
-    if (ntl_shape_of(context, slot)->users) {
+    if (!ntl_shape_of(context, slot)->is_own) {
         ntl_components_drop(context, entity);
     }
     ntl_pool_remove(context, slot->location);

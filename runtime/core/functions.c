@@ -20,7 +20,7 @@ void ntl_context_fail(ntl_context *context, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     ntl_function_call *call = context->function_call;
-    if (!call || call->delivery != context->delivery) {
+    if (!call || call->delivery != context->head.delivery) {
         ntl_body_fault(context, NULL, 0, text);
     } else if (!call->failed) {
         call->failed = true;
@@ -37,7 +37,7 @@ ntl_status ntl_body_call(ntl_context *context, uint32_t function, const void *ar
     const char *text = NULL;
     ntl_function_call *outer = context->function_call;
     ntl_function_call call;
-    call.delivery = context->delivery;
+    call.delivery = context->head.delivery;
     call.failed = false;
     context->function_call = &call;
     callee->call(context, arguments, returns_text ? (void *)&text : result);

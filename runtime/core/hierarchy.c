@@ -1,125 +1,121 @@
-#include "core/hash.h"
 #include "core/state.h"
 #include "core/values.h"
 
 enum {
-    FIRST_BUCKETS = 64
+    SMALLEST_BROOD_BITS = 2
 };
 
-/* Links are slots, and zero is none. An entity leaves its node all zero. */
+/* A parent's children, in order. One that leaves becomes a hole, so that leaving takes constant
+ * time; neither end is a hole, and there is no brood without a child. */
+typedef struct brood {
+    uint32_t first;
+    uint32_t end;
+    uint32_t count;
+    uint32_t capacity_bits;
+    ntl_entity children[];
+} brood;
+
+/* An entity leaves its node all zero. */
 typedef struct node {
-    const char *name;
-    char *owned_name;
-    uint32_t hash;
-    uint32_t next_in_bucket;
-    uint32_t parent;
-    uint32_t first_child;
-    uint32_t last_child;
-    uint32_t previous;
-    uint32_t next;
+    ntl_entity parent;
+    brood *brood;
+    uint32_t position; /* in the parent's brood */
 } node;
 
-static node *node_at(const ntl_context *context, uint32_t slot)
+static node *node_at(const ntl_context *context, ntl_entity entity)
 {
-    return ntl_pages_at(&context->hierarchy.nodes, slot, sizeof(node));
+    return ntl_pages_at(&context->hierarchy.nodes, (uint32_t)entity, sizeof(node));
 }
 
-static const node *node_of(const ntl_context *context, ntl_entity entity)
+static inline const node *node_of(const ntl_context *context, ntl_entity entity)
 {
     static const node unrelated;
     const ntl_slot *slot = ntl_body_slot(context, entity);
-    return slot && (slot->state & NTL_SLOT_RELATED) ? node_at(context, (uint32_t)entity)
-                                                    : &unrelated;
+    return slot && (slot->state & NTL_SLOT_RELATED) ? node_at(context, entity) : &unrelated;
 }
 
-static ntl_entity handle_or_null(const ntl_context *context, uint32_t slot)
+/* Moves the children to the front of `to`, which may be `from`, without holes. */
+static void pack(const ntl_context *context, const brood *from, brood *to)
 {
-    return slot ? ntl_handle_of(context, slot) : 0;
-}
-
-static uint32_t hash_name(uint32_t parent, const char *name)
-{
-    uint64_t hash = ntl_hash_text(ntl_hash(NTL_HASH_START, parent), name);
-    return (uint32_t)(hash ^ hash >> 32);
-}
-
-static uint32_t *bucket_of(const ntl_hierarchy *hierarchy, uint32_t hash)
-{
-    return &hierarchy->buckets[hash & (hierarchy->bucket_count - 1)];
-}
-
-static void file_name(ntl_context *context, uint32_t slot)
-{
-    node *child = node_at(context, slot);
-    uint32_t *bucket = bucket_of(&context->hierarchy, child->hash);
-    child->next_in_bucket = *bucket;
-    *bucket = slot;
-}
-
-static bool make_room_for_name(ntl_context *context)
-{
-    ntl_hierarchy *hierarchy = &context->hierarchy;
-    uint32_t *old = hierarchy->buckets;
-    size_t old_count = hierarchy->bucket_count;
-    if (hierarchy->named_count < old_count) {
-        return true;
-    }
-    size_t count = old_count ? 2 * old_count : FIRST_BUCKETS;
-    uint32_t *buckets = ntl_allocate_zeroed(&context->allocator, count * sizeof *buckets);
-    if (!buckets) {
-        return false;
-    }
-    hierarchy->buckets = buckets;
-    hierarchy->bucket_count = count;
-    for (size_t i = 0; i < old_count; i++) {
-        for (uint32_t slot = old[i], next; slot; slot = next) {
-            next = node_at(context, slot)->next_in_bucket;
-            file_name(context, slot);
+    uint32_t count = 0;
+    for (uint32_t i = from->first; i < from->end; i++) {
+        ntl_entity child = from->children[i];
+        if (child && i != count) {
+            node_at(context, child)->position = count;
         }
+        to->children[count] = child;
+        count += child != 0;
     }
-    NTL_RELEASE_ARRAY(&context->allocator, old, old_count);
-    return true;
+    to->first = 0;
+    to->end = count;
+    to->count = count;
 }
 
-static void drop_name(ntl_context *context, uint32_t slot)
+static void give_brood(ntl_context *context, brood *old)
 {
-    node *child = node_at(context, slot);
-    if (!child->name) {
-        return;
+    ntl_slab_give(&context->hierarchy.broods[old->capacity_bits], old);
+}
+
+/* The parent's brood with room for one more, which may be a new one that the parent does not have
+ * yet; or NULL. It changes nothing that a caller could see. */
+static brood *find_room(ntl_context *context, brood *old)
+{
+    if (old && old->end < UINT32_C(1) << old->capacity_bits) {
+        return old;
     }
-    uint32_t *link = bucket_of(&context->hierarchy, child->hash);
-    while (*link != slot) {
-        link = &node_at(context, *link)->next_in_bucket;
+    uint32_t bits = SMALLEST_BROOD_BITS;
+    while (old && old->count + old->count / 2 >= UINT64_C(1) << bits) {
+        bits++;
     }
-    *link = child->next_in_bucket;
-    context->hierarchy.named_count--;
-    if (child->owned_name) {
-        ntl_slab_give(&context->hierarchy.names, child->owned_name);
+    brood *fresh = bits < NTL_BROOD_SIZES
+                       ? ntl_slab_take(&context->hierarchy.broods[bits], &context->allocator,
+                                       sizeof(brood) + (sizeof(ntl_entity) << bits))
+                       : NULL;
+    if (fresh) {
+        *fresh = (brood){.capacity_bits = bits};
     }
-    child->name = NULL;
-    child->owned_name = NULL;
+    return fresh;
+}
+
+/* The brood stays, even if it is left empty. */
+static void leave(ntl_context *context, ntl_entity entity, brood *siblings)
+{
+    node *child = node_at(context, entity);
+    if (context->head.slots[(uint32_t)entity].state & NTL_SLOT_NAMED) {
+        ntl_names_drop(context, (uint32_t)entity);
+    }
+    siblings->children[child->position] = 0;
+    siblings->count--;
+    child->parent = 0;
+    child->position = 0;
+    while (siblings->first < siblings->end && !siblings->children[siblings->end - 1]) {
+        siblings->end--;
+    }
+    while (siblings->first < siblings->end && !siblings->children[siblings->first]) {
+        siblings->first++;
+    }
 }
 
 bool ntl_context_detach(ntl_context *context, ntl_entity entity)
 {
-    uint32_t slot = (uint32_t)entity;
-    if (!node_of(context, entity)->parent || (context->head.slots[slot].state & NTL_SLOT_PINNED)) {
+    ntl_entity parent = node_of(context, entity)->parent;
+    if (!parent || (context->head.slots[(uint32_t)entity].state & NTL_SLOT_PINNED)) {
         return false;
     }
-    node *child = node_at(context, slot);
-    node *parent = node_at(context, child->parent);
-    drop_name(context, slot);
-    *(child->previous ? &node_at(context, child->previous)->next : &parent->first_child) =
-        child->next;
-    *(child->next ? &node_at(context, child->next)->previous : &parent->last_child) =
-        child->previous;
-    *child = (node){.first_child = child->first_child, .last_child = child->last_child};
+    node *above = node_at(context, parent);
+    leave(context, entity, above->brood);
+    if (!above->brood->count) {
+        give_brood(context, above->brood);
+        above->brood = NULL;
+    } else if (above->brood->count < (above->brood->end - above->brood->first) / 2) {
+        pack(context, above->brood, above->brood);
+    }
     return true;
 }
 
 static bool would_cycle(const ntl_context *context, ntl_entity entity, ntl_entity parent)
 {
-    if (!node_of(context, entity)->first_child) {
+    if (!node_of(context, entity)->brood) {
         return entity == parent;
     }
     while (parent && parent != entity) {
@@ -128,8 +124,49 @@ static bool would_cycle(const ntl_context *context, ntl_entity entity, ntl_entit
     return parent != 0;
 }
 
-static ntl_status check_attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
-                               const char *name)
+static ntl_status attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                         const char *name, bool copies_name)
+{
+    /* A destroyed child gives up its name, so that it can be replaced at once. */
+    ntl_entity holder = ntl_context_child(context, parent, name);
+    if (holder != entity && ntl_body_alive(context, holder)) {
+        return ntl_refuse(context, NTL_INVALID, "cannot attach as '%s': that name is taken", name);
+    }
+    ntl_pages *nodes = &context->hierarchy.nodes;
+    node *child = ntl_pages_make(nodes, &context->allocator, (uint32_t)entity, sizeof(node));
+    node *above = ntl_pages_make(nodes, &context->allocator, (uint32_t)parent, sizeof(node));
+    brood *siblings =
+        child && above && (!name || ntl_names_reserve(context, (uint32_t)entity, copies_name))
+            ? find_room(context, above->brood)
+            : NULL;
+    if (!siblings) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    if (above->brood && above->brood != siblings) {
+        pack(context, above->brood, siblings);
+        give_brood(context, above->brood);
+    }
+    above->brood = siblings;
+    if (child->parent == parent) {
+        leave(context, entity, siblings);
+    } else if (child->parent) {
+        ntl_context_detach(context, entity);
+    }
+
+    context->head.slots[(uint32_t)entity].state |= NTL_SLOT_RELATED;
+    context->head.slots[(uint32_t)parent].state |= NTL_SLOT_RELATED;
+    child->parent = parent;
+    child->position = siblings->end++;
+    siblings->children[child->position] = entity;
+    siblings->count++;
+    if (name) {
+        ntl_names_give(context, (uint32_t)entity, (uint32_t)parent, name, copies_name);
+    }
+    return NTL_OK;
+}
+
+ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                              const char *name)
 {
     const ntl_slot *own = ntl_body_slot(context, entity);
     const ntl_slot *parents = ntl_body_slot(context, parent);
@@ -143,65 +180,9 @@ static ntl_status check_attach(ntl_context *context, ntl_entity entity, ntl_enti
         return ntl_refuse(context, NTL_INVALID,
                           "cannot attach an entity below itself: that would be a cycle");
     }
-    if (!ntl_check_child_name(name, context->error)) {
+    if (name && !ntl_check_child_name(name, context->error)) {
         return NTL_INVALID;
     }
-    /* A destroyed child gives up its name, so that it can be replaced at once. */
-    ntl_entity holder = ntl_context_child(context, parent, name);
-    if (holder != entity && ntl_body_alive(context, holder)) {
-        return ntl_refuse(context, NTL_INVALID, "cannot attach as '%s': that name is taken", name);
-    }
-    return NTL_OK;
-}
-
-static ntl_status attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
-                         const char *name, bool copy_name)
-{
-    ntl_status status = check_attach(context, entity, parent, name);
-    if (status != NTL_OK) {
-        return status;
-    }
-    ntl_hierarchy *hierarchy = &context->hierarchy;
-    const ntl_allocator *allocator = &context->allocator;
-    uint32_t slot = (uint32_t)entity;
-    node *child = ntl_pages_make(&hierarchy->nodes, allocator, slot, sizeof(node));
-    node *above = ntl_pages_make(&hierarchy->nodes, allocator, (uint32_t)parent, sizeof(node));
-    if (!child || !above || (name && !make_room_for_name(context))) {
-        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
-    }
-    char *owned = NULL;
-    if (name && copy_name) {
-        owned = ntl_slab_take(&hierarchy->names, allocator, NTL_MAX_NAME_BYTES + 1);
-        if (!owned) {
-            return ntl_refuse_plainly(context, NTL_NO_MEMORY);
-        }
-        name = memcpy(owned, name, strlen(name) + 1);
-    }
-
-    ntl_context_detach(context, entity);
-    ntl_entity holder = ntl_context_child(context, parent, name);
-    if (holder) {
-        drop_name(context, (uint32_t)holder);
-    }
-    context->head.slots[slot].state |= NTL_SLOT_RELATED;
-    context->head.slots[(uint32_t)parent].state |= NTL_SLOT_RELATED;
-    child->parent = (uint32_t)parent;
-    child->previous = above->last_child;
-    *(child->previous ? &node_at(context, child->previous)->next : &above->first_child) = slot;
-    above->last_child = slot;
-    if (name) {
-        child->name = name;
-        child->owned_name = owned;
-        child->hash = hash_name(child->parent, name);
-        file_name(context, slot);
-        hierarchy->named_count++;
-    }
-    return NTL_OK;
-}
-
-ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
-                              const char *name)
-{
     return attach(context, entity, parent, name, true);
 }
 
@@ -213,44 +194,57 @@ ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_enti
 
 ntl_entity ntl_context_child(const ntl_context *context, ntl_entity entity, const char *name)
 {
-    if (!name || !context->hierarchy.named_count || !node_of(context, entity)->first_child) {
-        return 0;
-    }
-    uint32_t slot = *bucket_of(&context->hierarchy, hash_name((uint32_t)entity, name));
-    while (slot) {
-        const node *child = node_at(context, slot);
-        if (child->parent == (uint32_t)entity && strcmp(child->name, name) == 0) {
-            break;
-        }
-        slot = child->next_in_bucket;
-    }
-    return handle_or_null(context, slot);
+    uint32_t slot = name && node_of(context, entity)->brood
+                        ? ntl_names_find(context, (uint32_t)entity, name)
+                        : 0;
+    return slot ? ntl_handle_of(context, slot) : 0;
 }
 
 ntl_entity ntl_context_parent(const ntl_context *context, ntl_entity entity)
 {
-    return handle_or_null(context, node_of(context, entity)->parent);
+    return node_of(context, entity)->parent;
 }
 
 ntl_entity ntl_context_first_child(const ntl_context *context, ntl_entity entity)
 {
-    return handle_or_null(context, node_of(context, entity)->first_child);
+    const brood *own = node_of(context, entity)->brood;
+    return own ? own->children[own->first] : 0;
 }
 
 ntl_entity ntl_hierarchy_last_child(const ntl_context *context, ntl_entity entity)
 {
-    return handle_or_null(context, node_of(context, entity)->last_child);
+    const brood *own = node_of(context, entity)->brood;
+    return own ? own->children[own->end - 1] : 0;
 }
 
 ntl_entity ntl_context_next_sibling(const ntl_context *context, ntl_entity entity)
 {
-    return handle_or_null(context, node_of(context, entity)->next);
+    const node *child = node_of(context, entity);
+    const brood *siblings = child->parent ? node_at(context, child->parent)->brood : NULL;
+    for (uint32_t i = child->position + 1; siblings && i < siblings->end; i++) {
+        if (siblings->children[i]) {
+            return siblings->children[i];
+        }
+    }
+    return 0;
+}
+
+ntl_children ntl_body_children(ntl_context *context, ntl_entity entity)
+{
+    brood *own = node_of(context, entity)->brood;
+    if (!own) {
+        return (ntl_children){0};
+    }
+    if (own->count != own->end - own->first) {
+        pack(context, own, own);
+    }
+    return (ntl_children){&own->children[own->first], own->count};
 }
 
 void ntl_hierarchy_release(ntl_context *context)
 {
-    ntl_hierarchy *hierarchy = &context->hierarchy;
-    ntl_pages_release(&hierarchy->nodes, &context->allocator, sizeof(node));
-    ntl_slab_release(&hierarchy->names, &context->allocator);
-    NTL_RELEASE_ARRAY(&context->allocator, hierarchy->buckets, hierarchy->bucket_count);
+    ntl_pages_release(&context->hierarchy.nodes, &context->allocator, sizeof(node));
+    for (size_t i = 0; i < NTL_BROOD_SIZES; i++) {
+        ntl_slab_release(&context->hierarchy.broods[i], &context->allocator);
+    }
 }

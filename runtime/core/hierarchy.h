@@ -6,15 +6,17 @@
 
 #include <ntl/body.h>
 
+/* A list of children has room for a power of two of them. */
+enum {
+    NTL_BROOD_SIZES = 32
+};
+
 typedef struct ntl_hierarchy {
-    ntl_pages nodes;   /* by slot */
-    ntl_slab names;    /* copies of the names given at run time */
-    uint32_t *buckets; /* named children, by parent and name */
-    size_t bucket_count;
-    size_t named_count;
+    ntl_pages nodes; /* by slot */
+    ntl_slab broods[NTL_BROOD_SIZES];
 } ntl_hierarchy;
 
-/* ntl_context_attach for a name that outlives the world, which is then not copied. */
+/* ntl_context_attach for a new entity and a name that outlives the world, so is not copied. */
 ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_entity parent,
                                const char *name);
 

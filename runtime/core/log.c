@@ -155,7 +155,7 @@ void ntl_body_fault(ntl_context *context, const char *file, uint32_t line, const
         return;
     }
     ntl_log_entry entry = {.level = NTL_LOG_FAULT, .text = text, .file = file, .line = line};
-    const ntl_delivery *delivery = context->delivery;
+    const ntl_delivery *delivery = context->head.delivery;
     if (delivery) {
         const ntl_handler *handler = delivery->step->handler;
         const ntl_schema *schema = context->schema;

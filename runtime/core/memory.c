@@ -97,20 +97,17 @@ void ntl_slab_release(ntl_slab *slab, const ntl_allocator *allocator)
     }
 }
 
-void *ntl_pages_make(ntl_pages *pages, const ntl_allocator *allocator, uint32_t index, size_t size)
+bool ntl_pages_add(ntl_pages *pages, const ntl_allocator *allocator, size_t page, size_t size)
 {
-    size_t page = index / NTL_PAGE_RECORDS;
     size_t known = pages->capacity;
     if (!NTL_RESERVE(allocator, pages->pages, pages->capacity, page + 1)) {
-        return NULL;
+        return false;
     }
     for (; known < pages->capacity; known++) {
         pages->pages[known] = NULL;
     }
-    if (!pages->pages[page]) {
-        pages->pages[page] = ntl_allocate_zeroed(allocator, NTL_PAGE_RECORDS * size);
-    }
-    return pages->pages[page] ? ntl_pages_at(pages, index, size) : NULL;
+    pages->pages[page] = ntl_allocate_zeroed(allocator, NTL_PAGE_RECORDS * size);
+    return pages->pages[page] != NULL;
 }
 
 void ntl_pages_release(ntl_pages *pages, const ntl_allocator *allocator, size_t size)

@@ -98,8 +98,17 @@ static inline void *ntl_pages_at(const ntl_pages *pages, uint32_t index, size_t 
     return pages->pages[index / NTL_PAGE_RECORDS] + index % NTL_PAGE_RECORDS * size;
 }
 
+bool ntl_pages_add(ntl_pages *pages, const ntl_allocator *allocator, size_t page, size_t size);
+
 /* The record, with its page made if need be; NULL if memory runs out. */
-void *ntl_pages_make(ntl_pages *pages, const ntl_allocator *allocator, uint32_t index, size_t size);
+static inline void *ntl_pages_make(ntl_pages *pages, const ntl_allocator *allocator, uint32_t index,
+                                   size_t size)
+{
+    size_t page = index / NTL_PAGE_RECORDS;
+    bool exists = page < pages->capacity && pages->pages[page];
+    return exists || ntl_pages_add(pages, allocator, page, size) ? ntl_pages_at(pages, index, size)
+                                                                 : NULL;
+}
 void ntl_pages_release(ntl_pages *pages, const ntl_allocator *allocator, size_t size);
 
 #endif

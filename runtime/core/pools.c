@@ -106,22 +106,6 @@ ntl_status ntl_pool_prepare(ntl_context *context, uint32_t number)
     return status;
 }
 
-void ntl_pool_mark_irregular(ntl_context *context, uint32_t location, bool irregular)
-{
-    ntl_chunk *chunk = ntl_chunk_at(context, location);
-    uint32_t row = location & NTL_ROW_MASK;
-    if (ntl_bits_has(chunk->irregular, row) == irregular) {
-        return;
-    }
-    if (irregular) {
-        ntl_bits_add(chunk->irregular, row);
-        context->pools[chunk->pool].irregular_count++;
-    } else {
-        ntl_bits_remove(chunk->irregular, row);
-        context->pools[chunk->pool].irregular_count--;
-    }
-}
-
 void ntl_pool_remove(ntl_context *context, uint32_t location)
 {
     ntl_chunk *hole = ntl_chunk_at(context, location);

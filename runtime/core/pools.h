@@ -54,8 +54,6 @@ ntl_status ntl_pool_prepare(ntl_context *context, uint32_t number);
 /* Removes an irregular row, filling the hole with the pool's last. */
 void ntl_pool_remove(ntl_context *context, uint32_t location);
 
-void ntl_pool_mark_irregular(ntl_context *context, uint32_t location, bool irregular);
-
 /* How many of the pool's rows existed when the visit began. */
 uint32_t ntl_pool_end(const ntl_context *context, const ntl_pool *pool, uint64_t visit);
 

@@ -2,95 +2,39 @@
 #include "core/values.h"
 
 enum {
-    FIRST_BUCKETS = 64,
-    HEAP_ARITY = 4
+    FIRST_BUCKETS = 64
 };
 
 /* So that sixty ticks of 1/60 reach a timer of one second, however their sum rounds. */
 static const double DUE_TOLERANCE = 1e-6;
 
 typedef struct ntl_pending {
+    ntl_waiter waiter;
     struct ntl_pending *next_in_bucket;
     ntl_timer id;
     ntl_entity entity;
-    ntl_id message;
-    uint32_t heap_index;
-    /* It waits either in a queue or, if that is NULL, in the heap. */
-    ntl_post_queue *queue;
-    struct ntl_pending *previous;
-    struct ntl_pending *next;
-    /* Timers only: the entity's list of them, and the order of firing. */
+    /* Timers only: the entity's list of them. */
     struct ntl_pending **link_of_entity;
     struct ntl_pending *next_of_entity;
-    double due;
-    int64_t serial;
+    ntl_id message;
+    uint32_t bytes;
     uint64_t value[];
 } ntl_pending;
 
-/* The due time is repeated here so that sifting stays inside the heap's own memory. */
-typedef struct ntl_heap_entry {
-    double due;
-    ntl_pending *timer;
-} ntl_heap_entry;
-
-static bool fires_before(ntl_heap_entry a, ntl_heap_entry b)
+bool ntl_posts_open(ntl_context *context)
 {
-    return a.due < b.due || (a.due == b.due && a.timer->serial < b.timer->serial);
+    ntl_posts *posts = &context->posts;
+    ntl_list_clear(&posts->undelayed);
+    ntl_list_clear(&posts->due);
+    ntl_schedule_open(&posts->schedule);
+    posts->slabs =
+        ntl_allocate_zeroed(&context->allocator, context->schema->message_count * sizeof(ntl_slab));
+    return posts->slabs != NULL;
 }
 
-static void heap_put(ntl_posts *posts, size_t index, ntl_heap_entry entry)
+static ntl_pending *first_of(const ntl_link *list)
 {
-    posts->heap[index] = entry;
-    entry.timer->heap_index = (uint32_t)index;
-}
-
-/* Moves a hole up or down to where the entry belongs. */
-static void heap_fill(ntl_posts *posts, size_t hole, ntl_heap_entry entry)
-{
-    const ntl_heap_entry *heap = posts->heap;
-    while (hole && fires_before(entry, heap[(hole - 1) / HEAP_ARITY])) {
-        heap_put(posts, hole, heap[(hole - 1) / HEAP_ARITY]);
-        hole = (hole - 1) / HEAP_ARITY;
-    }
-    for (size_t first = hole * HEAP_ARITY + 1; first < posts->heap_count;
-         first = hole * HEAP_ARITY + 1) {
-        size_t least = first;
-        for (size_t i = first + 1; i < first + HEAP_ARITY && i < posts->heap_count; i++) {
-            least = fires_before(heap[i], heap[least]) ? i : least;
-        }
-        if (!fires_before(heap[least], entry)) {
-            break;
-        }
-        heap_put(posts, hole, heap[least]);
-        hole = least;
-    }
-    heap_put(posts, hole, entry);
-}
-
-static void wait_in_heap(ntl_posts *posts, ntl_pending *timer)
-{
-    timer->queue = NULL;
-    heap_fill(posts, posts->heap_count++, (ntl_heap_entry){timer->due, timer});
-}
-
-static void wait_in_queue(ntl_post_queue *queue, ntl_pending *pending)
-{
-    pending->queue = queue;
-    pending->previous = queue->last;
-    pending->next = NULL;
-    *(queue->last ? &queue->last->next : &queue->first) = pending;
-    queue->last = pending;
-}
-
-static void stop_waiting(ntl_posts *posts, ntl_pending *pending)
-{
-    ntl_post_queue *queue = pending->queue;
-    if (queue) {
-        *(pending->previous ? &pending->previous->next : &queue->first) = pending->next;
-        *(pending->next ? &pending->next->previous : &queue->last) = pending->previous;
-    } else if (pending->heap_index != --posts->heap_count) {
-        heap_fill(posts, pending->heap_index, posts->heap[posts->heap_count]);
-    }
+    return (ntl_pending *)ntl_list_first(list);
 }
 
 /* Ids count up, so their low bits spread evenly as they are. */
@@ -157,8 +101,7 @@ static ntl_status check_post(ntl_context *context, ntl_entity entity, ntl_id mes
     if (context->shutting_down) {
         return ntl_refuse_plainly(context, NTL_SHUTTING_DOWN);
     }
-    if (context->posts.bytes + record_size(context, message) > context->limits.post_bytes ||
-        context->posts.count == UINT32_MAX) {
+    if (context->posts.bytes + record_size(context, message) > context->limits.post_bytes) {
         return ntl_refuse(context, NTL_LIMIT,
                           "cannot post: pending messages have reached their limit of %zu bytes",
                           context->limits.post_bytes);
@@ -178,8 +121,9 @@ static ntl_pending *create(ntl_context *context, ntl_entity entity, ntl_id messa
     if (!pending) {
         return NULL;
     }
-    pending->serial = ++posts->serial;
-    pending->id = id ? id : pending->serial;
+    pending->waiter.serial = ++posts->serial;
+    pending->id = id ? id : posts->serial;
+    pending->bytes = (uint32_t)size;
     pending->entity = entity;
     pending->message = message;
     pending->link_of_entity = NULL;
@@ -195,7 +139,7 @@ static ntl_pending *create(ntl_context *context, ntl_entity entity, ntl_id messa
 static void unlink_pending(ntl_context *context, ntl_pending *pending)
 {
     ntl_posts *posts = &context->posts;
-    stop_waiting(posts, pending);
+    ntl_schedule_remove(&posts->schedule, &pending->waiter);
     *find_link(posts, pending->id) = pending->next_in_bucket;
     if (pending->link_of_entity) {
         *pending->link_of_entity = pending->next_of_entity;
@@ -205,7 +149,7 @@ static void unlink_pending(ntl_context *context, ntl_pending *pending)
         context->counters.timers--;
     }
     posts->count--;
-    posts->bytes -= record_size(context, pending->message);
+    posts->bytes -= pending->bytes;
 }
 
 static void recycle(ntl_context *context, ntl_pending *pending)
@@ -238,7 +182,7 @@ ntl_status ntl_body_post(ntl_context *context, ntl_entity entity, ntl_id message
     if (!pending) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    wait_in_queue(&context->posts.undelayed, pending);
+    ntl_list_append(&context->posts.undelayed, &pending->waiter);
     context->unsettled = true;
     *timer = pending->id;
     return NTL_OK;
@@ -259,14 +203,13 @@ ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id me
     ntl_pending **first =
         ntl_pages_make(&posts->timers, allocator, (uint32_t)entity, sizeof *first);
     ntl_pending *pending = NULL;
-    if (first &&
-        NTL_RESERVE(allocator, posts->heap, posts->heap_capacity, context->counters.timers + 1)) {
+    if (first && ntl_schedule_reserve(&posts->schedule, allocator, context->counters.timers + 1)) {
         pending = create(context, entity, message, value, timer);
     }
     if (!pending) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    pending->due = posts->origin + seconds;
+    pending->waiter.due = posts->origin + seconds;
     pending->link_of_entity = first;
     pending->next_of_entity = *first;
     if (*first) {
@@ -275,7 +218,7 @@ ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id me
     *first = pending;
     context->head.slots[(uint32_t)entity].state |= NTL_SLOT_TIMED;
     context->counters.timers++;
-    wait_in_heap(posts, pending);
+    ntl_schedule_add(&posts->schedule, &pending->waiter);
     return NTL_OK;
 }
 
@@ -298,41 +241,37 @@ bool ntl_context_unpost(ntl_context *context, ntl_timer timer)
 
 void ntl_posts_deliver_next(ntl_context *context)
 {
-    deliver(context, context->posts.undelayed.first);
+    deliver(context, first_of(&context->posts.undelayed));
 }
 
 void ntl_posts_collect_due(ntl_context *context)
 {
     ntl_posts *posts = &context->posts;
-    while (posts->heap_count && posts->heap[0].due <= context->head.now + DUE_TOLERANCE) {
-        ntl_pending *timer = posts->heap[0].timer;
-        stop_waiting(posts, timer);
-        wait_in_queue(&posts->due, timer);
-    }
+    ntl_schedule_take_due(&posts->schedule, context->head.now + DUE_TOLERANCE, &posts->due);
 }
 
 void ntl_posts_fire_next(ntl_context *context)
 {
     ntl_posts *posts = &context->posts;
-    posts->origin = posts->due.first->due;
-    deliver(context, posts->due.first);
+    ntl_pending *timer = first_of(&posts->due);
+    posts->origin = timer->waiter.due;
+    deliver(context, timer);
     posts->origin = context->head.now;
 }
 
 void ntl_posts_restore_due(ntl_context *context)
 {
     ntl_posts *posts = &context->posts;
-    while (posts->due.first) {
-        ntl_pending *timer = posts->due.first;
-        stop_waiting(posts, timer);
-        wait_in_heap(posts, timer);
+    for (ntl_waiter *timer; (timer = ntl_list_first(&posts->due));) {
+        ntl_schedule_remove(&posts->schedule, timer);
+        ntl_schedule_add(&posts->schedule, timer);
     }
 }
 
 void ntl_posts_drop_undelayed(ntl_context *context)
 {
-    while (context->posts.undelayed.first) {
-        drop(context, context->posts.undelayed.first);
+    for (ntl_pending *post; (post = first_of(&context->posts.undelayed));) {
+        drop(context, post);
     }
 }
 
@@ -352,7 +291,7 @@ void ntl_posts_release(ntl_context *context)
         ntl_slab_release(&posts->slabs[i], allocator);
     }
     NTL_RELEASE_ARRAY(allocator, posts->slabs, context->schema->message_count);
-    NTL_RELEASE_ARRAY(allocator, posts->heap, posts->heap_capacity);
+    ntl_schedule_release(&posts->schedule, allocator);
     NTL_RELEASE_ARRAY(allocator, posts->buckets, posts->bucket_count);
     ntl_pages_release(&posts->timers, allocator, sizeof(ntl_pending *));
 }

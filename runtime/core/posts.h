@@ -2,21 +2,13 @@
 #ifndef NTL_CORE_POSTS_H
 #define NTL_CORE_POSTS_H
 
-#include "core/memory.h"
+#include "core/schedule.h"
 
 #include <ntl/body.h>
 
-typedef struct ntl_post_queue {
-    struct ntl_pending *first;
-    struct ntl_pending *last;
-} ntl_post_queue;
-
 typedef struct ntl_posts {
-    ntl_post_queue undelayed;
-    ntl_post_queue due; /* the timers that this tick has yet to fire */
-    struct ntl_heap_entry *heap;
-    size_t heap_count;
-    size_t heap_capacity;
+    ntl_link undelayed;
+    ntl_link due;                 /* the timers that this tick has yet to fire */
     struct ntl_pending **buckets; /* by id */
     size_t bucket_count;
     size_t count;
@@ -25,10 +17,13 @@ typedef struct ntl_posts {
     double origin;    /* what a delay counts from: the clock, or the firing timer's due time */
     ntl_slab *slabs;  /* by message */
     ntl_pages timers; /* by slot, the entity's first timer */
+    ntl_schedule schedule;
 } ntl_posts;
 
 /* The host numbers its own timers, from here up, so that it need not wait for an id. */
 #define NTL_FIRST_HOST_TIMER (INT64_C(1) << 62)
+
+bool ntl_posts_open(ntl_context *context);
 
 /* ntl_body_delay under an id that the host chose. */
 ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id message,

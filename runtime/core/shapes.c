@@ -1,6 +1,6 @@
 #include "core/bits.h"
+#include "core/delivery.h"
 #include "core/hash.h"
-#include "core/state.h"
 
 enum {
     /* Unused shapes are kept until this many have been made, so that a game that toggles the same
@@ -40,6 +40,7 @@ void ntl_shapes_release(ntl_context *context)
     }
     NTL_RELEASE_ARRAY(allocator, shapes->table, shapes->capacity);
     NTL_RELEASE_ARRAY(allocator, context->head.places, shapes->places_capacity);
+    NTL_RELEASE_ARRAY(allocator, context->head.families, shapes->families_capacity);
     NTL_RELEASE_ARRAY(allocator, shapes->scratch, context->schema->component_count);
     ntl_release(allocator, shapes->pool_sets, pool_set_bytes(context));
 }
@@ -64,6 +65,27 @@ static void insert_step(ntl_step *pipe, ntl_step step)
         pipe[at] = pipe[at - 1];
     }
     pipe[at] = step;
+}
+
+static bool is_fused_as(const ntl_schema *schema, const ntl_step *pipe, const ntl_fusion *fusion)
+{
+    for (uint32_t i = 0; i < fusion->handler_count; i++) {
+        if (pipe[i].place <= NTL_PLACE_SIDE ||
+            pipe[i].handler != &schema->handlers[fusion->handlers[i]]) {
+            return false;
+        }
+    }
+    return !pipe[fusion->handler_count].function;
+}
+
+static ntl_pipe_function *choose_runner(const ntl_schema *schema, const ntl_step *pipe)
+{
+    for (uint32_t i = 0; pipe->function && i < pipe->handler->fusion_count; i++) {
+        if (is_fused_as(schema, pipe, &pipe->handler->fusions[i])) {
+            return pipe->handler->fusions[i].run;
+        }
+    }
+    return ntl_walk_pipe;
 }
 
 /* Turns each route's count of handlers into the place of its pipe, and fills the pipes. */
@@ -91,12 +113,17 @@ static void build_pipes(ntl_context *context, ntl_shape *shape)
             const ntl_handler *handler = &schema->handlers[component->first_handler + j];
             uint32_t route = route_of(schema, handler);
             insert_step(&shape->steps[shape->pipes[route]],
-                        (ntl_step){handler->function ? handler->function : context->run_script,
+                        (ntl_step){NULL,
+                                   handler->function ? handler->function : context->run_script,
                                    member.place, component->type->size, handler});
             if (member.place == NTL_PLACE_SIDE) {
                 ntl_bits_add(ntl_pools_altering(context, route), shape->pool);
             }
         }
+    }
+    for (uint32_t route = 0; route < context->route_count; route++) {
+        ntl_step *pipe = &shape->steps[shape->pipes[route]];
+        pipe->run = choose_runner(schema, pipe);
     }
 }
 
@@ -125,22 +152,32 @@ static ntl_shape *build_shape(ntl_context *context, uint32_t pool, uint32_t memb
     shape->bytes = bytes;
     shape->pool = pool;
     shape->member_count = member_count;
-    shape->families = prototype->flags;
+
     uint32_t columns = 0;
     for (uint32_t i = 0; i < member_count; i++) {
         shape->members[i] = members[i];
         shape->places[members[i].component - NTL_FIRST_COMPONENT] = members[i].place;
-        shape->families |= ntl_component_of(context, members[i].component)->flags;
+
         columns += members[i].place != NTL_PLACE_SIDE;
         ntl_bits_add(ntl_pools_holding(context, members[i].component), pool);
     }
     shape->has_sides = columns < member_count;
+    shape->is_own = !shape->has_sides && columns == prototype->part_count;
     context->pools[pool].thinned |= columns < prototype->part_count;
     build_pipes(context, shape);
     shape->greets = prototype->child_count || shape->pipes[NTL_ROUTE_INSTALLED] ||
                     shape->pipes[NTL_ROUTE_SPAWNED];
     shape->mourns = shape->pipes[NTL_ROUTE_DESTROYED] || shape->pipes[NTL_ROUTE_UNINSTALLED];
     return shape;
+}
+
+static ntl_families families_of(const ntl_context *context, const ntl_shape *shape)
+{
+    ntl_families families = context->schema->prototypes[shape->pool].flags;
+    for (uint32_t i = 0; i < shape->member_count; i++) {
+        families |= ntl_component_of(context, shape->members[i].component)->flags;
+    }
+    return families;
 }
 
 static void link_shape(ntl_shapes *shapes, uint32_t number)
@@ -175,7 +212,8 @@ static uint32_t intern(ntl_context *context, uint32_t pool, uint32_t member_coun
     const ntl_allocator *allocator = &context->allocator;
     if (number == MAX_SHAPES ||
         !NTL_RESERVE(allocator, shapes->table, shapes->capacity, number + 1) ||
-        !NTL_RESERVE(allocator, context->head.places, shapes->places_capacity, number + 1)) {
+        !NTL_RESERVE(allocator, context->head.places, shapes->places_capacity, number + 1) ||
+        !NTL_RESERVE(allocator, context->head.families, shapes->families_capacity, number + 1)) {
         return 0;
     }
     ntl_shape *shape = build_shape(context, pool, member_count);
@@ -185,6 +223,7 @@ static uint32_t intern(ntl_context *context, uint32_t pool, uint32_t member_coun
     shape->hash = hash;
     shapes->table[number] = shape;
     context->head.places[number] = shape->places;
+    context->head.families[number] = families_of(context, shape);
     link_shape(shapes, number);
     shapes->count += number == shapes->count;
     shapes->made_since_sweep++;
@@ -202,10 +241,45 @@ uint32_t ntl_shape_of_pool(ntl_context *context, uint32_t pool)
     return intern(context, pool, prototype->part_count);
 }
 
+static bool handles(const ntl_shape *shape, uint32_t route, ntl_id component)
+{
+    const ntl_step *step = ntl_shape_pipe(shape, route);
+    while (step->function && step->handler->component != component) {
+        step++;
+    }
+    return step->function != NULL;
+}
+
+static bool meets_requirements(const ntl_context *context, const ntl_shape *shape)
+{
+    for (uint32_t i = 0; i < shape->member_count; i++) {
+        const ntl_component *component = ntl_component_of(context, shape->members[i].component);
+        for (uint32_t j = 0; j < component->requirement_count; j++) {
+            if (!shape->places[component->requirements[j] - NTL_FIRST_COMPONENT]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
+                              const ntl_shape *to, ntl_id component)
+{
+    if (!meets_requirements(context, to)) {
+        return NTL_EDGE_INVOLVED;
+    }
+    if (to->member_count > from->member_count) {
+        return handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_INVOLVED : NTL_EDGE_PLAIN_ADD;
+    }
+    return handles(from, NTL_ROUTE_UNINSTALLED, component) ? NTL_EDGE_INVOLVED
+                                                           : NTL_EDGE_PLAIN_REMOVE;
+}
+
 uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component)
 {
     ntl_shapes *shapes = &context->shapes;
-    ntl_shape_edge *edge = &shapes->edges[(shape * 67 + component) % NTL_SHAPE_EDGES];
+    ntl_shape_edge *edge = ntl_shape_edge_of(shapes, shape, component);
     if (edge->from == shape && edge->component == component) {
         return edge->to;
     }
@@ -221,21 +295,10 @@ uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component
     }
     uint32_t to = intern(context, from->pool, count);
     if (to) {
-        *edge = (ntl_shape_edge){shape, component, to};
+        *edge = (ntl_shape_edge){shape, component, to,
+                                 classify(context, from, shapes->table[to], component)};
     }
     return to;
-}
-
-void ntl_shape_assign(ntl_context *context, ntl_slot *slot, uint32_t shape)
-{
-    ntl_shape *from = ntl_shape_of(context, slot);
-    uint32_t own = context->pools[from->pool].shape;
-    from->users -= slot->state >> NTL_SHAPE_SHIFT != own;
-    context->shapes.table[shape]->users += shape != own;
-    slot->state = shape << NTL_SHAPE_SHIFT | (slot->state & NTL_SLOT_FLAGS);
-    ntl_pool_mark_irregular(context, slot->location,
-                            shape != own || !(slot->state & NTL_SLOT_ALIVE));
-    context->changes++;
 }
 
 void ntl_shapes_sweep(ntl_context *context)
@@ -251,7 +314,7 @@ void ntl_shapes_sweep(ntl_context *context)
     shapes->first_hole = 1;
     for (uint32_t number = 1; number < shapes->count; number++) {
         ntl_shape *shape = shapes->table[number];
-        if (shape && (shape->users || context->pools[shape->pool].shape == number)) {
+        if (shape && (shape->users || shape->is_own)) {
             link_shape(shapes, number);
             shapes->sweep_after++;
         } else if (shape) {

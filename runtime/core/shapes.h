@@ -3,15 +3,7 @@
 #ifndef NTL_CORE_SHAPES_H
 #define NTL_CORE_SHAPES_H
 
-#include <ntl/body.h>
-
-/* One handler of a pipe. A pipe ends in a step without a function. */
-typedef struct ntl_step {
-    ntl_handler_function *function;
-    uint32_t place;
-    uint32_t size;
-    const ntl_handler *handler;
-} ntl_step;
+#include <ntl/pipe.h>
 
 typedef struct ntl_member {
     ntl_id component;
@@ -35,7 +27,8 @@ typedef struct ntl_shape {
     ntl_member *members;
     uint32_t member_count;
     uint32_t pool;
-    ntl_families families;
+
+    bool is_own; /* the prototype's, with nothing added or removed */
     bool has_sides;
     bool greets; /* has children, or handles Installed or Spawned */
     bool mourns; /* handles Destroyed or Uninstalled */
@@ -52,17 +45,26 @@ enum {
     NTL_SHAPE_EDGES = 4096
 };
 
+/* A plain change needs no other component added or kept, and runs no handler. */
+typedef enum ntl_edge_kind {
+    NTL_EDGE_INVOLVED,
+    NTL_EDGE_PLAIN_ADD,
+    NTL_EDGE_PLAIN_REMOVE
+} ntl_edge_kind;
+
 /* A remembered result of adding or removing one component. */
 typedef struct ntl_shape_edge {
     uint32_t from;
     ntl_id component;
     uint32_t to;
+    ntl_edge_kind kind;
 } ntl_shape_edge;
 
 typedef struct ntl_shapes {
     ntl_shape **table; /* by number, from one; NULL for one that was swept */
     size_t capacity;
     size_t places_capacity;
+    size_t families_capacity;
     uint32_t count;
     uint32_t first_hole;
     uint32_t made_since_sweep;
@@ -86,11 +88,15 @@ void ntl_shapes_release(ntl_context *context);
 uint32_t ntl_shape_of_pool(ntl_context *context, uint32_t pool);
 uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component);
 
-/* Gives an entity another shape. */
-void ntl_shape_assign(ntl_context *context, ntl_slot *slot, uint32_t shape);
-
 /* Frees the shapes that no entity has. Only between deliveries, which hold on to pipes. */
 void ntl_shapes_sweep(ntl_context *context);
+
+/* Where that result is remembered, if it is. */
+static inline ntl_shape_edge *ntl_shape_edge_of(ntl_shapes *shapes, uint32_t shape,
+                                                ntl_id component)
+{
+    return &shapes->edges[(shape * 67 + component) % NTL_SHAPE_EDGES];
+}
 
 static inline const ntl_step *ntl_shape_pipe(const ntl_shape *shape, uint32_t route)
 {

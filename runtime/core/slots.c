@@ -34,7 +34,7 @@ bool ntl_slots_reach(ntl_context *context, ntl_entity entity)
         return false;
     }
     memset(head->slots + head->slot_count, 0, (count - head->slot_count) * sizeof(ntl_slot));
-    head->slot_count = (uint32_t)count;
+    head->slot_count = count;
     return true;
 }
 

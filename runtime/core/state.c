@@ -44,7 +44,7 @@ bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc)
     context->print = desc->print ? desc->print : print_to_stdout;
     context->limits = with_defaults(desc->limits);
     context->route_count = schema->message_count + NTL_EXTRA_ROUTES;
-    context->changes = 1;
+    context->head.changes = 1;
     context->head.steps = (int64_t)context->limits.steps;
     atomic_init(&context->unused_slot, 0);
     ntl_random_seed(context, desc->seed);
@@ -57,19 +57,20 @@ bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc)
     context->pools = ntl_allocate_zeroed(allocator, schema->prototype_count * sizeof(ntl_pool));
     context->side_pools =
         ntl_allocate_zeroed(allocator, schema->component_count * sizeof(ntl_side_pool));
-    context->posts.slabs = ntl_allocate_zeroed(allocator, schema->message_count * sizeof(ntl_slab));
+
     context->head.globals = ntl_allocate(allocator, schema->globals->size);
     if (context->head.globals) {
         memcpy(context->head.globals, schema->globals->defaults, schema->globals->size);
     }
-    return context->copies && context->pools && context->side_pools && context->posts.slabs &&
-           context->head.globals && ntl_shapes_open(context);
+    return context->copies && context->pools && context->side_pools && context->head.globals &&
+           ntl_posts_open(context) && ntl_shapes_open(context);
 }
 
 void ntl_state_release(ntl_context *context)
 {
     const ntl_allocator *allocator = &context->allocator;
     ntl_report_repeats(context);
+    ntl_names_release(context);
     ntl_hierarchy_release(context);
     ntl_posts_release(context);
     ntl_components_release(context);

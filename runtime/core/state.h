@@ -3,9 +3,11 @@
 #ifndef NTL_CORE_STATE_H
 #define NTL_CORE_STATE_H
 
+#include "core/bits.h"
 #include "core/hierarchy.h"
 #include "core/log.h"
 #include "core/memory.h"
+#include "core/names.h"
 #include "core/pools.h"
 #include "core/posts.h"
 #include "core/shapes.h"
@@ -27,16 +29,9 @@ enum {
     NTL_SLOT_MOURNED = 8, /* teardown has begun */
     NTL_SLOT_CLOSED = 16, /* its children are torn down */
     NTL_SLOT_PINNED = 32, /* being torn down with its parent, which it must not leave */
+    NTL_SLOT_NAMED = 64,  /* has a name as a child */
     NTL_SLOT_FLAGS = (1 << NTL_SHAPE_SHIFT) - 1
 };
-
-/* A pipe that is running. These live on the C stack. */
-typedef struct ntl_delivery {
-    struct ntl_delivery *outer;
-    const ntl_step *step;
-    ntl_entity entity;
-    bool cancelled;
-} ntl_delivery;
 
 /* Where emitted messages go. */
 typedef struct ntl_outlet {
@@ -47,11 +42,6 @@ typedef struct ntl_outlet {
 struct ntl_context {
     ntl_context_head head;
 
-    ntl_delivery *delivery; /* the innermost, or NULL */
-    uint32_t nesting;
-    /* Grows with whatever a running pipe must look at again: a cancel, an added or removed
-     * component, a runaway. An added component keeps the value as its date of birth. */
-    uint64_t changes;
     /* Grows whenever components may have moved or been freed. */
     uint64_t epoch;
     bool unsettled;    /* the outermost delivery has left work for its end */
@@ -87,8 +77,8 @@ struct ntl_context {
 
     struct ntl_side_pool *side_pools; /* by component */
     struct ntl_side *removed_sides;
-    ntl_posts posts;
     ntl_hierarchy hierarchy;
+    ntl_names names;
 
     unsigned char *copies; /* a message for each level of nesting */
     size_t copy_size;
@@ -113,6 +103,7 @@ struct ntl_context {
     _Atomic uint64_t unused_slot;
 
     ntl_shapes shapes;
+    ntl_posts posts;
 };
 
 /* Fills in a zeroed context from a valid descriptor. Release it whether or not this succeeds. */
@@ -127,6 +118,16 @@ static inline ntl_shape *ntl_shape_of(const ntl_context *context, const ntl_slot
 static inline ntl_chunk *ntl_chunk_at(const ntl_context *context, uint32_t location)
 {
     return (ntl_chunk *)context->head.chunks[location >> NTL_ROW_BITS];
+}
+
+static inline void ntl_mark_irregular(ntl_context *context, uint32_t location, bool irregular)
+{
+    ntl_chunk *chunk = ntl_chunk_at(context, location);
+    uint32_t row = location & NTL_ROW_MASK;
+    if (ntl_bits_has(chunk->irregular, row) != irregular) {
+        ntl_bits_flip(chunk->irregular, row);
+        context->pools[chunk->pool].irregular_count += irregular ? 1 : UINT32_MAX;
+    }
 }
 
 static inline ntl_entity ntl_handle_of(const ntl_context *context, uint32_t slot)
@@ -162,7 +163,7 @@ static inline uint64_t *ntl_pools_holding(const ntl_context *context, ntl_id com
 /* Pays for a delivery, post or spawn, which the host gets for nothing. False in a runaway. */
 static inline bool ntl_charge(ntl_context *context)
 {
-    return ntl_body_step(context, context->nesting ? NTL_DELIVERY_STEPS : 0);
+    return ntl_body_step(context, context->head.nesting ? NTL_DELIVERY_STEPS : 0);
 }
 
 /* Starts a broadcast or query: what is spawned from now on lies past its end. */

@@ -31,8 +31,17 @@ bool ntl_check_value(const ntl_schema *schema, const ntl_type *type, const void 
 bool ntl_check_string(const char *place, uint32_t capacity, const char *text, size_t length,
                       char *error);
 
-bool ntl_check_initializers(const ntl_schema *schema, const ntl_initializer *initializers,
-                            size_t count, char *error);
+bool ntl_check_initializers_slowly(const ntl_schema *schema, const ntl_initializer *initializers,
+                                   size_t count, char *error);
+
+static inline bool ntl_check_initializers(const ntl_schema *schema,
+                                          const ntl_initializer *initializers, size_t count,
+                                          char *error)
+{
+    bool is_one_name = count == 1 && initializers && !initializers->size && !initializers->offset &&
+                       initializers->component - NTL_FIRST_COMPONENT < schema->component_count;
+    return is_one_name || ntl_check_initializers_slowly(schema, initializers, count, error);
+}
 
 /* That a child may have this name. NULL is none. */
 bool ntl_check_child_name(const char *name, char *error);
@@ -43,16 +52,20 @@ bool ntl_check_seconds(const char *what, double seconds, char *error);
 bool ntl_check_message_slowly(const ntl_schema *schema, ntl_id message, const void *value,
                               size_t size, char *error);
 
+/* Whether a game may send any value of that size as this message. */
+static inline bool ntl_is_plain_message(const ntl_schema *schema, ntl_id message, size_t size)
+{
+    uint32_t index = message - NTL_FIRST_MESSAGE;
+    return message >= NTL_FIRST_DECLARED_MESSAGE && index < schema->message_count &&
+           schema->messages[index]->size == size && !schema->messages[index]->constrained;
+}
+
 /* That a game may send this. A NULL value stands for the default. */
 static inline bool ntl_check_message(const ntl_schema *schema, ntl_id message, const void *value,
                                      size_t size, char *error)
 {
-    uint32_t index = message - NTL_FIRST_MESSAGE;
-    if (message >= NTL_FIRST_DECLARED_MESSAGE && index < schema->message_count &&
-        schema->messages[index]->size == size && !schema->messages[index]->constrained) {
-        return true;
-    }
-    return ntl_check_message_slowly(schema, message, value, size, error);
+    return ntl_is_plain_message(schema, message, size) ||
+           ntl_check_message_slowly(schema, message, value, size, error);
 }
 
 static inline const void *ntl_message_or_default(const ntl_schema *schema, ntl_id message,

@@ -287,7 +287,7 @@ void ntl_vm_run_handler(ntl_context *context, ntl_entity entity, void *self, voi
     if (context->runaway || !enter(script, &frame, NTL_VM_HANDLING)) {
         return;
     }
-    handler_call call = {context->delivery->step->handler, self, message};
+    handler_call call = {context->head.delivery->step->handler, self, message};
     ntl_vm_push_slot(lua, NTL_VM_HANDLERS);
     lua_rawgeti(lua, -1, call.handler - context->schema->handlers);
 

@@ -11,11 +11,15 @@
 #ifdef __GNUC__
 #define NTL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NTL_COLD __attribute__((cold))
+#define NTL_PURE __attribute__((pure))
 #define NTL_INLINE_ALWAYS static inline __attribute__((always_inline))
+#define NTL_INLINE_NEVER static __attribute__((noinline))
 #else
 #define NTL_UNLIKELY(condition) (condition)
 #define NTL_COLD
+#define NTL_PURE
 #define NTL_INLINE_ALWAYS static inline
+#define NTL_INLINE_NEVER static
 #endif
 
 /* What the low half of a handle indexes. All zero is a slot that holds nothing. */
@@ -37,10 +41,16 @@ enum {
 
 /* The start of every ntl_context: what compiled code reads without a call. */
 typedef struct ntl_context_head {
-    int64_t steps; /* left in this action's budget */
+    int64_t steps;                 /* left in this action's budget */
+    struct ntl_delivery *delivery; /* the innermost, or NULL */
+    size_t nesting;
+    /* Grows with whatever a running pipe must look at again: a cancel, an added or removed
+     * component, a runaway. An added component keeps the value as its date of birth. */
+    uint64_t changes;
     ntl_slot *slots;
-    uint32_t slot_count;
+    size_t slot_count;
     const uint32_t **places; /* by shape, then by component */
+    ntl_families *families;  /* by shape */
     unsigned char **chunks;
     void *globals;
     double now;
@@ -51,34 +61,55 @@ typedef struct ntl_context_head {
 #define ntl_body_stack_position() ((uintptr_t)__builtin_frame_address(0))
 
 /* The slot of an entity that has not been torn down, or NULL. */
-static inline ntl_slot *ntl_body_slot(const ntl_context *context, ntl_entity entity)
+NTL_INLINE_ALWAYS ntl_slot *ntl_body_slot(const ntl_context *context, ntl_entity entity)
 {
     const ntl_context_head *head = (const ntl_context_head *)context;
     if (NTL_UNLIKELY((uint32_t)entity >= head->slot_count)) {
         return NULL;
     }
     ntl_slot *slot = &head->slots[(uint32_t)entity];
-    return slot->generation == (uint32_t)(entity >> 32) && slot->state ? slot : NULL;
+    return NTL_UNLIKELY(slot->generation != (uint32_t)(entity >> 32) || !slot->state) ? NULL : slot;
+}
+
+/* The slot of an entity that is alive, or NULL. */
+NTL_INLINE_ALWAYS ntl_slot *ntl_body_live_slot(const ntl_context *context, ntl_entity entity)
+{
+    ntl_slot *slot = ntl_body_slot(context, entity);
+    return slot && (slot->state & NTL_SLOT_ALIVE) ? slot : NULL;
 }
 
 /* An entity field as Lua reads it: null once the entity is torn down. */
-static inline ntl_entity ntl_body_entity(const ntl_context *context, ntl_entity entity)
+NTL_INLINE_ALWAYS ntl_entity ntl_body_entity(const ntl_context *context, ntl_entity entity)
 {
     return ntl_body_slot(context, entity) ? entity : 0;
 }
 
-static inline bool ntl_body_alive(const ntl_context *context, ntl_entity entity)
+NTL_INLINE_ALWAYS bool ntl_body_alive(const ntl_context *context, ntl_entity entity)
 {
-    const ntl_slot *slot = ntl_body_slot(context, entity);
-    return slot && (slot->state & NTL_SLOT_ALIVE);
+    return ntl_body_live_slot(context, entity) != NULL;
 }
 
+NTL_INLINE_ALWAYS ntl_families ntl_body_families(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_slot *slot = ntl_body_slot(context, entity);
+    return slot ? ((const ntl_context_head *)context)->families[slot->state >> NTL_SHAPE_SHIFT] : 0;
+}
+
+/* An entity's children in order, valid until one is attached, detached or torn down. */
+typedef struct ntl_children {
+    const ntl_entity *entities;
+    int64_t count;
+} ntl_children;
+
+NTL_API ntl_children ntl_body_children(ntl_context *context, ntl_entity entity);
+
 /* A component that the entity has, and that was added after it spawned. */
-NTL_API void *ntl_body_side(const ntl_context *context, ntl_entity entity, ntl_id component);
+NTL_API NTL_PURE void *ntl_body_side(const ntl_context *context, ntl_entity entity,
+                                     ntl_id component);
 
 /* The component, whose struct has `size` bytes, or NULL. */
-static inline void *ntl_body_get(const ntl_context *context, ntl_entity entity, ntl_id component,
-                                 size_t size)
+NTL_INLINE_ALWAYS void *ntl_body_get(const ntl_context *context, ntl_entity entity,
+                                     ntl_id component, size_t size)
 {
     const ntl_context_head *head = (const ntl_context_head *)context;
     const ntl_slot *slot = ntl_body_slot(context, entity);
@@ -86,22 +117,26 @@ static inline void *ntl_body_get(const ntl_context *context, ntl_entity entity, 
         return NULL;
     }
     uint32_t place = head->places[slot->state >> NTL_SHAPE_SHIFT][component - NTL_FIRST_COMPONENT];
-    if (place <= NTL_PLACE_SIDE) {
+    if (NTL_UNLIKELY(place <= NTL_PLACE_SIDE)) {
         return place == NTL_PLACE_SIDE ? ntl_body_side(context, entity, component) : NULL;
     }
     return head->chunks[slot->location >> NTL_ROW_BITS] + place +
            (slot->location & NTL_ROW_MASK) * size;
 }
 
-/* Declares the action a runaway for want of steps, unless it is one already. Returns false. */
-NTL_API NTL_COLD bool ntl_body_exhaust(ntl_context *context);
+/* Declares the action a runaway for want of steps, unless it is one already. */
+NTL_API NTL_COLD void ntl_body_exhaust(ntl_context *context);
 
 /* Takes steps from the budget. False in a runaway action: raise the error and leave. */
-static inline bool ntl_body_step(ntl_context *context, int64_t count)
+NTL_INLINE_ALWAYS bool ntl_body_step(ntl_context *context, int64_t count)
 {
     ntl_context_head *head = (ntl_context_head *)context;
     head->steps -= count;
-    return !NTL_UNLIKELY(head->steps < 0) || ntl_body_exhaust(context);
+    if (NTL_UNLIKELY(head->steps < 0)) {
+        ntl_body_exhaust(context);
+        return false;
+    }
+    return true;
 }
 
 /* Logs the error that ended the running handler or test. Of a runaway, only the first report is

@@ -8,6 +8,7 @@
  * const       Game_Name: a macro for a scalar or string, else a constant object
  * enum        typedef int32_t Game_Element; the enumerators Game_Element_Fire; and
  *             const char *Game_name_of_Element(Game_Element)                    ntl_member_name
+ * list        ntl_list8_int32 { uint32_t count; int32_t items[8]; }, the same in every schema
  * family      Game_Family_Enemy, a macro of type ntl_families
  * struct      Game_Cell, const Game_Cell Game_Cell_default. An empty one holds a char.
  * prototype   Game_Goblin_id. Every id is an integer constant expression of type ntl_id.
@@ -70,6 +71,20 @@ enum {
 typedef void ntl_batch_function(ntl_context *context, void *const *columns, size_t count,
                                 const void *message);
 
+struct ntl_step;
+
+/* Runs a pipe for the entity whose row is at `location`. Returns NTL_OK, NTL_CANCELLED or
+ * NTL_RUNAWAY. */
+typedef ntl_status ntl_pipe_function(ntl_context *context, ntl_entity entity,
+                                     const struct ntl_step *pipe, void *message, uint32_t location);
+
+/* A sequence of compiled handlers as one function, for pipes in which all of them are columns. */
+typedef struct ntl_fusion {
+    ntl_pipe_function *run;
+    const uint32_t *handlers; /* indexes in the schema */
+    uint32_t handler_count;
+} ntl_fusion;
+
 /* A handler's order is its state (pre, impl, post from 0) times this, plus its priority (systemhigh
  * to systemlow from 0). Lower runs first. */
 enum {
@@ -90,6 +105,9 @@ typedef struct ntl_handler {
     ntl_batch_function *batch;
     const ntl_id *siblings;
     uint32_t sibling_count;
+    /* Those that begin with this handler. */
+    uint32_t fusion_count;
+    const ntl_fusion *fusions;
 } ntl_handler;
 
 /* A `.function`. */

@@ -1,0 +1,138 @@
+#include "fusion.h"
+
+#include "pipes.h"
+
+#include <stdlib.h>
+
+/* Each fused step may copy a body. Allowing this many beyond one for each handler keeps the C
+ * compiler's work in proportion to the source, however many prototypes combine it. */
+enum {
+    SPARE_STEPS = 128
+};
+
+struct pipe {
+    struct handler **handlers;
+    size_t count;
+    const char *indexes; /* "3, 0, 1" */
+    size_t users;
+    size_t number;
+};
+
+typedef ARRAY(struct pipe *) pipe_list;
+
+/* Only compiled handlers gain by it, and the messages of an entity's life go another way. */
+static bool is_fusable(const struct pipe *pipe, const char *const *bodies)
+{
+    uint32_t message = pipe->handlers[0]->message->declaration.index;
+    bool fusable = message == MESSAGE_TICK || message >= BUILTIN_MESSAGE_COUNT;
+    for (size_t i = 0; i < pipe->count; i++) {
+        fusable &= bodies[pipe->handlers[i]->index] != NULL;
+    }
+    return fusable;
+}
+
+static void count_pipe(struct arena *arena, struct pipe found, struct map *known, pipe_list *pipes)
+{
+    struct text indexes = {.arena = arena};
+    for (size_t i = 0; i < found.count; i++) {
+        text_print(&indexes, "%s%u", i ? ", " : "", (unsigned)found.handlers[i]->index);
+    }
+    struct pipe *pipe = map_get(known, text_string(&indexes));
+    if (!pipe) {
+        pipe = ARENA_NEW(arena, struct pipe);
+        *pipe = found;
+        pipe->indexes = text_string(&indexes);
+        pipe->number = pipes->count + 1;
+        map_put(arena, known, pipe->indexes, pipe);
+        ARRAY_PUSH(arena, pipes, pipe);
+    }
+    pipe->users++;
+}
+
+static int compare_pipes(const void *first, const void *second)
+{
+    const struct pipe *left = *(struct pipe *const *)first;
+    const struct pipe *right = *(struct pipe *const *)second;
+    if (left->users != right->users) {
+        return left->users > right->users ? -1 : 1;
+    }
+    return left->number < right->number ? -1 : 1;
+}
+
+/* The distinct pipes, those of the most prototypes first. */
+static pipe_list find_pipes(struct arena *arena, const struct schema *schema,
+                            const char *const *bodies)
+{
+    struct map known = {0};
+    pipe_list pipes = {0};
+    for (size_t i = 0; i < schema->prototypes.count; i++) {
+        handler_list all = prototype_handlers(arena, schema->prototypes.items[i]);
+        for (size_t first = 0, end = 0; first < all.count; first = end) {
+            while (end < all.count && share_pipe(all.items[first], all.items[end])) {
+                end++;
+            }
+            struct pipe pipe = {.handlers = &all.items[first], .count = end - first};
+            if (is_fusable(&pipe, bodies)) {
+                count_pipe(arena, pipe, &known, &pipes);
+            }
+        }
+    }
+    if (pipes.count) {
+        qsort(pipes.items, pipes.count, sizeof *pipes.items, compare_pipes);
+    }
+    return pipes;
+}
+
+static const char *write_pipe(const struct pipe *pipe, const char *const *bodies,
+                              struct text *output)
+{
+    const char *name = arena_format(output->arena, "ntlc_body_pipe_%s_%zu",
+                                    pipe->handlers[0]->message->declaration.name, pipe->number);
+    text_open(output,
+              "static ntl_status %s(ntl_context *context, ntl_entity entity, const ntl_step *pipe, "
+              "void *message, uint32_t location)\n{",
+              name);
+    text_line(output, "ntl_delivery delivery;\n"
+                      "uint64_t began = ntl_delivery_begin(context, &delivery, entity);\n"
+                      "unsigned char *chunk = ntl_delivery_chunk(context, location);");
+    for (size_t i = 0; i < pipe->count; i++) {
+        const struct handler *handler = pipe->handlers[i];
+        text_line(output,
+                  "%s(context, entity, ntl_delivery_enter(&delivery, &pipe[%zu], chunk, location, "
+                  "sizeof(%s)), message);",
+                  bodies[handler->index], i, handler->component->declaration.c_name);
+        text_line(output,
+                  "if (ntl_delivery_is_disturbed(context, began)) {\n"
+                  "    return ntl_delivery_finish(context, &pipe[%zu], began, message);\n}",
+                  i + 1);
+    }
+    text_line(output, "return ntl_delivery_end(context, &delivery);");
+    text_close(output, "}\n");
+    return name;
+}
+
+void fuse_pipes(const struct schema *schema, const char *const *bodies, const char **initializers,
+                struct text *output)
+{
+    struct arena *arena = output->arena;
+    pipe_list pipes = find_pipes(arena, schema, bodies);
+    struct text *entries = ARENA_NEW_ARRAY(arena, struct text, schema->handlers.count);
+    size_t budget = schema->handlers.count + SPARE_STEPS;
+    for (size_t i = 0; i < pipes.count; i++) {
+        const struct pipe *pipe = pipes.items[i];
+        if (pipe->count <= budget) {
+            struct text *list = &entries[pipe->handlers[0]->index];
+            budget -= pipe->count;
+            list->arena = arena;
+            text_line(list, "    {%s, (const uint32_t[]){%s}, %zu},",
+                      write_pipe(pipe, bodies, output), pipe->indexes, pipe->count);
+        }
+    }
+    for (size_t i = 0; i < schema->handlers.count; i++) {
+        if (entries[i].length) {
+            initializers[i] = arena_format(
+                arena, "%s\n.fusion_count = %zu,\n.fusions = (const ntl_fusion[]){\n%s},",
+                initializers[i], entries[i].line_count, text_string(&entries[i]));
+        }
+    }
+}

@@ -1,0 +1,13 @@
+/* The order in which an entity's handlers run, as far as it is known at build time. */
+#ifndef NTLC_PIPES_H
+#define NTLC_PIPES_H
+
+#include "model.h"
+
+/* The handlers of a prototype's components: by message, and for each in the order of its pipe. */
+handler_list prototype_handlers(struct arena *arena, const struct prototype *prototype);
+
+/* Whether one delivery runs both. Each wave of Tick is a delivery of its own. */
+bool share_pipe(const struct handler *first, const struct handler *second);
+
+#endif

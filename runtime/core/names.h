@@ -1,0 +1,30 @@
+/* The names of children, found by parent and name in constant time. Entities are slots here. */
+#ifndef NTL_CORE_NAMES_H
+#define NTL_CORE_NAMES_H
+
+#include "core/memory.h"
+
+typedef struct ntl_names {
+    ntl_pages entries; /* by slot */
+    ntl_slab copies;   /* of the names given at run time */
+    uint32_t *buckets;
+    size_t bucket_count;
+    size_t count;
+} ntl_names;
+
+/* Makes sure that the next ntl_names_give to this child has the memory that it needs. */
+bool ntl_names_reserve(ntl_context *context, uint32_t child, bool copies);
+
+/* Names a child that has no name, taking the name from the one that had it. */
+void ntl_names_give(ntl_context *context, uint32_t child, uint32_t parent, const char *name,
+                    bool copies);
+
+/* Zero if no child has it. */
+uint32_t ntl_names_find(const ntl_context *context, uint32_t parent, const char *name);
+
+/* For a child whose slot says that it has a name. */
+void ntl_names_drop(ntl_context *context, uint32_t child);
+
+void ntl_names_release(ntl_context *context);
+
+#endif

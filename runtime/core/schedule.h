@@ -1,0 +1,77 @@
+/* Timers in the order in which they fire: by due time, then by posting order.
+ *
+ * Games post many timers with the same few delays, so the near future is a wheel of lists that
+ * mostly fill in order, and a list that did is taken whole. A heap holds the far future, and sorts
+ * the lists that did not. */
+#ifndef NTL_CORE_SCHEDULE_H
+#define NTL_CORE_SCHEDULE_H
+
+#include "core/memory.h"
+
+/* A member of a circular list, or its head. */
+typedef struct ntl_link {
+    struct ntl_link *previous;
+    struct ntl_link *next;
+} ntl_link;
+
+/* What waits: in a list or, if its link's `next` is NULL, in the heap. */
+typedef struct ntl_waiter {
+    ntl_link link;
+    double due;
+    int64_t serial;
+    size_t heap_index;
+} ntl_waiter;
+
+/* Sixteen seconds, in spokes that are shorter than a tick at 60 Hz. */
+enum {
+    NTL_SPOKES = 1024,
+    NTL_SPOKES_PER_SECOND = 64
+};
+
+typedef struct ntl_spoke {
+    ntl_link waiters;
+    double latest; /* infinite if they are out of order */
+} ntl_spoke;
+
+typedef struct ntl_schedule {
+    struct ntl_heap_entry *heap;
+    size_t heap_count;
+    size_t heap_capacity;
+    uint64_t next_spoke; /* counted from the world's beginning */
+    ntl_spoke spokes[NTL_SPOKES];
+} ntl_schedule;
+
+static inline void ntl_list_clear(ntl_link *list)
+{
+    *list = (ntl_link){list, list};
+}
+
+/* NULL if the list is empty. */
+static inline ntl_waiter *ntl_list_first(const ntl_link *list)
+{
+    return list->next == list ? NULL : (ntl_waiter *)list->next;
+}
+
+static inline void ntl_list_append(ntl_link *list, ntl_waiter *waiter)
+{
+    waiter->link = (ntl_link){list->previous, list};
+    list->previous->next = &waiter->link;
+    list->previous = &waiter->link;
+}
+
+void ntl_schedule_open(ntl_schedule *schedule);
+void ntl_schedule_release(ntl_schedule *schedule, const ntl_allocator *allocator);
+
+/* Makes room for that many timers in all. Nothing else here can fail. */
+bool ntl_schedule_reserve(ntl_schedule *schedule, const ntl_allocator *allocator, size_t count);
+
+/* Takes a waiter with its due time and serial set. */
+void ntl_schedule_add(ntl_schedule *schedule, ntl_waiter *waiter);
+
+/* Takes a waiter from the schedule, or from any other list. */
+void ntl_schedule_remove(ntl_schedule *schedule, ntl_waiter *waiter);
+
+/* Moves those that are due by `time`, which never decreases, to the end of `list` in order. */
+void ntl_schedule_take_due(ntl_schedule *schedule, double time, ntl_link *list);
+
+#endif

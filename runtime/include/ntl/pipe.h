@@ -1,0 +1,71 @@
+/* How a pipe runs. The runtime walks any pipe with these, and ntlc writes them out around the
+ * handlers of a pipe that it knows in advance, which the C compiler then makes into one function.
+ * Games do not include this. */
+#ifndef NTL_PIPE_H
+#define NTL_PIPE_H
+
+#include <ntl/body.h>
+
+/* One handler of a pipe. A pipe ends in a step without a function. */
+typedef struct ntl_step {
+    ntl_pipe_function *run; /* in a pipe's first step: what runs all of it */
+    ntl_handler_function *function;
+    uint32_t place;
+    uint32_t size;
+    const ntl_handler *handler;
+} ntl_step;
+
+/* A pipe that is running. These live on the C stack. */
+typedef struct ntl_delivery {
+    struct ntl_delivery *outer;
+    const ntl_step *step;
+    ntl_entity entity;
+    bool cancelled;
+} ntl_delivery;
+
+/* Returns the context's `changes`: while that stays the same, every component is where it was and
+ * nothing has been cancelled. */
+NTL_INLINE_ALWAYS uint64_t ntl_delivery_begin(ntl_context *context, ntl_delivery *delivery,
+                                              ntl_entity entity)
+{
+    ntl_context_head *head = (ntl_context_head *)context;
+    delivery->outer = head->delivery;
+    delivery->entity = entity;
+    delivery->cancelled = false;
+    head->delivery = delivery;
+    head->nesting++;
+    return head->changes;
+}
+
+NTL_INLINE_ALWAYS unsigned char *ntl_delivery_chunk(const ntl_context *context, uint32_t location)
+{
+    return ((const ntl_context_head *)context)->chunks[location >> NTL_ROW_BITS];
+}
+
+/* Moves on to a step whose component, of `size` bytes, is a column; and returns its `self`. */
+NTL_INLINE_ALWAYS void *ntl_delivery_enter(ntl_delivery *delivery, const ntl_step *step,
+                                           unsigned char *chunk, uint32_t location, size_t size)
+{
+    delivery->step = step;
+    return chunk + step->place + (location & NTL_ROW_MASK) * size;
+}
+
+NTL_INLINE_ALWAYS bool ntl_delivery_is_disturbed(const ntl_context *context, uint64_t began)
+{
+    return NTL_UNLIKELY(((const ntl_context_head *)context)->changes != began);
+}
+
+NTL_INLINE_ALWAYS ntl_status ntl_delivery_end(ntl_context *context, const ntl_delivery *delivery)
+{
+    ntl_context_head *head = (ntl_context_head *)context;
+    head->nesting--;
+    head->delivery = delivery->outer;
+    return NTL_OK;
+}
+
+/* Runs the innermost delivery on from `step`, looking again at the entity before each handler, and
+ * ends it. */
+NTL_API ntl_status ntl_delivery_finish(ntl_context *context, const ntl_step *step, uint64_t began,
+                                       void *message);
+
+#endif
