@@ -52,3 +52,5 @@ if(CMAKE_CXX_COMPILER)
     target_link_libraries(runtime_cplusplus PRIVATE runtime_schemas)
     add_test(NAME runtime.cplusplus COMMAND runtime_cplusplus)
 endif()
+
+add_subdirectory(script)
