@@ -4,8 +4,7 @@
 static void lower_turn(struct function *function, const struct lua_block *body,
                        const lua_local_list *variables, const struct operand_list *values)
 {
-    charge_step(function);
-    for (size_t i = 0; variables && i < variables->count; i++) {
+    for (size_t i = 0; i < variables->count; i++) {
         declare(function, variables->items[i], operand_at(function, values, i));
     }
     lower_block(function, body);
@@ -27,7 +26,8 @@ static bool lower_while(struct function *function, const struct lua_statement *s
     } else {
         text_open(function->code, "while (%s) {", condition.code);
     }
-    lower_turn(function, statement->as.loop.body, NULL, NULL);
+    charge_step(function);
+    lower_block(function, statement->as.loop.body);
     text_close(function->code, "}");
     return function->has_break || condition.type.kinds != KIND_TRUE;
 }
@@ -101,6 +101,7 @@ static void lower_numeric_for(struct function *function, const struct lua_statem
     }
     struct lua_local *variable = statement->as.numeric_for.variable;
     struct operand_list counter = one_result(function, open_counting(function, start, limit, step));
+    charge_step(function);
     lower_turn(function, statement->as.numeric_for.body, &(lua_local_list){&variable, 1, 1},
                &counter);
     text_close(function->code, "}");
@@ -199,6 +200,7 @@ static void lower_generic_for(struct function *function, const struct lua_statem
         bool needs_snapshot = may_restructure(function, statement->as.generic_for.body);
         const char *children = find_children(function, source, needs_snapshot);
         snapshot = needs_snapshot ? children : NULL;
+        refuse_if(function, format(function, "!ntl_body_step(context, %s.count)", children), NULL);
         struct operand index = open_indexes(function, format(function, "%s.count", children));
         struct operand child = computed(
             inferred_of(KIND_ENTITY),
@@ -208,6 +210,7 @@ static void lower_generic_for(struct function *function, const struct lua_statem
         values = is_indexed ? pair_of(function, index, child) : one_result(function, child);
     } else if (is_indexed || id == BUILTIN_EACH) {
         values = is_indexed ? open_ipairs(function, source) : open_each(function, call);
+        charge_step(function);
     } else {
         function->span = call->span;
         give_up(function, "it loops over something other than each, ipairs or e:children()");

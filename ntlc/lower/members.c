@@ -112,7 +112,7 @@ static struct operand component_of(struct function *function, struct operand ent
     type.kinds |= KIND_NIL;
     touch_world(function);
     return computed(type,
-                    format(function, "((%s *)ntl_body_get(context, %s, %s, sizeof(%s)))", type_name,
+                    format(function, "((%s *)ntl_held_get(context, %s, %s, sizeof(%s)))", type_name,
                            entity.code, c_name(function->arena, &component->declaration, C_ID),
                            type_name));
 }

@@ -203,7 +203,7 @@ const char *find_children(struct function *function, const struct lua_expression
         checked(function,
                 format(function, "ntl_snapshot_children(context, %s, &%s)", parent.code, children));
     } else {
-        text_line(function->code, "ntl_children %s = ntl_body_children(context, %s);", children,
+        text_line(function->code, "ntl_children %s = ntl_held_children(context, %s);", children,
                   parent.code);
     }
     return children;
@@ -234,17 +234,20 @@ static struct operand lower_question(struct invocation *call)
                       component_id(function, operand_at(function, &call->arguments, 0)));
         return truth(format(function, "(%s == NTL_OK)", checked(function, code)));
     case BUILTIN_HAS:
-        return truth(format(function, "ntl_body_has(context, %s, %s)", entity,
+        return truth(format(function, "ntl_held_has(context, %s, %s)", entity,
                             component_id(function, operand_at(function, &call->arguments, 0))));
     case BUILTIN_IS:
-        return truth(format(function, "((ntl_body_families(context, %s) & (ntl_families)%s) != 0)",
+        return truth(format(function, "((ntl_held_families(context, %s) & (ntl_families)%s) != 0)",
                             entity, integer_argument(call, 0).code));
     case BUILTIN_ALIVE:
-        return truth(format(function, "ntl_body_alive(context, %s)", entity));
+        return truth(format(function, "ntl_held_alive(context, %s)", entity));
     default:
-        return computed(
-            inferred_of(call->builtin->result),
-            format(function, "ntl_context_%s(context, %s)", call->builtin->name, entity));
+        return computed(inferred_of(call->builtin->result),
+                        format(function,
+                               call->builtin->id == BUILTIN_PARENT
+                                   ? "ntl_held_parent(context, %s)"
+                                   : "ntl_context_prototype(context, %s)",
+                               entity));
     }
 }
 

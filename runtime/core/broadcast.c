@@ -7,7 +7,7 @@ typedef struct broadcast {
     uint32_t route;
     ntl_families families;
     const void *value;
-    size_t size;
+    size_t size; /* zero for Tick, which is read-only and so needs no copy for each entity */
     void *copy;
 } broadcast;
 
@@ -45,18 +45,31 @@ static treatment choose_treatment(const broadcast *message, uint32_t number)
     return BATCH;
 }
 
-static void walk(const broadcast *message, const ntl_chunk *chunk, uint32_t row, uint32_t end)
+/* `pipe` is that of the regular rows, or NULL if all of these are irregular. */
+static void walk(const broadcast *message, const ntl_chunk *chunk, uint32_t row, uint32_t end,
+                 const ntl_step *pipe)
 {
     ntl_context *context = message->context;
-    for (; row < end && !context->runaway; row++) {
+    int64_t cost = context->head.nesting ? NTL_DELIVERY_STEPS : 0;
+    for (; row < end; row++) {
         uint32_t index = chunk->slots[row];
         const ntl_slot *slot = &context->head.slots[index];
-        if ((slot->state & NTL_SLOT_ALIVE) && reaches(message, slot->state >> NTL_SHAPE_SHIFT) &&
-            ntl_charge(context)) {
-            ntl_copy(message->copy, message->value, message->size);
-            const ntl_step *pipe = ntl_shape_pipe(ntl_shape_of(context, slot), message->route);
-            pipe->run(context, ntl_handle_of(context, index), pipe, message->copy, slot->location);
+        const ntl_step *own = pipe;
+        if (!pipe || ntl_bits_has(chunk->irregular, row)) {
+            if (!(slot->state & NTL_SLOT_ALIVE) ||
+                !reaches(message, slot->state >> NTL_SHAPE_SHIFT)) {
+                continue;
+            }
+            own = ntl_shape_pipe(ntl_shape_of(context, slot), message->route);
         }
+        if (!ntl_body_step(context, cost)) {
+            return;
+        }
+        if (message->size) {
+            ntl_copy(message->copy, message->value, message->size);
+        }
+        own->run(context, (ntl_entity)slot->generation << 32 | index, own, message->copy,
+                 slot->location);
     }
 }
 
@@ -90,8 +103,9 @@ static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
     const ntl_shape *shape = context->shapes.table[pool->shape];
     treatment regular = choose_treatment(message, pool->shape);
     bool all_alive = !context->doomed_count && !context->tearing_down;
-    /* Added components that ignore this message need not break a batch into short runs. */
-    bool alike = regular == BATCH && !message->families && all_alive && !pool->thinned &&
+    /* Components that come and go but ignore this message need not break a batch into short runs.
+     */
+    bool alike = regular == BATCH && !message->families && all_alive &&
                  !ntl_bits_has(ntl_pools_altering(context, message->route), number);
     uint32_t rows = UINT32_C(1) << pool->row_bits;
     for (uint32_t first = 0; first < end && !context->runaway; first += rows) {
@@ -101,7 +115,7 @@ static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
         ntl_chunk *chunk = ntl_chunk_at(context, ntl_pool_location(pool, first));
         uint32_t count = end - first < rows ? end - first : rows;
         if (regular == WALK) {
-            walk(message, chunk, 0, count);
+            walk(message, chunk, 0, count, ntl_shape_pipe(shape, message->route));
             continue;
         }
         for (uint32_t row = 0; row < count && !context->runaway;) {
@@ -110,7 +124,7 @@ static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
                 run_batch(message, shape, (unsigned char *)chunk, row, irregular);
             }
             row = irregular + 1;
-            walk(message, chunk, irregular, row < count ? row : count);
+            walk(message, chunk, irregular, row < count ? row : count, NULL);
         }
     }
 }
@@ -121,7 +135,7 @@ static void visit_pools(broadcast message)
     const uint64_t *pools = ntl_pools_handling(context, message.route);
     uint32_t pool_count = context->schema->prototype_count;
     uint64_t visit = ntl_begin_visit(context);
-    message.copy = context->copies + context->head.nesting * context->copy_size;
+
     for (uint32_t number = ntl_bits_next(pools, 0, pool_count);
          number < pool_count && !context->runaway;
          number = ntl_bits_next(pools, number + 1, pool_count)) {
@@ -142,12 +156,12 @@ ntl_status ntl_body_broadcast(ntl_context *context, ntl_families families, ntl_i
                             .route = message - NTL_FIRST_MESSAGE,
                             .families = families,
                             .value = value,
-                            .size = ntl_message_of(context, message)->size});
+                            .size = ntl_message_of(context, message)->size,
+                            .copy = context->copies + context->head.nesting * context->copy_size});
     return context->runaway ? ntl_still_running_away(context) : NTL_OK;
 }
 
 void ntl_broadcast_tick(ntl_context *context, uint32_t route, ntl_tick_message tick)
 {
-    visit_pools(
-        (broadcast){.context = context, .route = route, .value = &tick, .size = sizeof tick});
+    visit_pools((broadcast){.context = context, .route = route, .value = &tick, .copy = &tick});
 }

@@ -144,7 +144,7 @@ ntl_status ntl_body_attach(ntl_context *context, ntl_entity entity, ntl_entity p
 
 ntl_status ntl_snapshot_children(ntl_context *context, ntl_entity entity, ntl_snapshot *snapshot)
 {
-    ntl_children children = ntl_body_children(context, entity);
+    ntl_children children = ntl_held_children(context, entity);
     size_t count = (size_t)children.count;
     *snapshot = (ntl_snapshot){context->snapshot_count, children.count};
     if (!NTL_RESERVE(&context->allocator, context->snapshots, context->snapshot_capacity,
@@ -156,8 +156,7 @@ ntl_status ntl_snapshot_children(ntl_context *context, ntl_entity entity, ntl_sn
     }
     context->snapshot_count += count;
     context->unsettled = true;
-    /* Paid for, so that a loop which keeps leaving its snapshots cannot fill memory. */
-    return ntl_body_step(context, children.count) ? NTL_OK : NTL_RUNAWAY;
+    return NTL_OK;
 }
 
 ntl_entity ntl_snapshot_at(const ntl_context *context, ntl_snapshot snapshot, int64_t index)

@@ -180,7 +180,7 @@ ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
         const ntl_initializer *given = &initializers[i];
         if (given->size) {
             size_t size = ntl_component_of(context, given->component)->type->size;
-            unsigned char *component = ntl_body_get(context, entity, given->component, size);
+            unsigned char *component = ntl_held_get(context, entity, given->component, size);
             /* The value may be this very component's. */
             memmove(component + given->offset, given->value, given->size);
         }
@@ -204,7 +204,8 @@ void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t fi
     context->passage = &passage;
     while (passage.installed < passage.shape->member_count) {
         ntl_id component = passage.shape->members[passage.installed++].component;
-        if (ntl_has_had_since(context, entity, component, passage.began)) {
+        if (side_pool_of(context, component)->hears_installed &&
+            ntl_has_had_since(context, entity, component, passage.began)) {
             ntl_announce(context, entity, NTL_ROUTE_INSTALLED, component);
         }
     }
@@ -375,6 +376,19 @@ void ntl_components_free_removed(ntl_context *context)
         context->removed_sides = side->next_removed;
         ntl_slab_give(&side_pool_of(context, side->component)->records, side);
     }
+}
+
+bool ntl_components_open(ntl_context *context)
+{
+    const ntl_schema *schema = context->schema;
+    context->side_pools =
+        ntl_allocate_zeroed(&context->allocator, schema->component_count * sizeof(ntl_side_pool));
+    for (uint32_t i = 0; context->side_pools && i < schema->handler_count; i++) {
+        const ntl_handler *handler = &schema->handlers[i];
+        side_pool_of(context, handler->component)->hears_installed |=
+            handler->message == NTL_MESSAGE_INSTALLED;
+    }
+    return context->side_pools != NULL;
 }
 
 void ntl_components_release(ntl_context *context)

@@ -8,7 +8,10 @@
 typedef struct ntl_side_pool {
     ntl_slab records;
     ntl_pages by_slot;
+    bool hears_installed; /* the component has a handler for it */
 } ntl_side_pool;
+
+bool ntl_components_open(ntl_context *context);
 
 /* Gives the entity the named components that it lacks and sets the given fields, without running
  * any handler. Changes nothing if it fails. */

@@ -64,7 +64,7 @@ ntl_id ntl_context_prototype(const ntl_context *context, ntl_entity entity)
 
 ntl_families ntl_context_families(const ntl_context *context, ntl_entity entity)
 {
-    return ntl_body_families(context, entity);
+    return ntl_body_slot(context, entity) ? ntl_held_families(context, entity) : 0;
 }
 
 void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
@@ -73,8 +73,8 @@ void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
         ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error);
         return NULL;
     }
-    return ntl_body_get(context, entity, component,
-                        ntl_component_of(context, component)->type->size);
+    size_t size = ntl_component_of(context, component)->type->size;
+    return ntl_body_slot(context, entity) ? ntl_held_get(context, entity, component, size) : NULL;
 }
 
 ntl_id ntl_context_component_at(const ntl_context *context, ntl_entity entity, size_t index)

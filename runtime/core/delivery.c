@@ -18,7 +18,7 @@ static void run_if_present(ntl_context *context, const ntl_step *step, uint64_t 
         ntl_has_had_since(context, delivery->entity, component, began)) {
         delivery->step = step;
         step->function(context, delivery->entity,
-                       ntl_body_get(context, delivery->entity, component, step->size), message);
+                       ntl_held_get(context, delivery->entity, component, step->size), message);
     }
 }
 
@@ -64,11 +64,11 @@ ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step
     return ntl_delivery_end(context, &delivery);
 }
 
-void ntl_announce(ntl_context *context, ntl_entity entity, uint32_t route, ntl_id component)
+void ntl_announce_along(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                        ntl_id component)
 {
-    const ntl_shape *shape = ntl_shape_of(context, &context->head.slots[(uint32_t)entity]);
     uint64_t began = context->head.changes;
-    for (const ntl_step *step = ntl_shape_pipe(shape, route); step->function; step++) {
+    for (const ntl_step *step = pipe; step->function; step++) {
         if (component && step->handler->component != component) {
             continue;
         }

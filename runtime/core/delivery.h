@@ -38,7 +38,17 @@ NTL_INLINE_ALWAYS ntl_status ntl_deliver(ntl_context *context, ntl_entity entity
 
 /* Delivers a message of the entity's life, to one component or, for zero, to all. It cannot be
  * cancelled, and it reaches native handlers even in a runaway, since they hold resources. */
-void ntl_announce(ntl_context *context, ntl_entity entity, uint32_t route, ntl_id component);
+void ntl_announce_along(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                        ntl_id component);
+
+static inline void ntl_announce(ntl_context *context, ntl_entity entity, uint32_t route,
+                                ntl_id component)
+{
+    const ntl_shape *shape = ntl_shape_of(context, ntl_held_slot(context, entity));
+    if (shape->pipes[route]) {
+        ntl_announce_along(context, entity, ntl_shape_pipe(shape, route), component);
+    }
+}
 
 /* Sends one wave of Tick to every entity. */
 void ntl_broadcast_tick(ntl_context *context, uint32_t route, ntl_tick_message tick);

@@ -5,37 +5,20 @@ enum {
     SMALLEST_BROOD_BITS = 2
 };
 
-/* A parent's children, in order. One that leaves becomes a hole, so that leaving takes constant
- * time; neither end is a hole, and there is no brood without a child. */
-typedef struct brood {
-    uint32_t first;
-    uint32_t end;
-    uint32_t count;
-    uint32_t capacity_bits;
-    ntl_entity children[];
-} brood;
-
-/* An entity leaves its node all zero. */
-typedef struct node {
-    ntl_entity parent;
-    brood *brood;
-    uint32_t position; /* in the parent's brood */
-} node;
-
-static node *node_at(const ntl_context *context, ntl_entity entity)
+static ntl_node *node_at(const ntl_context *context, ntl_entity entity)
 {
-    return ntl_pages_at(&context->hierarchy.nodes, (uint32_t)entity, sizeof(node));
+    return ntl_pages_at(&context->head.nodes, (uint32_t)entity, sizeof(ntl_node));
 }
 
-static inline const node *node_of(const ntl_context *context, ntl_entity entity)
+static inline const ntl_node *node_of(const ntl_context *context, ntl_entity entity)
 {
-    static const node unrelated;
+    static const ntl_node unrelated;
     const ntl_slot *slot = ntl_body_slot(context, entity);
     return slot && (slot->state & NTL_SLOT_RELATED) ? node_at(context, entity) : &unrelated;
 }
 
 /* Moves the children to the front of `to`, which may be `from`, without holes. */
-static void pack(const ntl_context *context, const brood *from, brood *to)
+static void pack(const ntl_context *context, const ntl_brood *from, ntl_brood *to)
 {
     uint32_t count = 0;
     for (uint32_t i = from->first; i < from->end; i++) {
@@ -51,14 +34,14 @@ static void pack(const ntl_context *context, const brood *from, brood *to)
     to->count = count;
 }
 
-static void give_brood(ntl_context *context, brood *old)
+static void give_brood(ntl_context *context, ntl_brood *old)
 {
     ntl_slab_give(&context->hierarchy.broods[old->capacity_bits], old);
 }
 
 /* The parent's brood with room for one more, which may be a new one that the parent does not have
  * yet; or NULL. It changes nothing that a caller could see. */
-static brood *find_room(ntl_context *context, brood *old)
+static ntl_brood *find_room(ntl_context *context, ntl_brood *old)
 {
     if (old && old->end < UINT32_C(1) << old->capacity_bits) {
         return old;
@@ -67,20 +50,20 @@ static brood *find_room(ntl_context *context, brood *old)
     while (old && old->count + old->count / 2 >= UINT64_C(1) << bits) {
         bits++;
     }
-    brood *fresh = bits < NTL_BROOD_SIZES
-                       ? ntl_slab_take(&context->hierarchy.broods[bits], &context->allocator,
-                                       sizeof(brood) + (sizeof(ntl_entity) << bits))
-                       : NULL;
+    ntl_brood *fresh = bits < NTL_BROOD_SIZES
+                           ? ntl_slab_take(&context->hierarchy.broods[bits], &context->allocator,
+                                           sizeof(ntl_brood) + (sizeof(ntl_entity) << bits))
+                           : NULL;
     if (fresh) {
-        *fresh = (brood){.capacity_bits = bits};
+        *fresh = (ntl_brood){.capacity_bits = bits};
     }
     return fresh;
 }
 
 /* The brood stays, even if it is left empty. */
-static void leave(ntl_context *context, ntl_entity entity, brood *siblings)
+static void leave(ntl_context *context, ntl_entity entity, ntl_brood *siblings)
 {
-    node *child = node_at(context, entity);
+    ntl_node *child = node_at(context, entity);
     if (context->head.slots[(uint32_t)entity].state & NTL_SLOT_NAMED) {
         ntl_names_drop(context, (uint32_t)entity);
     }
@@ -102,7 +85,7 @@ bool ntl_context_detach(ntl_context *context, ntl_entity entity)
     if (!parent || (context->head.slots[(uint32_t)entity].state & NTL_SLOT_PINNED)) {
         return false;
     }
-    node *above = node_at(context, parent);
+    ntl_node *above = node_at(context, parent);
     leave(context, entity, above->brood);
     if (!above->brood->count) {
         give_brood(context, above->brood);
@@ -132,10 +115,12 @@ static ntl_status attach(ntl_context *context, ntl_entity entity, ntl_entity par
     if (holder != entity && ntl_body_alive(context, holder)) {
         return ntl_refuse(context, NTL_INVALID, "cannot attach as '%s': that name is taken", name);
     }
-    ntl_pages *nodes = &context->hierarchy.nodes;
-    node *child = ntl_pages_make(nodes, &context->allocator, (uint32_t)entity, sizeof(node));
-    node *above = ntl_pages_make(nodes, &context->allocator, (uint32_t)parent, sizeof(node));
-    brood *siblings =
+    ntl_pages *nodes = &context->head.nodes;
+    ntl_node *child =
+        ntl_pages_make(nodes, &context->allocator, (uint32_t)entity, sizeof(ntl_node));
+    ntl_node *above =
+        ntl_pages_make(nodes, &context->allocator, (uint32_t)parent, sizeof(ntl_node));
+    ntl_brood *siblings =
         child && above && (!name || ntl_names_reserve(context, (uint32_t)entity, copies_name))
             ? find_room(context, above->brood)
             : NULL;
@@ -207,20 +192,20 @@ ntl_entity ntl_context_parent(const ntl_context *context, ntl_entity entity)
 
 ntl_entity ntl_context_first_child(const ntl_context *context, ntl_entity entity)
 {
-    const brood *own = node_of(context, entity)->brood;
+    const ntl_brood *own = node_of(context, entity)->brood;
     return own ? own->children[own->first] : 0;
 }
 
 ntl_entity ntl_hierarchy_last_child(const ntl_context *context, ntl_entity entity)
 {
-    const brood *own = node_of(context, entity)->brood;
+    const ntl_brood *own = node_of(context, entity)->brood;
     return own ? own->children[own->end - 1] : 0;
 }
 
 ntl_entity ntl_context_next_sibling(const ntl_context *context, ntl_entity entity)
 {
-    const node *child = node_of(context, entity);
-    const brood *siblings = child->parent ? node_at(context, child->parent)->brood : NULL;
+    const ntl_node *child = node_of(context, entity);
+    const ntl_brood *siblings = child->parent ? node_at(context, child->parent)->brood : NULL;
     for (uint32_t i = child->position + 1; siblings && i < siblings->end; i++) {
         if (siblings->children[i]) {
             return siblings->children[i];
@@ -229,21 +214,14 @@ ntl_entity ntl_context_next_sibling(const ntl_context *context, ntl_entity entit
     return 0;
 }
 
-ntl_children ntl_body_children(ntl_context *context, ntl_entity entity)
+void ntl_body_pack(ntl_context *context, ntl_brood *brood)
 {
-    brood *own = node_of(context, entity)->brood;
-    if (!own) {
-        return (ntl_children){0};
-    }
-    if (own->count != own->end - own->first) {
-        pack(context, own, own);
-    }
-    return (ntl_children){&own->children[own->first], own->count};
+    pack(context, brood, brood);
 }
 
 void ntl_hierarchy_release(ntl_context *context)
 {
-    ntl_pages_release(&context->hierarchy.nodes, &context->allocator, sizeof(node));
+    ntl_pages_release(&context->head.nodes, &context->allocator, sizeof(ntl_node));
     for (size_t i = 0; i < NTL_BROOD_SIZES; i++) {
         ntl_slab_release(&context->hierarchy.broods[i], &context->allocator);
     }

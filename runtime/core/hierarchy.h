@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct ntl_hierarchy {
-    ntl_pages nodes; /* by slot */
+
     ntl_slab broods[NTL_BROOD_SIZES];
 } ntl_hierarchy;
 

@@ -2,7 +2,7 @@
 #ifndef NTL_CORE_MEMORY_H
 #define NTL_CORE_MEMORY_H
 
-#include <ntl/world.h>
+#include <ntl/body.h>
 
 #include <string.h>
 
@@ -44,8 +44,11 @@ static inline void ntl_copy(void *target, const void *source, size_t size)
     if (size - 8 <= 8) {
         memcpy(to, from, 8);
         memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size == 4) {
+    } else if (size - 4 < 4) {
         memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size == 1) {
+        *to = *from;
     } else if (size - 16 <= 16) {
         memcpy(to, from, 16);
         memcpy(to + size - 16, from + size - 16, 16);
@@ -81,23 +84,7 @@ static inline void ntl_slab_give(ntl_slab *slab, void *record)
     slab->free = record;
 }
 
-/* A sparse array of zeroed records that never move, for what only some entities have. All zero is
- * an empty one. */
-typedef struct ntl_pages {
-    unsigned char **pages;
-    size_t capacity;
-} ntl_pages;
-
-enum {
-    NTL_PAGE_RECORDS = 512
-};
-
-/* A record whose page is known to exist. */
-static inline void *ntl_pages_at(const ntl_pages *pages, uint32_t index, size_t size)
-{
-    return pages->pages[index / NTL_PAGE_RECORDS] + index % NTL_PAGE_RECORDS * size;
-}
-
+/* The rest of ntl_pages. */
 bool ntl_pages_add(ntl_pages *pages, const ntl_allocator *allocator, size_t page, size_t size);
 
 /* The record, with its page made if need be; NULL if memory runs out. */

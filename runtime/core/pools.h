@@ -29,7 +29,7 @@ typedef struct ntl_pool {
     uint32_t shape;    /* the prototype's own; zero until the first spawn */
     uint32_t column_count;
     uint32_t irregular_count;
-    bool thinned;        /* some entity has had one of the prototype's components removed */
+
     ntl_column *columns; /* as the prototype's parts */
     uint32_t *chunks;    /* numbers in the context's table */
     size_t chunk_capacity;

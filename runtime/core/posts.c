@@ -1,4 +1,4 @@
-#include "core/action.h"
+#include "core/delivery.h"
 #include "core/values.h"
 
 enum {
@@ -59,14 +59,12 @@ static void file_by_id(ntl_posts *posts, ntl_pending *pending)
     *bucket = pending;
 }
 
-static bool make_room_for_id(ntl_context *context)
+NTL_INLINE_NEVER bool grow_buckets(ntl_context *context)
 {
     ntl_posts *posts = &context->posts;
     ntl_pending **old = posts->buckets;
     size_t old_count = posts->bucket_count;
-    if (posts->count < old_count) {
-        return true;
-    }
+
     size_t count = old_count ? 2 * old_count : FIRST_BUCKETS;
     ntl_pending **buckets = ntl_allocate_zeroed(&context->allocator, count * sizeof *buckets);
     if (!buckets) {
@@ -89,7 +87,7 @@ static size_t record_size(const ntl_context *context, ntl_id message)
     return sizeof(ntl_pending) + ntl_message_of(context, message)->size;
 }
 
-static ntl_status check_post(ntl_context *context, ntl_entity entity, ntl_id message)
+NTL_INLINE_ALWAYS ntl_status check_post(ntl_context *context, ntl_entity entity, ntl_id message)
 {
     if (!ntl_charge(context)) {
         return NTL_RUNAWAY;
@@ -110,14 +108,15 @@ static ntl_status check_post(ntl_context *context, ntl_entity entity, ntl_id mes
 }
 
 /* A record that is known by its id but waits nowhere yet, or NULL. */
-static ntl_pending *create(ntl_context *context, ntl_entity entity, ntl_id message,
-                           const void *value, ntl_timer id)
+NTL_INLINE_ALWAYS ntl_pending *create(ntl_context *context, ntl_entity entity, ntl_id message,
+                                      const void *value, ntl_timer id)
 {
     ntl_posts *posts = &context->posts;
     size_t size = record_size(context, message);
     ntl_slab *slab = &posts->slabs[message - NTL_FIRST_MESSAGE];
-    ntl_pending *pending =
-        make_room_for_id(context) ? ntl_slab_take(slab, &context->allocator, size) : NULL;
+    ntl_pending *pending = posts->count < posts->bucket_count || grow_buckets(context)
+                               ? ntl_slab_take(slab, &context->allocator, size)
+                               : NULL;
     if (!pending) {
         return NULL;
     }
@@ -166,7 +165,7 @@ static void drop(ntl_context *context, ntl_pending *pending)
 static void deliver(ntl_context *context, ntl_pending *pending)
 {
     unlink_pending(context, pending);
-    ntl_body_send(context, pending->entity, pending->message, pending->value);
+    ntl_deliver(context, pending->entity, pending->message, pending->value);
     recycle(context, pending);
 }
 
@@ -193,7 +192,8 @@ ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id me
 {
     ntl_posts *posts = &context->posts;
     const ntl_allocator *allocator = &context->allocator;
-    if (!ntl_check_seconds("a delay", seconds, context->error)) {
+    if (NTL_UNLIKELY(!ntl_is_duration(seconds))) {
+        ntl_check_seconds("a delay", seconds, context->error);
         return NTL_INVALID;
     }
     ntl_status status = check_post(context, entity, message);

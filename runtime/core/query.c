@@ -117,7 +117,7 @@ static ntl_entity find_columns(ntl_query *query, ntl_entity entity)
 {
     for (uint32_t i = 0; entity && i < query->component_count; i++) {
         ntl_id id = query->components[i];
-        query->columns[i] = ntl_body_get(query->context, entity, id,
+        query->columns[i] = ntl_held_get(query->context, entity, id,
                                          ntl_component_of(query->context, id)->type->size);
     }
     return entity;

@@ -9,13 +9,6 @@ enum {
 /* Past this many spokes a double no longer counts them, and the heap takes every timer. */
 static const double LAST_SPOKE = 0x1p52;
 
-/* The keys are repeated here so that sifting stays inside the heap's own memory. */
-typedef struct ntl_heap_entry {
-    double due;
-    int64_t serial;
-    ntl_waiter *waiter;
-} ntl_heap_entry;
-
 static bool fires_before(const ntl_heap_entry *a, const ntl_heap_entry *b)
 {
     return a->due < b->due || (a->due == b->due && a->serial < b->serial);
@@ -67,11 +60,6 @@ void ntl_schedule_open(ntl_schedule *schedule)
 void ntl_schedule_release(ntl_schedule *schedule, const ntl_allocator *allocator)
 {
     NTL_RELEASE_ARRAY(allocator, schedule->heap, schedule->heap_capacity);
-}
-
-bool ntl_schedule_reserve(ntl_schedule *schedule, const ntl_allocator *allocator, size_t count)
-{
-    return NTL_RESERVE(allocator, schedule->heap, schedule->heap_capacity, count);
 }
 
 static uint64_t spoke_at(double time)

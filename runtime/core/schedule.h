@@ -33,8 +33,15 @@ typedef struct ntl_spoke {
     double latest; /* infinite if they are out of order */
 } ntl_spoke;
 
+/* The keys are repeated here so that sifting stays inside the heap's own memory. */
+typedef struct ntl_heap_entry {
+    double due;
+    int64_t serial;
+    ntl_waiter *waiter;
+} ntl_heap_entry;
+
 typedef struct ntl_schedule {
-    struct ntl_heap_entry *heap;
+    ntl_heap_entry *heap;
     size_t heap_count;
     size_t heap_capacity;
     uint64_t next_spoke; /* counted from the world's beginning */
@@ -63,7 +70,11 @@ void ntl_schedule_open(ntl_schedule *schedule);
 void ntl_schedule_release(ntl_schedule *schedule, const ntl_allocator *allocator);
 
 /* Makes room for that many timers in all. Nothing else here can fail. */
-bool ntl_schedule_reserve(ntl_schedule *schedule, const ntl_allocator *allocator, size_t count);
+static inline bool ntl_schedule_reserve(ntl_schedule *schedule, const ntl_allocator *allocator,
+                                        size_t count)
+{
+    return NTL_RESERVE(allocator, schedule->heap, schedule->heap_capacity, count);
+}
 
 /* Takes a waiter with its due time and serial set. */
 void ntl_schedule_add(ntl_schedule *schedule, ntl_waiter *waiter);

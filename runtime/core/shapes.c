@@ -88,6 +88,23 @@ static ntl_pipe_function *choose_runner(const ntl_schema *schema, const ntl_step
     return ntl_walk_pipe;
 }
 
+/* Whether a batch over the prototype's own shape would do the wrong thing for the other. */
+static bool differs(const ntl_shape *own, const ntl_shape *other, uint32_t route)
+{
+    const ntl_step *step = ntl_shape_pipe(own, route);
+    const ntl_step *theirs = ntl_shape_pipe(other, route);
+    for (; step->function && step->handler == theirs->handler && step->place == theirs->place;
+         step++, theirs++) {
+        for (uint32_t i = 0; i < step->handler->sibling_count; i++) {
+            uint32_t sibling = step->handler->siblings[i] - NTL_FIRST_COMPONENT;
+            if (own->places[sibling] != other->places[sibling]) {
+                return true;
+            }
+        }
+    }
+    return step->function || theirs->function;
+}
+
 /* Turns each route's count of handlers into the place of its pipe, and fills the pipes. */
 static void build_pipes(ntl_context *context, ntl_shape *shape)
 {
@@ -116,14 +133,15 @@ static void build_pipes(ntl_context *context, ntl_shape *shape)
                         (ntl_step){NULL,
                                    handler->function ? handler->function : context->run_script,
                                    member.place, component->type->size, handler});
-            if (member.place == NTL_PLACE_SIDE) {
-                ntl_bits_add(ntl_pools_altering(context, route), shape->pool);
-            }
         }
     }
     for (uint32_t route = 0; route < context->route_count; route++) {
         ntl_step *pipe = &shape->steps[shape->pipes[route]];
         pipe->run = choose_runner(schema, pipe);
+        if (!shape->is_own &&
+            differs(context->shapes.table[context->pools[shape->pool].shape], shape, route)) {
+            ntl_bits_add(ntl_pools_altering(context, route), shape->pool);
+        }
     }
 }
 
@@ -163,7 +181,7 @@ static ntl_shape *build_shape(ntl_context *context, uint32_t pool, uint32_t memb
     }
     shape->has_sides = columns < member_count;
     shape->is_own = !shape->has_sides && columns == prototype->part_count;
-    context->pools[pool].thinned |= columns < prototype->part_count;
+
     build_pipes(context, shape);
     shape->greets = prototype->child_count || shape->pipes[NTL_ROUTE_INSTALLED] ||
                     shape->pipes[NTL_ROUTE_SPAWNED];

@@ -74,8 +74,8 @@ typedef struct ntl_shapes {
     ntl_shape_edge edges[NTL_SHAPE_EDGES];
 
     /* Sets of pools, which only grow. For each route, those in which some shape handles it; again
-     * for each route, those in which an added component does; for each component, those in which
-     * some shape has it. */
+     * for each route, those in which a shape does so otherwise than the prototype's own; for each
+     * component, those in which some shape has it. */
     uint64_t *pool_sets;
     size_t pool_set_words;
 } ntl_shapes;

@@ -55,15 +55,13 @@ bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc)
 
     context->copies = ntl_allocate(allocator, copies_bytes(context));
     context->pools = ntl_allocate_zeroed(allocator, schema->prototype_count * sizeof(ntl_pool));
-    context->side_pools =
-        ntl_allocate_zeroed(allocator, schema->component_count * sizeof(ntl_side_pool));
 
     context->head.globals = ntl_allocate(allocator, schema->globals->size);
     if (context->head.globals) {
         memcpy(context->head.globals, schema->globals->defaults, schema->globals->size);
     }
-    return context->copies && context->pools && context->side_pools && context->head.globals &&
-           ntl_posts_open(context) && ntl_shapes_open(context);
+    return context->copies && context->pools && context->head.globals &&
+           ntl_components_open(context) && ntl_posts_open(context) && ntl_shapes_open(context);
 }
 
 void ntl_state_release(ntl_context *context)

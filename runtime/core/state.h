@@ -22,9 +22,9 @@ enum {
     NTL_DELIVERY_STEPS = 4
 };
 
-/* More flags of a slot, beside NTL_SLOT_ALIVE. */
+/* More flags of a slot, beside those of <ntl/body.h>. */
 enum {
-    NTL_SLOT_RELATED = 2, /* has a node in the hierarchy */
+
     NTL_SLOT_TIMED = 4,   /* has had a timer */
     NTL_SLOT_MOURNED = 8, /* teardown has begun */
     NTL_SLOT_CLOSED = 16, /* its children are torn down */

@@ -322,9 +322,8 @@ bool ntl_check_child_name(const char *name, char *error)
 
 bool ntl_check_seconds(const char *what, double seconds, char *error)
 {
-    return (seconds >= 0 && isfinite(seconds)) ||
-           reject(error, "%s must be zero or more seconds, not %s", what,
-                  ntl_spell_number(seconds).digits);
+    return ntl_is_duration(seconds) || reject(error, "%s must be zero or more seconds, not %s",
+                                              what, ntl_spell_number(seconds).digits);
 }
 
 bool ntl_check_message_slowly(const ntl_schema *schema, ntl_id message, const void *value,

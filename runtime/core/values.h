@@ -46,6 +46,11 @@ static inline bool ntl_check_initializers(const ntl_schema *schema,
 /* That a child may have this name. NULL is none. */
 bool ntl_check_child_name(const char *name, char *error);
 
+static inline bool ntl_is_duration(double seconds)
+{
+    return seconds >= 0 && seconds < HUGE_VAL;
+}
+
 /* That it is a finite length of time, zero or more. */
 bool ntl_check_seconds(const char *what, double seconds, char *error);
 

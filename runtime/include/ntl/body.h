@@ -12,12 +12,14 @@
 #define NTL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NTL_COLD __attribute__((cold))
 #define NTL_PURE __attribute__((pure))
+#define NTL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define NTL_INLINE_ALWAYS static inline __attribute__((always_inline))
 #define NTL_INLINE_NEVER static __attribute__((noinline))
 #else
 #define NTL_UNLIKELY(condition) (condition)
 #define NTL_COLD
 #define NTL_PURE
+#define NTL_ASSUME(condition) ((void)0)
 #define NTL_INLINE_ALWAYS static inline
 #define NTL_INLINE_NEVER static
 #endif
@@ -34,10 +36,45 @@ enum {
     NTL_ROW_MASK = (1 << NTL_ROW_BITS) - 1,
     NTL_SHAPE_SHIFT = 8,
     NTL_SLOT_ALIVE = 1,
+    NTL_SLOT_RELATED = 2, /* has a node in the hierarchy */
     /* A component's place in a shape: one of these, or its column's offset in the chunk. */
     NTL_PLACE_ABSENT = 0,
     NTL_PLACE_SIDE = 1
 };
+
+/* A sparse array of zeroed records that never move, for what only some entities have. All zero is
+ * an empty one. */
+typedef struct ntl_pages {
+    unsigned char **pages;
+    size_t capacity;
+} ntl_pages;
+
+enum {
+    NTL_PAGE_RECORDS = 512
+};
+
+/* A record whose page is known to exist. */
+NTL_INLINE_ALWAYS void *ntl_pages_at(const ntl_pages *pages, uint32_t index, size_t size)
+{
+    return pages->pages[index / NTL_PAGE_RECORDS] + index % NTL_PAGE_RECORDS * size;
+}
+
+/* A parent's children, in order. One that leaves becomes a hole, so that leaving takes constant
+ * time; neither end is a hole, and there is no brood without a child. */
+typedef struct ntl_brood {
+    uint32_t first;
+    uint32_t end;
+    uint32_t count;
+    uint32_t capacity_bits;
+    ntl_entity children[];
+} ntl_brood;
+
+/* An entity leaves its node all zero. */
+typedef struct ntl_node {
+    ntl_entity parent;
+    ntl_brood *brood;
+    uint32_t position; /* in the parent's brood */
+} ntl_node;
 
 /* The start of every ntl_context: what compiled code reads without a call. */
 typedef struct ntl_context_head {
@@ -52,6 +89,7 @@ typedef struct ntl_context_head {
     const uint32_t **places; /* by shape, then by component */
     ntl_families *families;  /* by shape */
     unsigned char **chunks;
+    ntl_pages nodes; /* by slot */
     void *globals;
     double now;
     uintptr_t stack_floor; /* compiled Lua that recurses below this address runs away */
@@ -89,10 +127,75 @@ NTL_INLINE_ALWAYS bool ntl_body_alive(const ntl_context *context, ntl_entity ent
     return ntl_body_live_slot(context, entity) != NULL;
 }
 
-NTL_INLINE_ALWAYS ntl_families ntl_body_families(const ntl_context *context, ntl_entity entity)
+/* A component that the entity has, and that was added after it spawned. */
+NTL_API NTL_PURE void *ntl_body_side(const ntl_context *context, ntl_entity entity,
+                                     ntl_id component);
+
+/* Moves a brood's children together. */
+NTL_API void ntl_body_pack(ntl_context *context, ntl_brood *brood);
+
+/* The ntl_held_ calls are for an entity that is not torn down. No entity is torn down while a body
+ * runs, so that is any entity that compiled code holds, and it need not check a handle again. */
+NTL_INLINE_ALWAYS const ntl_slot *ntl_held_slot(const ntl_context *context, ntl_entity entity)
 {
-    const ntl_slot *slot = ntl_body_slot(context, entity);
-    return slot ? ((const ntl_context_head *)context)->families[slot->state >> NTL_SHAPE_SHIFT] : 0;
+    return &((const ntl_context_head *)context)->slots[(uint32_t)entity];
+}
+
+NTL_INLINE_ALWAYS bool ntl_held_alive(const ntl_context *context, ntl_entity entity)
+{
+    return ntl_held_slot(context, entity)->state & NTL_SLOT_ALIVE;
+}
+
+NTL_INLINE_ALWAYS ntl_families ntl_held_families(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_context_head *head = (const ntl_context_head *)context;
+    return head->families[ntl_held_slot(context, entity)->state >> NTL_SHAPE_SHIFT];
+}
+
+NTL_INLINE_ALWAYS uint32_t ntl_held_place(const ntl_context *context, ntl_entity entity,
+                                          ntl_id component)
+{
+    const ntl_context_head *head = (const ntl_context_head *)context;
+    return head->places[ntl_held_slot(context, entity)->state >> NTL_SHAPE_SHIFT]
+                       [component - NTL_FIRST_COMPONENT];
+}
+
+NTL_INLINE_ALWAYS bool ntl_held_has(const ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    return ntl_held_place(context, entity, component) != NTL_PLACE_ABSENT;
+}
+
+/* The component, whose struct has `size` bytes, or NULL. */
+NTL_INLINE_ALWAYS void *ntl_held_get(const ntl_context *context, ntl_entity entity,
+                                     ntl_id component, size_t size)
+{
+    uint32_t place = ntl_held_place(context, entity, component);
+    if (NTL_UNLIKELY(place <= NTL_PLACE_SIDE)) {
+        return place == NTL_PLACE_SIDE ? ntl_body_side(context, entity, component) : NULL;
+    }
+    uint32_t location = ntl_held_slot(context, entity)->location;
+    unsigned char *found = ((const ntl_context_head *)context)->chunks[location >> NTL_ROW_BITS] +
+                           place + (location & NTL_ROW_MASK) * size;
+    NTL_ASSUME(found != NULL);
+    return found;
+}
+
+/* NULL for an entity that has never had a parent or a child. */
+NTL_INLINE_ALWAYS ntl_node *ntl_held_node(const ntl_context *context, ntl_entity entity)
+{
+    if (!(ntl_held_slot(context, entity)->state & NTL_SLOT_RELATED)) {
+        return NULL;
+    }
+    ntl_node *node =
+        ntl_pages_at(&((const ntl_context_head *)context)->nodes, (uint32_t)entity, sizeof *node);
+    NTL_ASSUME(node != NULL);
+    return node;
+}
+
+NTL_INLINE_ALWAYS ntl_entity ntl_held_parent(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_node *node = ntl_held_node(context, entity);
+    return node ? node->parent : 0;
 }
 
 /* An entity's children in order, valid until one is attached, detached or torn down. */
@@ -101,27 +204,17 @@ typedef struct ntl_children {
     int64_t count;
 } ntl_children;
 
-NTL_API ntl_children ntl_body_children(ntl_context *context, ntl_entity entity);
-
-/* A component that the entity has, and that was added after it spawned. */
-NTL_API NTL_PURE void *ntl_body_side(const ntl_context *context, ntl_entity entity,
-                                     ntl_id component);
-
-/* The component, whose struct has `size` bytes, or NULL. */
-NTL_INLINE_ALWAYS void *ntl_body_get(const ntl_context *context, ntl_entity entity,
-                                     ntl_id component, size_t size)
+NTL_INLINE_ALWAYS ntl_children ntl_held_children(ntl_context *context, ntl_entity entity)
 {
-    const ntl_context_head *head = (const ntl_context_head *)context;
-    const ntl_slot *slot = ntl_body_slot(context, entity);
-    if (!slot) {
-        return NULL;
+    const ntl_node *node = ntl_held_node(context, entity);
+    ntl_brood *brood = node ? node->brood : NULL;
+    if (!brood) {
+        return (ntl_children){0};
     }
-    uint32_t place = head->places[slot->state >> NTL_SHAPE_SHIFT][component - NTL_FIRST_COMPONENT];
-    if (NTL_UNLIKELY(place <= NTL_PLACE_SIDE)) {
-        return place == NTL_PLACE_SIDE ? ntl_body_side(context, entity, component) : NULL;
+    if (NTL_UNLIKELY(brood->count != brood->end - brood->first)) {
+        ntl_body_pack(context, brood);
     }
-    return head->chunks[slot->location >> NTL_ROW_BITS] + place +
-           (slot->location & NTL_ROW_MASK) * size;
+    return (ntl_children){&brood->children[brood->first], brood->count};
 }
 
 /* Declares the action a runaway for want of steps, unless it is one already. */

@@ -448,13 +448,6 @@ static inline void *ntl_body_globals(const ntl_context *context)
     return ((const ntl_context_head *)context)->globals;
 }
 
-static inline bool ntl_body_has(const ntl_context *context, ntl_entity entity, ntl_id component)
-{
-    const ntl_context_head *head = (const ntl_context_head *)context;
-    const ntl_slot *slot = ntl_body_slot(context, entity);
-    return slot && head->places[slot->state >> NTL_SHAPE_SHIFT][component - NTL_FIRST_COMPONENT];
-}
-
 /* Whether a status is an error in Lua. A gone entity or a missing component is an answer. */
 static inline bool ntl_is_error(ntl_status status)
 {
