@@ -26,7 +26,7 @@ function(ntl_add_schema target file)
         message(FATAL_ERROR "ntl_add_schema: ${target} already has a schema that writes ${stem}.h")
     endif()
 
-    set(options ${schema_OPTIONS})
+    set(options ${NTL_SCHEMA_OPTIONS} ${schema_OPTIONS})
     if(schema_NO_COMPILE)
         list(APPEND options --no-compile)
     endif()
