@@ -68,6 +68,9 @@ struct inferred analyze_unary(struct analysis *analysis, const struct lua_expres
 struct inferred analyze_binary(struct analysis *analysis, const struct lua_expression *expression);
 
 /* members.c */
+/* The `a` of `a.b[c].d`. */
+const struct lua_expression *indexed_root(const struct lua_expression *expression);
+bool is_global(const struct lua_expression *expression);
 struct inferred analyze_member(struct analysis *analysis, const struct lua_expression *expression);
 void analyze_member_store(struct analysis *analysis, const struct lua_expression *target,
                           struct inferred value, const struct lua_expression *source);

@@ -23,7 +23,9 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
 bool is_never(struct inferred value, uint32_t kinds, const struct lua_expression *source)
 {
     bool is_written_out =
-        source && (source->kind == LUA_EXPRESSION_NIL || source->kind == LUA_EXPRESSION_FALSE);
+        source &&
+        (source->kind == LUA_EXPRESSION_NIL || source->kind == LUA_EXPRESSION_FALSE ||
+         (source->kind == LUA_EXPRESSION_UNARY && source->as.unary.operation == LUA_OPERATOR_NOT));
     uint32_t telling = is_written_out ? value.kinds : inferred_substance(value);
     return telling && !(telling & (kinds | KIND_UNKNOWN));
 }

@@ -245,7 +245,8 @@ static struct instance *analyze_handler(struct analysis *analysis, const struct 
         inferred_of_field(handler->message->type, is_tick ? ORIGIN_CONSTANT : ORIGIN_SHARED, NULL),
         inferred_of(KIND_ENTITY),
     };
-    struct inferred_list arguments = {.values = {types, COUNT_OF(types)}, .is_reached = true};
+    struct inferred_list arguments = {.values = {.items = types, .count = COUNT_OF(types)},
+                                      .is_reached = true};
     return analyze_chunk(analysis, handler->chunk, &arguments);
 }
 

@@ -37,6 +37,19 @@ static struct span key_span(const struct lua_expression *expression)
                                                     : expression->as.index.key->span;
 }
 
+const struct lua_expression *indexed_root(const struct lua_expression *expression)
+{
+    while (expression->kind == LUA_EXPRESSION_FIELD || expression->kind == LUA_EXPRESSION_INDEX) {
+        expression = indexed_object(expression);
+    }
+    return expression;
+}
+
+bool is_global(const struct lua_expression *expression)
+{
+    return expression->kind == LUA_EXPRESSION_NAME && !expression->as.name.local;
+}
+
 struct gathering {
     struct inferred others;
     ARRAY(const struct known_table *) tables;
@@ -405,7 +418,10 @@ void analyze_member_store(struct analysis *analysis, const struct lua_expression
     if (object.kinds != KIND_REFERENCE) {
         return;
     }
-    check_writable(analysis, object, target->span);
+    /* check_names reports what starts with a constant's own name. */
+    if (!is_global(indexed_root(target))) {
+        check_writable(analysis, object, target->span);
+    }
     const struct record *record = object.type->record;
     if (record && name) {
         const struct field *field = find_field(analysis, record, name, key_span(target));

@@ -83,11 +83,6 @@ static void suggest_name(const struct name_check *check, struct diagnostic *diag
     }
 }
 
-static bool is_global(const struct lua_expression *expression)
-{
-    return expression->kind == LUA_EXPRESSION_NAME && !expression->as.name.local;
-}
-
 static bool is_protected_call(const struct lua_expression *expression)
 {
     if (expression->kind != LUA_EXPRESSION_CALL || !is_global(expression->as.call.callee)) {
@@ -132,10 +127,7 @@ static void check_target(const struct lua_visitor *visitor, const struct lua_exp
 {
     const struct name_check *check = visitor->user;
     struct analysis *analysis = check->analysis;
-    const struct lua_expression *root = target;
-    while (root->kind == LUA_EXPRESSION_FIELD || root->kind == LUA_EXPRESSION_INDEX) {
-        root = indexed_object(root);
-    }
+    const struct lua_expression *root = indexed_root(target);
     const char *name = is_global(root) ? root->as.name.text : NULL;
     if (name && is_known(analysis, name) && (root == target || strcmp(name, "globals") != 0)) {
         const struct declaration *declaration = schema_find(analysis->schema, name);

@@ -192,7 +192,8 @@ static void analyze_generic_for(struct analysis *analysis, const struct lua_stat
     enum builtin_id id = iterator ? iterator->id : BUILTIN_OTHER;
 
     struct inferred items[] = {inferred_of(KIND_ENTITY), inferred_of(KIND_NIL)};
-    struct inferred_list yields = {.values = {items, COUNT_OF(items)}, .is_reached = is_reached};
+    struct inferred_list yields = {.values = {.items = items, .count = COUNT_OF(items)},
+                                   .is_reached = is_reached};
     if (id == BUILTIN_IPAIRS && call->as.call.arguments.count == 1) {
         items[0] = inferred_of(KIND_INTEGER);
         items[1] = item_of(analysis, call->as.call.arguments.items[0]);
