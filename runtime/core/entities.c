@@ -86,8 +86,10 @@ static void abandon(ntl_context *context, ntl_entity entity)
 
 static ntl_status greet(ntl_context *context, ntl_entity entity);
 
-static ntl_status spawn_child(ntl_context *context, ntl_entity parent, const ntl_child *child)
+static ntl_status spawn_child(ntl_context *context, ntl_entity parent,
+                              const ntl_prototype *prototype, uint32_t index)
 {
+    const ntl_child *child = &prototype->children[index];
     ntl_status status = make_room(context, child->prototype);
     if (status != NTL_OK) {
         return status;
@@ -99,7 +101,7 @@ static ntl_status spawn_child(ntl_context *context, ntl_entity parent, const ntl
     fill_row(context, entity, &context->pools[child->prototype - NTL_FIRST_PROTOTYPE]);
     status = ntl_components_apply(context, entity, child->initializers, child->initializer_count);
     if (status == NTL_OK) {
-        status = ntl_hierarchy_adopt(context, entity, parent, child->name);
+        status = ntl_hierarchy_adopt(context, entity, parent, index);
     }
     if (status != NTL_OK) {
         abandon(context, entity);
@@ -116,7 +118,7 @@ static ntl_status greet(ntl_context *context, ntl_entity entity)
     ntl_status status = NTL_OK;
     ntl_components_install(context, entity, 0);
     for (uint32_t i = 0; i < prototype->child_count && status == NTL_OK; i++) {
-        status = spawn_child(context, entity, &prototype->children[i]);
+        status = spawn_child(context, entity, prototype, i);
     }
     if (status == NTL_OK || status == NTL_RUNAWAY) {
         ntl_announce(context, entity, NTL_ROUTE_SPAWNED, 0);

@@ -26,6 +26,9 @@ static void pack(const ntl_context *context, const ntl_brood *from, ntl_brood *t
         if (child && i != count) {
             node_at(context, child)->position = count;
         }
+        if (count < NTL_DECLARED_CHILDREN) {
+            to->declared[count] = i < NTL_DECLARED_CHILDREN ? from->declared[i] : 0;
+        }
         to->children[count] = child;
         count += child != 0;
     }
@@ -60,6 +63,19 @@ static ntl_brood *find_room(ntl_context *context, ntl_brood *old)
     return fresh;
 }
 
+static void set_declared(ntl_brood *siblings, uint32_t position, uint32_t declared)
+{
+    if (position < NTL_DECLARED_CHILDREN) {
+        siblings->declared[position] = (uint8_t)declared;
+    }
+}
+
+static const ntl_child *declared_children(const ntl_context *context, ntl_entity parent)
+{
+    return context->schema->prototypes[ntl_shape_of(context, ntl_held_slot(context, parent))->pool]
+        .children;
+}
+
 /* The brood stays, even if it is left empty. */
 static void leave(ntl_context *context, ntl_entity entity, ntl_brood *siblings)
 {
@@ -68,6 +84,7 @@ static void leave(ntl_context *context, ntl_entity entity, ntl_brood *siblings)
         ntl_names_drop(context, (uint32_t)entity);
     }
     siblings->children[child->position] = 0;
+    set_declared(siblings, child->position, 0);
     siblings->count--;
     child->parent = 0;
     child->position = 0;
@@ -81,7 +98,7 @@ static void leave(ntl_context *context, ntl_entity entity, ntl_brood *siblings)
 
 bool ntl_context_detach(ntl_context *context, ntl_entity entity)
 {
-    ntl_entity parent = node_of(context, entity)->parent;
+    uint32_t parent = node_of(context, entity)->parent;
     if (!parent || (context->head.slots[(uint32_t)entity].state & NTL_SLOT_PINNED)) {
         return false;
     }
@@ -107,23 +124,15 @@ static bool would_cycle(const ntl_context *context, ntl_entity entity, ntl_entit
     return parent != 0;
 }
 
-static ntl_status attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
-                         const char *name, bool copies_name)
+/* Makes an entity the last child of `parent`, without a name. */
+static ntl_status link_child(ntl_context *context, ntl_entity entity, ntl_entity parent)
 {
-    /* A destroyed child gives up its name, so that it can be replaced at once. */
-    ntl_entity holder = ntl_context_child(context, parent, name);
-    if (holder != entity && ntl_body_alive(context, holder)) {
-        return ntl_refuse(context, NTL_INVALID, "cannot attach as '%s': that name is taken", name);
-    }
     ntl_pages *nodes = &context->head.nodes;
     ntl_node *child =
         ntl_pages_make(nodes, &context->allocator, (uint32_t)entity, sizeof(ntl_node));
     ntl_node *above =
         ntl_pages_make(nodes, &context->allocator, (uint32_t)parent, sizeof(ntl_node));
-    ntl_brood *siblings =
-        child && above && (!name || ntl_names_reserve(context, (uint32_t)entity, copies_name))
-            ? find_room(context, above->brood)
-            : NULL;
+    ntl_brood *siblings = child && above ? find_room(context, above->brood) : NULL;
     if (!siblings) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
@@ -132,22 +141,40 @@ static ntl_status attach(ntl_context *context, ntl_entity entity, ntl_entity par
         give_brood(context, above->brood);
     }
     above->brood = siblings;
-    if (child->parent == parent) {
+    if (child->parent == (uint32_t)parent) {
         leave(context, entity, siblings);
     } else if (child->parent) {
         ntl_context_detach(context, entity);
     }
-
     context->head.slots[(uint32_t)entity].state |= NTL_SLOT_RELATED;
     context->head.slots[(uint32_t)parent].state |= NTL_SLOT_RELATED;
-    child->parent = parent;
+    child->parent = (uint32_t)parent;
     child->position = siblings->end++;
     siblings->children[child->position] = entity;
     siblings->count++;
-    if (name) {
+    set_declared(siblings, child->position, 0);
+    return NTL_OK;
+}
+
+static ntl_status link_named_child(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                                   const char *name, bool copies_name)
+{
+    /* A destroyed child gives up its name, so that it can be replaced at once. */
+    ntl_entity holder = ntl_context_child(context, parent, name);
+    if (holder != entity && ntl_body_alive(context, holder)) {
+        return ntl_refuse(context, NTL_INVALID, "cannot attach as '%s': that name is taken", name);
+    }
+    if (!ntl_names_reserve(context, (uint32_t)entity, copies_name)) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    ntl_status status = link_child(context, entity, parent);
+    if (status == NTL_OK) {
+        if (holder) {
+            set_declared(node_at(context, parent)->brood, node_at(context, holder)->position, 0);
+        }
         ntl_names_give(context, (uint32_t)entity, (uint32_t)parent, name, copies_name);
     }
-    return NTL_OK;
+    return status;
 }
 
 ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
@@ -165,29 +192,50 @@ ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entit
         return ntl_refuse(context, NTL_INVALID,
                           "cannot attach an entity below itself: that would be a cycle");
     }
-    if (name && !ntl_check_child_name(name, context->error)) {
-        return NTL_INVALID;
+    if (!name) {
+        return link_child(context, entity, parent);
     }
-    return attach(context, entity, parent, name, true);
+    return ntl_check_child_name(name, context->error)
+               ? link_named_child(context, entity, parent, name, true)
+               : NTL_INVALID;
 }
 
 ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_entity parent,
-                               const char *name)
+                               uint32_t index)
 {
-    return attach(context, entity, parent, name, false);
+    const char *name = declared_children(context, parent)[index].name;
+    const ntl_brood *siblings = node_of(context, parent)->brood;
+    if (index >= UINT8_MAX || (siblings && (siblings->end >= NTL_DECLARED_CHILDREN ||
+                                            ntl_names_find(context, (uint32_t)parent, name)))) {
+        return link_named_child(context, entity, parent, name, false);
+    }
+    ntl_status status = link_child(context, entity, parent);
+    if (status == NTL_OK) {
+        set_declared(node_at(context, parent)->brood, node_at(context, entity)->position,
+                     index + 1);
+    }
+    return status;
 }
 
 ntl_entity ntl_context_child(const ntl_context *context, ntl_entity entity, const char *name)
 {
-    uint32_t slot = name && node_of(context, entity)->brood
-                        ? ntl_names_find(context, (uint32_t)entity, name)
-                        : 0;
+    const ntl_brood *own = node_of(context, entity)->brood;
+    if (!name || !own) {
+        return 0;
+    }
+    const ntl_child *declared = declared_children(context, entity);
+    for (uint32_t i = own->first; i < own->end && i < NTL_DECLARED_CHILDREN; i++) {
+        if (own->declared[i] && strcmp(declared[own->declared[i] - 1].name, name) == 0) {
+            return own->children[i];
+        }
+    }
+    uint32_t slot = ntl_names_find(context, (uint32_t)entity, name);
     return slot ? ntl_handle_of(context, slot) : 0;
 }
 
 ntl_entity ntl_context_parent(const ntl_context *context, ntl_entity entity)
 {
-    return node_of(context, entity)->parent;
+    return ntl_body_slot(context, entity) ? ntl_held_parent(context, entity) : 0;
 }
 
 ntl_entity ntl_context_first_child(const ntl_context *context, ntl_entity entity)

@@ -16,9 +16,9 @@ typedef struct ntl_hierarchy {
     ntl_slab broods[NTL_BROOD_SIZES];
 } ntl_hierarchy;
 
-/* ntl_context_attach for a new entity and a name that outlives the world, so is not copied. */
+/* Attaches a new entity as the one of the parent's `.children` with that index. */
 ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_entity parent,
-                               const char *name);
+                               uint32_t index);
 
 ntl_entity ntl_hierarchy_last_child(const ntl_context *context, ntl_entity entity);
 void ntl_hierarchy_release(ntl_context *context);

@@ -1,4 +1,5 @@
-/* The names of children, found by parent and name in constant time. Entities are slots here. */
+/* The names of children, found by parent and name in constant time; but for the first few that a
+ * prototype declares, which their brood knows. Entities are slots here. */
 #ifndef NTL_CORE_NAMES_H
 #define NTL_CORE_NAMES_H
 

@@ -250,10 +250,26 @@ void ntl_posts_collect_due(ntl_context *context)
     ntl_schedule_take_due(&posts->schedule, context->head.now + DUE_TOLERANCE, &posts->due);
 }
 
+/* Timers lie all over memory, but their order is known: while one is delivered, fetch what the next
+ * will touch, and the record of the one after that. */
+static void look_ahead(const ntl_context *context, const ntl_pending *timer)
+{
+    const ntl_posts *posts = &context->posts;
+    if (timer->waiter.link.next != &posts->due) {
+        const ntl_pending *next = (const ntl_pending *)timer->waiter.link.next;
+        NTL_PREFETCH(next->waiter.link.next);
+        NTL_PREFETCH((const char *)next->waiter.link.next + NTL_CACHE_LINE);
+        NTL_PREFETCH(ntl_held_slot(context, next->entity));
+        NTL_PREFETCH(bucket_of(posts, next->id));
+        NTL_PREFETCH(next->link_of_entity);
+    }
+}
+
 void ntl_posts_fire_next(ntl_context *context)
 {
     ntl_posts *posts = &context->posts;
     ntl_pending *timer = first_of(&posts->due);
+    look_ahead(context, timer);
     posts->origin = timer->waiter.due;
     deliver(context, timer);
     posts->origin = context->head.now;

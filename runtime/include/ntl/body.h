@@ -12,6 +12,7 @@
 #define NTL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NTL_COLD __attribute__((cold))
 #define NTL_PURE __attribute__((pure))
+#define NTL_PREFETCH(address) __builtin_prefetch(address)
 #define NTL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define NTL_INLINE_ALWAYS static inline __attribute__((always_inline))
 #define NTL_INLINE_NEVER static __attribute__((noinline))
@@ -19,6 +20,7 @@
 #define NTL_UNLIKELY(condition) (condition)
 #define NTL_COLD
 #define NTL_PURE
+#define NTL_PREFETCH(address) ((void)0)
 #define NTL_ASSUME(condition) ((void)0)
 #define NTL_INLINE_ALWAYS static inline
 #define NTL_INLINE_NEVER static
@@ -59,6 +61,10 @@ NTL_INLINE_ALWAYS void *ntl_pages_at(const ntl_pages *pages, uint32_t index, siz
     return pages->pages[index / NTL_PAGE_RECORDS] + index % NTL_PAGE_RECORDS * size;
 }
 
+enum {
+    NTL_DECLARED_CHILDREN = 16
+};
+
 /* A parent's children, in order. One that leaves becomes a hole, so that leaving takes constant
  * time; neither end is a hole, and there is no brood without a child. */
 typedef struct ntl_brood {
@@ -66,14 +72,17 @@ typedef struct ntl_brood {
     uint32_t end;
     uint32_t count;
     uint32_t capacity_bits;
+    /* For each of the first children, which of the parent's `.children` it is, from one; or zero.
+     * That is its name, at no cost to a spawn or a teardown. */
+    uint8_t declared[NTL_DECLARED_CHILDREN];
     ntl_entity children[];
 } ntl_brood;
 
 /* An entity leaves its node all zero. */
 typedef struct ntl_node {
-    ntl_entity parent;
-    ntl_brood *brood;
+    uint32_t parent;   /* a slot */
     uint32_t position; /* in the parent's brood */
+    ntl_brood *brood;
 } ntl_node;
 
 /* The start of every ntl_context: what compiled code reads without a call. */
@@ -195,7 +204,8 @@ NTL_INLINE_ALWAYS ntl_node *ntl_held_node(const ntl_context *context, ntl_entity
 NTL_INLINE_ALWAYS ntl_entity ntl_held_parent(const ntl_context *context, ntl_entity entity)
 {
     const ntl_node *node = ntl_held_node(context, entity);
-    return node ? node->parent : 0;
+    uint32_t parent = node ? node->parent : 0;
+    return parent ? (ntl_entity)ntl_held_slot(context, parent)->generation << 32 | parent : 0;
 }
 
 /* An entity's children in order, valid until one is attached, detached or torn down. */
