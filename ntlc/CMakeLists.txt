@@ -31,8 +31,8 @@ find_package(BISON 3.6 REQUIRED)
 find_program(RE2C_EXECUTABLE re2c REQUIRED)
 
 ntlc_add_layer(base base
-    SOURCES arena.c characters.c diagnostics.c diagnostics_render.c files.c map.c number.c path.c
-        source.c suggestion.c text.c)
+    SOURCES arena.c characters.c diagnostics.c diagnostics_render.c files.c format.c map.c number.c
+        path.c source.c suggestion.c text.c)
 set_source_files_properties(base/files.c PROPERTIES COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)
 
 ntlc_add_layer(lua syntax/lua USES base

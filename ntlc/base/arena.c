@@ -1,5 +1,7 @@
 #include "arena.h"
 
+#include "format.h"
+
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,11 +24,16 @@ static _Noreturn void fail(struct arena *arena)
     longjmp(*arena->out_of_memory, 1);
 }
 
-static char *add_block(struct arena *arena, size_t size)
+static void check_limit(struct arena *arena, size_t growth)
 {
-    if (arena->limit != 0 && size > arena->limit - arena->size) {
+    if (growth > SIZE_MAX / 2 || (arena->limit != 0 && growth > arena->limit - arena->size)) {
         fail(arena);
     }
+}
+
+static char *add_block(struct arena *arena, size_t size)
+{
+    check_limit(arena, size);
     struct arena_block *block = calloc(1, sizeof(*block) + size);
     if (!block) {
         fail(arena);
@@ -47,6 +54,24 @@ void arena_release(struct arena *arena)
     *arena = (struct arena){0};
 }
 
+static void make_available(struct arena *arena, size_t size)
+{
+    if (size > arena->room.available) {
+        char *block = add_block(arena, BLOCK_SIZE);
+        arena->room = (struct arena_mark){block, block, BLOCK_SIZE};
+    }
+}
+
+static char *allocate_string(struct arena *arena, size_t length)
+{
+    if (length >= LARGE_REQUEST) {
+        return arena_allocate(arena, length + 1);
+    }
+    make_available(arena, length + 1);
+    arena->room.available -= length + 1;
+    return arena->room.next + arena->room.available;
+}
+
 void *arena_allocate(struct arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2) {
@@ -57,14 +82,44 @@ void *arena_allocate(struct arena *arena, size_t size)
     if (size > LARGE_REQUEST) {
         return add_block(arena, size);
     }
-    if (size > arena->available) {
-        arena->next = add_block(arena, BLOCK_SIZE);
-        arena->available = BLOCK_SIZE;
-    }
-    char *memory = arena->next;
-    arena->next += size;
-    arena->available -= size;
+    make_available(arena, size);
+    char *memory = arena->room.next;
+    arena->room.next += size;
+    arena->room.available -= size;
     return memory;
+}
+
+void *arena_enlarge(struct arena *arena, void *memory, size_t size, size_t new_size)
+{
+    if (size <= LARGE_REQUEST) {
+        void *moved = arena_allocate(arena, new_size);
+        return size > 0 ? memcpy(moved, memory, size) : moved;
+    }
+    /* It has a block of its own, which the system can often extend without a copy. */
+    check_limit(arena, new_size - size);
+    struct arena_block **link = &arena->blocks;
+    while ((void *)(*link)->bytes != memory) {
+        link = &(*link)->previous;
+    }
+    struct arena_block *block = realloc(*link, sizeof(*block) + new_size);
+    if (!block) {
+        fail(arena);
+    }
+    *link = block;
+    arena->size += new_size - size;
+    return block->bytes;
+}
+
+void arena_rewind(struct arena *arena, struct arena_mark mark)
+{
+    struct arena_mark now = arena->room;
+    if (!mark.block || mark.block != now.block) {
+        return;
+    }
+    size_t object_bytes = (size_t)(now.next - mark.next);
+    memset(mark.next, 0, object_bytes);
+    memset(now.next + now.available, 0, mark.available - now.available - object_bytes);
+    arena->room = mark;
 }
 
 void *arena_allocate_array(struct arena *arena, size_t count, size_t size)
@@ -92,20 +147,33 @@ void *arena_make_room(struct arena *arena, void *items, size_t count, size_t *ca
 
 char *arena_copy(struct arena *arena, const char *bytes, size_t length)
 {
-    char *copy = arena_allocate(arena, length + 1);
+    char *copy = allocate_string(arena, length);
     if (length > 0) {
         memcpy(copy, bytes, length);
     }
     return copy;
 }
 
+char *arena_join(struct arena *arena, const char *const *parts, size_t count)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        length += strlen(parts[i]);
+    }
+    char *joined = allocate_string(arena, length);
+    char *next = joined;
+    for (size_t i = 0; i < count; i++) {
+        for (const char *byte = parts[i]; *byte; byte++) {
+            *next++ = *byte;
+        }
+    }
+    return joined;
+}
+
 char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
 {
     char attempt[256];
-    va_list again;
-    va_copy(again, arguments);
-    int length = vsnprintf(attempt, sizeof(attempt), format, again);
-    va_end(again);
+    int length = format_into(attempt, sizeof(attempt), format, arguments);
     if (length < 0) {
         fail(arena);
     }

@@ -19,11 +19,18 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* What is free of the latest shared block. Objects are taken from its start and strings from its
+ * end, where they need no padding and few cache lines hold them all. */
+struct arena_mark {
+    const char *block;
+    char *next;
+    size_t available;
+};
+
 /* A zeroed arena is empty. It belongs to one thread at a time, as does all that it holds. */
 struct arena {
     struct arena_block *blocks;
-    char *next;
-    size_t available;
+    struct arena_mark room;
     size_t size;            /* Bytes taken from the system so far. */
     size_t limit;           /* The most that `size` may become, or zero for no limit. */
     jmp_buf *out_of_memory; /* Where a failed allocation jumps, so that no caller checks. */
@@ -38,8 +45,17 @@ void *arena_allocate_array(struct arena *arena, size_t count, size_t size) NEVER
 #define ARENA_NEW(arena, type) arena_allocate(arena, sizeof(type))
 #define ARENA_NEW_ARRAY(arena, type, count) arena_allocate_array(arena, count, sizeof(type))
 
+/* Makes an allocation of `size` bytes larger. The old address becomes invalid, and the added bytes
+ * are not zeroed. */
+void *arena_enlarge(struct arena *arena, void *memory, size_t size, size_t new_size) NEVER_NULL;
+
+/* Ends the life of all that was allocated since `mark` was the arena's room, and reuses what it
+ * can. */
+void arena_rewind(struct arena *arena, struct arena_mark mark);
+
 /* These return strings that end in NUL. */
 char *arena_copy(struct arena *arena, const char *bytes, size_t length) NEVER_NULL;
+char *arena_join(struct arena *arena, const char *const *parts, size_t count) NEVER_NULL;
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) NEVER_NULL;
 char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
     PRINTF_LIKE(2, 0) NEVER_NULL;

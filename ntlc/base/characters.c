@@ -43,7 +43,11 @@ bool equal_ignoring_case(const char *left, const char *right)
 
 bool starts_with(const char *string, const char *prefix)
 {
-    return strncmp(string, prefix, strlen(prefix)) == 0;
+    while (*prefix && *prefix == *string) {
+        prefix++;
+        string++;
+    }
+    return !*prefix;
 }
 
 bool is_among(const char *word, const char *words)

@@ -86,7 +86,12 @@ static const char *format(struct arena *arena, double value, bool is_float)
 {
     static const char zeros[] = "000000000000000";
     const char *sign = signbit(value) ? "-" : "";
-    struct decimal decimal = shortest_decimal(signbit(value) ? -value : value, is_float);
+    double magnitude = signbit(value) ? -value : value;
+    /* Even a float holds every whole number this small, so none has a shorter spelling. */
+    if (magnitude < 1 << FLT_MANT_DIG && magnitude == (unsigned)magnitude) {
+        return arena_format(arena, "%s%u.0", sign, (unsigned)magnitude);
+    }
+    struct decimal decimal = shortest_decimal(magnitude, is_float);
     const char *digits = decimal.digits;
     int count = (int)strlen(digits);
     int whole = decimal.exponent + 1;

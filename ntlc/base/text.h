@@ -20,6 +20,7 @@ void text_append_byte(struct text *text, char byte);
 
 /* These indent each line that they start, unless it is empty. */
 void text_append(struct text *text, const char *string);
+void text_append_part(struct text *text, const char *string, size_t length);
 void text_print(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Prints, then ends the line. */
@@ -31,7 +32,16 @@ void text_open(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Takes back one level of indentation and prints a line. */
 void text_close(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The text so far, ending in NUL. Appending may change it. */
+/* Whatever is allocated between these two calls, except the text itself, ends with the second. So
+ * a long output does not leave behind all the names and pieces that it was made of. */
+struct text_scratch {
+    struct arena_mark mark;
+    size_t capacity;
+};
+struct text_scratch text_begin_scratch(const struct text *text);
+void text_end_scratch(const struct text *text, struct text_scratch scratch);
+
+/* The text so far, ending in NUL. Appending makes it invalid. */
 const char *text_string(const struct text *text);
 
 #endif

@@ -83,20 +83,37 @@ static bool is_derived(const char *name, const char *stems, size_t digit_limit, 
     return is_among(stem, stems);
 }
 
+/* No listed name mixes cases, and most of a schema's do, so this spares them the search. */
+static bool mixes_cases(const char *name)
+{
+    bool has_upper = false;
+    bool has_lower = false;
+    for (; *name && !(has_upper && has_lower); name++) {
+        has_upper |= *name >= 'A' && *name <= 'Z';
+        has_lower |= *name >= 'a' && *name <= 'z';
+    }
+    return has_upper && has_lower;
+}
+
 bool is_c_word(const char *name)
 {
-    return is_among(name, keywords) || is_among(name, macros) ||
-           is_derived(name, type_stems, 2, "_t") || is_derived(name, limit_stems, 2, "_MAX") ||
-           is_derived(name, limit_stems, 2, "_MIN") || is_derived(name, limit_stems, 2, "_WIDTH") ||
-           is_derived(name, limit_stems, 2, "_C") || starts_with(name, "FLT_") ||
-           starts_with(name, "DBL_") || starts_with(name, "LDBL_") || starts_with(name, "FP_");
+    if (starts_with(name, "FLT_") || starts_with(name, "DBL_") || starts_with(name, "LDBL_") ||
+        starts_with(name, "FP_")) {
+        return true;
+    }
+    return !mixes_cases(name) &&
+           (is_among(name, keywords) || is_among(name, macros) ||
+            is_derived(name, type_stems, 2, "_t") || is_derived(name, limit_stems, 2, "_MAX") ||
+            is_derived(name, limit_stems, 2, "_MIN") ||
+            is_derived(name, limit_stems, 2, "_WIDTH") || is_derived(name, limit_stems, 2, "_C"));
 }
 
 bool is_c_library_name(const char *name)
 {
-    return is_among(name, library_names) || is_among(name, generated_names) ||
-           is_among(name, math_functions) || is_derived(name, math_functions, 0, "f") ||
-           is_derived(name, math_functions, 0, "l");
+    return !mixes_cases(name) &&
+           (is_among(name, library_names) || is_among(name, generated_names) ||
+            is_among(name, math_functions) || is_derived(name, math_functions, 0, "f") ||
+            is_derived(name, math_functions, 0, "l"));
 }
 
 bool has_runtime_prefix(const char *name)

@@ -5,8 +5,14 @@
 
 #include <string.h>
 
-/* What a C name stands for. */
+enum {
+    /* About as many C names come with a component or a message. */
+    USUAL_NAME_COUNT = 12
+};
+
+/* What a C name stands for: a declaration, or else what the description says. */
 struct claim {
+    const struct declaration *declaration;
     const char *description;
     struct span span;
 };
@@ -14,25 +20,29 @@ struct claim {
 static const struct claim *claim_of(struct checker *checker, const struct declaration *declaration)
 {
     struct claim *claim = ARENA_NEW(checker->arena, struct claim);
-    const char *description = arena_format(
-        checker->arena, "%s '%s'", declaration_kind_name(declaration->kind), declaration->name);
-    *claim = (struct claim){description, declaration->span};
+    *claim = (struct claim){declaration, .span = declaration->span};
     return claim;
+}
+
+static const char *describe(struct checker *checker, const struct claim *claim)
+{
+    const struct declaration *declaration = claim->declaration;
+    return declaration ? arena_format(checker->arena, "%s '%s'",
+                                      declaration_kind_name(declaration->kind), declaration->name)
+                       : claim->description;
 }
 
 static bool claim_name(struct checker *checker, struct map *scope, const char *name,
                        const struct claim *claim)
 {
-    const struct claim *earlier = map_get(scope, name);
+    const struct claim *earlier = map_add(checker->arena, scope, name, (void *)claim);
     if (earlier) {
         diagnostic_note(REPORT(checker, C_NAME, claim->span,
-                               "%s and %s both need the name '%s' in C", claim->description,
-                               earlier->description, name),
-                        earlier->span, "%s is here", earlier->description);
-        return false;
+                               "%s and %s both need the name '%s' in C", describe(checker, claim),
+                               describe(checker, earlier), name),
+                        earlier->span, "%s is here", describe(checker, earlier));
     }
-    map_put(checker->arena, scope, name, (void *)claim);
-    return true;
+    return !earlier;
 }
 
 static bool claim_global(struct checker *checker, struct map *globals, const char *name,
@@ -41,7 +51,7 @@ static bool claim_global(struct checker *checker, struct map *globals, const cha
     if (is_c_word(name) || is_c_library_name(name) || has_runtime_prefix(name) || *name == '_') {
         REPORT(checker, C_NAME, claim->span,
                "%s would be '%s' in C, which the language or its libraries have taken",
-               claim->description, name);
+               describe(checker, claim), name);
         return false;
     }
     return claim_name(checker, globals, name, claim);
@@ -75,7 +85,7 @@ static void claim_natives(struct checker *checker, struct map *globals)
         const struct handler *earlier = map_get(&natives, handler->native_name);
         if (!earlier) {
             struct claim *claim = ARENA_NEW(checker->arena, struct claim);
-            *claim = (struct claim){"a native handler", handler->native_span};
+            *claim = (struct claim){NULL, "a native handler", handler->native_span};
             claim_global(checker, globals, handler->native_name, claim);
             map_put(checker->arena, &natives, handler->native_name, handler);
         } else if (earlier->component != handler->component ||
@@ -92,8 +102,8 @@ static void claim_natives(struct checker *checker, struct map *globals)
 }
 
 /* A member may not be named like a macro, nor in C++ like a type that its struct uses. */
-static const char *member_name(struct checker *checker, const struct map *globals,
-                               struct map *members, const struct declaration *declaration)
+static const char *spell_member(struct checker *checker, const struct map *globals,
+                                const struct declaration *declaration)
 {
     const char *name = declaration->name;
     bool is_taken = is_c_word(name) || has_runtime_prefix(name) || map_get(globals, name) ||
@@ -103,16 +113,30 @@ static const char *member_name(struct checker *checker, const struct map *global
         name = arena_format(checker->arena, "%s_", name);
         is_taken = map_get(globals, name) != NULL;
     }
+    return name;
+}
+
+static const char *member_name(struct checker *checker, const struct map *globals,
+                               struct map *members, const struct declaration *declaration)
+{
+    const char *name = spell_member(checker, globals, declaration);
     claim_name(checker, members, name, claim_of(checker, declaration));
     return name;
 }
 
 static void name_fields(struct checker *checker, const struct map *globals, struct record *record)
 {
-    struct map members = {0};
+    bool has_renamed = false;
     for (size_t i = 0; i < record->fields.count; i++) {
         struct declaration *field = &record->fields.items[i]->declaration;
-        field->c_name = member_name(checker, globals, &members, field);
+        field->c_name = spell_member(checker, globals, field);
+        has_renamed |= field->c_name != field->name;
+    }
+    /* The fields' own names are known to differ. */
+    struct map members = {0};
+    for (size_t i = 0; has_renamed && i < record->fields.count; i++) {
+        const struct declaration *field = &record->fields.items[i]->declaration;
+        claim_name(checker, &members, field->c_name, claim_of(checker, field));
     }
 }
 
@@ -148,7 +172,8 @@ void check_c_names(struct checker *checker)
 {
     struct schema *schema = checker->schema;
     struct map globals = {0};
-    const struct claim whole = {"the schema itself", {0}};
+    map_reserve(checker->arena, &globals, checker->symbols.count * USUAL_NAME_COUNT);
+    const struct claim whole = {.description = "the schema itself"};
     claim_name(checker, &globals, c_schema_name(checker->arena, schema), &whole);
     claim_declaration(checker, &globals, &schema->globals->declaration);
 

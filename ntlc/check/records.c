@@ -81,6 +81,7 @@ static struct field *add_field(struct checker *checker, struct record *record,
 
 static bool define_fields(struct checker *checker, struct record *record, directive_list members)
 {
+    map_reserve(checker->arena, &record->fields_by_name, members.count);
     struct field **fields = ARENA_NEW_ARRAY(checker->arena, struct field *, members.count);
     for (size_t i = 0; i < members.count; i++) {
         if (members.items[i]->kind == DIRECTIVE_FIELD) {

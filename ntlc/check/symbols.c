@@ -20,10 +20,11 @@ struct declaration new_declaration(struct checker *checker, enum declaration_kin
                "names that start with two underscores are reserved in C and in Lua");
     }
     const char *prefix = checker->prefixes[directive->file->index];
+    bool is_member = kind == DECLARATION_FIELD || kind == DECLARATION_PARAMETER;
     return (struct declaration){
         .kind = kind,
         .name = name.text,
-        .c_name = arena_format(checker->arena, "%s_%s", prefix, name.text),
+        .c_name = is_member ? name.text : arena_format(checker->arena, "%s_%s", prefix, name.text),
         .prefix = prefix,
         .doc = name.doc,
         .span = name.span,

@@ -71,48 +71,79 @@ static const struct wrapper wrappers[] = {
      "return frame && frame->schema == &$S ? (const $T *)frame->globals : NULL;"},
 };
 
-static const char *expand(struct arena *arena, const struct schema *schema,
-                          const struct declaration *declaration, const char *pattern)
+/* What the marks stand for, in their order. */
+static const char marks[] = "TNISV";
+
+struct expansions {
+    const char *texts[sizeof marks - 1];
+    size_t lengths[sizeof marks - 1];
+};
+
+static struct expansions expansions_of(struct arena *arena, const struct schema *schema,
+                                       const struct declaration *declaration)
 {
-    struct text text = {.arena = arena};
-    for (const char *mark; (mark = strchr(pattern, '$')) != NULL; pattern = mark + 2) {
-        text_append_bytes(&text, pattern, (size_t)(mark - pattern));
-        switch (mark[1]) {
-        case 'T':
-            text_append(&text, declaration->c_name);
-            break;
-        case 'N':
-            text_append(&text, c_name(arena, declaration, C_ID));
-            break;
-        case 'I':
-            text_print(&text, "%u", (unsigned)declaration->index);
-            break;
-        case 'S':
-            text_append(&text, c_schema_name(arena, schema));
-            break;
-        default:
-            text_append(&text, c_name(arena, declaration, C_INIT));
-            break;
-        }
+    struct expansions result = {.texts = {declaration->c_name, c_name(arena, declaration, C_ID),
+                                          arena_format(arena, "%u", (unsigned)declaration->index),
+                                          c_schema_name(arena, schema),
+                                          c_name(arena, declaration, C_INIT)}};
+    for (size_t i = 0; i < COUNT_OF(result.texts); i++) {
+        result.lengths[i] = strlen(result.texts[i]);
     }
-    text_append(&text, pattern);
-    return text_string(&text);
+    return result;
 }
 
-static void print_wrapper(struct text *output, const char *result, const char *name,
-                          const char *parameters, const char *body)
+static size_t number_of(const char *mark)
+{
+    size_t number = 0;
+    while (marks[number] != mark[1]) {
+        number++;
+    }
+    return number;
+}
+
+static size_t expanded_length(const struct expansions *expansions, const char *pattern)
+{
+    size_t length = strlen(pattern);
+    for (const char *mark; (mark = strchr(pattern, '$')) != NULL; pattern = mark + 2) {
+        length += expansions->lengths[number_of(mark)] - 2;
+    }
+    return length;
+}
+
+static void expand(struct text *output, const struct expansions *expansions, const char *pattern)
+{
+    for (const char *mark; (mark = strchr(pattern, '$')) != NULL; pattern = mark + 2) {
+        size_t number = number_of(mark);
+        text_append_part(output, pattern, (size_t)(mark - pattern));
+        text_append_part(output, expansions->texts[number], expansions->lengths[number]);
+    }
+    text_append(output, pattern);
+}
+
+static void print_wrapper(struct text *output, const struct expansions *expansions,
+                          const struct declaration *declaration, const struct wrapper *wrapper)
 {
     enum {
         LINE_WIDTH = 100
     };
-    size_t width = strlen("static inline ()") + strlen(result) + strlen(name) + strlen(parameters);
-    text_open(output, "\nstatic inline %s%s(%s%s)\n{", result, name,
-              width > LINE_WIDTH ? "\n    " : "", parameters);
-    text_line(output, "%s", body);
-    text_close(output, "}");
+    text_append_byte(output, '\n');
+    size_t line_start = output->length;
+    text_append(output, "static inline ");
+    expand(output, expansions, wrapper->result);
+    text_append(output, c_name(output->arena, declaration, wrapper->role));
+    size_t width = output->length - line_start + strlen("()") +
+                   expanded_length(expansions, wrapper->parameters);
+    text_append(output, width > LINE_WIDTH ? "(\n    " : "(");
+    expand(output, expansions, wrapper->parameters);
+    text_append(output, ")\n{\n");
+    output->indentation++;
+    expand(output, expansions, wrapper->body);
+    output->indentation--;
+    text_append(output, "\n}\n");
 }
 
-static void print_global_setter(struct text *output, const struct field *field)
+static void print_global_setter(struct text *output, const struct expansions *expansions,
+                                const struct field *field)
 {
     struct arena *arena = output->arena;
     const struct type *type = field->type;
@@ -141,28 +172,25 @@ static void print_global_setter(struct text *output, const struct field *field)
     default:
         break;
     }
-    print_wrapper(output, "ntl_status ", c_name(arena, &field->declaration, C_SET_GLOBAL),
-                  arena_format(arena, GATEWAY "%s", parameter),
-                  arena_format(arena, "return ntl_set_global(gateway, %u, %s);",
-                               (unsigned)field->declaration.index, arguments));
+    const struct wrapper setter = {C_SET_GLOBAL, "ntl_status ",
+                                   arena_format(arena, GATEWAY "%s", parameter),
+                                   arena_format(arena, "return ntl_set_global(gateway, %u, %s);",
+                                                (unsigned)field->declaration.index, arguments)};
+    print_wrapper(output, expansions, &field->declaration, &setter);
 }
 
 void print_calls(struct text *output, const struct schema *schema,
                  const struct declaration *declaration)
 {
-    struct arena *arena = output->arena;
+    const struct expansions expansions = expansions_of(output->arena, schema, declaration);
     for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
-        const struct wrapper *wrapper = &wrappers[i];
-        if (c_role_applies(wrapper->role, declaration->kind)) {
-            print_wrapper(output, expand(arena, schema, declaration, wrapper->result),
-                          c_name(arena, declaration, wrapper->role),
-                          expand(arena, schema, declaration, wrapper->parameters),
-                          expand(arena, schema, declaration, wrapper->body));
+        if (c_role_applies(wrappers[i].role, declaration->kind)) {
+            print_wrapper(output, &expansions, declaration, &wrappers[i]);
         }
     }
     for (size_t i = 0;
          declaration->kind == DECLARATION_GLOBALS && i < schema->globals->fields.count; i++) {
-        print_global_setter(output, schema->globals->fields.items[i]);
+        print_global_setter(output, &expansions, schema->globals->fields.items[i]);
     }
 }
 

@@ -133,6 +133,7 @@ static void print_view(struct text *output, const struct view *view)
 static void print_definition(struct header *header, struct text *output,
                              const struct declaration *declaration)
 {
+    struct text_scratch scratch = text_begin_scratch(output);
     c_print_comment(output, declaration->doc);
     switch (declaration->kind) {
     case DECLARATION_CONSTANT:
@@ -156,6 +157,7 @@ static void print_definition(struct header *header, struct text *output,
         break;
     }
     print_calls(output, header->schema, declaration);
+    text_end_scratch(output, scratch);
 }
 
 /* Two headers can be included together if they agree on all that they share. Each schema still

@@ -13,9 +13,11 @@ struct source_file {
 
 static void print_object(struct text *output, const char *name, const struct value *value)
 {
+    struct text_scratch scratch = text_begin_scratch(output);
     text_print(output, "\nconst %s = ", c_declaration(output->arena, value->type, name));
     c_print_initializer(output, value);
     text_line(output, ";");
+    text_end_scratch(output, scratch);
 }
 
 static void print_objects(struct source_file *file)

@@ -125,6 +125,7 @@ static bool print_type(struct type_tables *tables, const struct type *type)
 
     struct text *output = tables->output;
     struct arena *arena = output->arena;
+    struct text_scratch scratch = text_begin_scratch(output);
     open_type(output, type_object(arena, type), type->name, type->kind,
               type->c_name ? type->c_name : c_declaration(arena, type, ""), is_constrained);
     if (type->length > 0) {
@@ -141,6 +142,7 @@ static bool print_type(struct type_tables *tables, const struct type *type)
         print_enum_details(output, type->enumeration);
     }
     text_close(output, "};");
+    text_end_scratch(output, scratch);
     return is_constrained;
 }
 

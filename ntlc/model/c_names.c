@@ -48,8 +48,9 @@ const char *c_name(struct arena *arena, const struct declaration *declaration, e
     if (declaration->kind == DECLARATION_MESSAGE && declaration->index < BUILTIN_MESSAGE_COUNT) {
         return role == C_ID ? builtin_ids[declaration->index] : NULL;
     }
-    return arena_format(arena, "%s_%s%s%s", declaration->prefix, roles[role].before,
-                        declaration->name, roles[role].after);
+    const char *parts[] = {declaration->prefix, "_", roles[role].before, declaration->name,
+                           roles[role].after};
+    return arena_join(arena, parts, COUNT_OF(parts));
 }
 
 const char *c_schema_name(struct arena *arena, const struct schema *schema)

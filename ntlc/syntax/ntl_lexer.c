@@ -4,6 +4,8 @@
 #include "characters.h"
 #include "lua_syntax.h"
 
+#include <string.h>
+
 static const struct {
     const char *spelling;
     uint32_t depth;
@@ -41,8 +43,10 @@ bool ntl_token_is_directive(int kind)
 
 static int directive_token(const char *spelling)
 {
+    char initial = ascii_lower(spelling[1]);
     for (int i = 0; i < DIRECTIVE_KIND_COUNT; i++) {
-        if (equal_ignoring_case(spelling, directives[i].spelling)) {
+        if (initial == directives[i].spelling[1] &&
+            equal_ignoring_case(spelling, directives[i].spelling)) {
             return NTL_TOKEN_ASSEMBLY + i;
         }
     }
@@ -74,7 +78,11 @@ static int kind_before(const struct lexer *lexer, size_t distance)
 static bool continues_line(const struct lexer *lexer, struct span span)
 {
     size_t count = lexer->tokens.count;
-    return count > 0 && span_line(lexer->tokens.items[count - 1].span) == span_line(span);
+    if (count == 0) {
+        return false;
+    }
+    uint32_t start = lexer->tokens.items[count - 1].span.start;
+    return !memchr(span.source->text + start, '\n', span.start - start);
 }
 
 /* A comment may hold any bytes, but documentation is text. */
@@ -172,7 +180,9 @@ static bool needs_brace(struct ntl_token token, size_t depth, size_t missing)
 static ntl_token_list balance_braces(struct lexer *lexer)
 {
     size_t missing = count_unclosed(&lexer->tokens);
-    ntl_token_list balanced = {0};
+    /* With nothing to insert, each token goes back to its own place. */
+    ntl_token_list balanced = missing == 0 ? lexer->tokens : (ntl_token_list){0};
+    balanced.count = 0;
     ARRAY(struct span) open = {0};
     for (size_t i = 0; i < lexer->tokens.count; i++) {
         struct ntl_token token = lexer->tokens.items[i];
@@ -201,6 +211,18 @@ static ntl_token_list balance_braces(struct lexer *lexer)
     return balanced;
 }
 
+/* Tokens take much memory and nothing points at them yet, so they leave no old copies behind. */
+static void add_token(struct lexer *lexer, struct ntl_token token)
+{
+    ntl_token_list *tokens = &lexer->tokens;
+    if (tokens->count == tokens->capacity) {
+        tokens->capacity = tokens->count * 2 + 1;
+        tokens->items = arena_enlarge(lexer->arena, tokens->items, tokens->count * sizeof(token),
+                                      tokens->capacity * sizeof(token));
+    }
+    tokens->items[tokens->count++] = token;
+}
+
 ntl_token_list ntl_tokenize(struct diagnostics *diagnostics, struct syntax_file *file)
 {
     struct arena *arena = diagnostics->arena;
@@ -211,7 +233,7 @@ ntl_token_list ntl_tokenize(struct diagnostics *diagnostics, struct syntax_file 
         if (!continues_line(&lexer, token.span)) {
             lexer.first_on_line = lexer.tokens.count;
         }
-        ARRAY_PUSH(arena, &lexer.tokens, token);
+        add_token(&lexer, token);
     } while (token.kind != NTL_TOKEN_EOF);
     return balance_braces(&lexer);
 }

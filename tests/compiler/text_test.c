@@ -1,12 +1,14 @@
 /* Text on its way in and out: encodings, numbers, paths and the layout of diagnostics. */
 #include "characters.h"
 #include "fixture.h"
+#include "format.h"
 #include "number.h"
 #include "path.h"
 
 #include <float.h>
 #include <locale.h>
 #include <math.h>
+#include <stdio.h>
 
 static const char sample[] = "/// Caf\xC3\xA9 \xF0\x9F\x94\xA5\n"
                              ".component Sign\n{\n"
@@ -173,6 +175,51 @@ static void paths_are_tidied_as_text(void **state)
     assert_string_equal(path_join(*state, "a", "/b"), "/b");
 }
 
+PRINTF_LIKE(1, 2) static void assert_formats_as_printf(const char *format, ...)
+{
+    char expected[64];
+    char actual[sizeof(expected)];
+    for (size_t capacity = 1; capacity <= sizeof(expected); capacity++) {
+        va_list arguments;
+        va_start(arguments, format);
+        int length = format_into(actual, capacity, format, arguments);
+        assert_int_equal(length, vsnprintf(expected, capacity, format, arguments));
+        va_end(arguments);
+        assert_string_equal(actual, expected);
+    }
+}
+
+static void formatting_agrees_with_the_c_library(void **state)
+{
+    (void)state;
+    assert_formats_as_printf("no conversion");
+    assert_formats_as_printf("%s%s and %s", "one", "", "another");
+    assert_formats_as_printf("%u %u %zu.", 0U, UINT32_MAX, SIZE_MAX);
+    assert_formats_as_printf("%s %zx %d%% %5u %s", "first", (size_t)255, -1, 7U, "last");
+}
+
+static void a_long_text_outlives_its_scratch_memory(void **state)
+{
+    enum {
+        LINE_COUNT = 100000
+    };
+    struct text text = {.arena = *state, .indentation = 1};
+    for (int i = 0; i < LINE_COUNT; i++) {
+        struct text_scratch scratch = text_begin_scratch(&text);
+        text_line(&text, "%s", arena_format(*state, "%05d", i));
+        text_end_scratch(&text, scratch);
+        assert_int_equal(*(char *)arena_allocate(*state, 1), 0);
+    }
+    assert_int_equal(text.line_count, LINE_COUNT);
+    const char *line = text_string(&text);
+    for (int i = 0; i < LINE_COUNT; i++) {
+        const char *expected = arena_format(*state, "    %05d\n", i);
+        assert_memory_equal(line, expected, strlen(expected));
+        line += strlen(expected);
+    }
+    assert_string_equal(line, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +231,8 @@ int main(void)
         ARENA_TEST(numbers_print_in_their_shortest_form),
         ARENA_TEST(numbers_ignore_a_decimal_comma),
         ARENA_TEST(paths_are_tidied_as_text),
+        ARENA_TEST(formatting_agrees_with_the_c_library),
+        ARENA_TEST(a_long_text_outlives_its_scratch_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
