@@ -92,19 +92,19 @@ static const char *write_pipe(const struct pipe *pipe, const char *const *bodies
               "static ntl_status %s(ntl_context *context, ntl_entity entity, const ntl_step *pipe, "
               "void *message, uint32_t location)\n{",
               name);
-    text_line(output, "ntl_delivery delivery;\n"
-                      "uint64_t began = ntl_delivery_begin(context, &delivery, entity);\n"
+    text_line(output, "void *self;\nntl_delivery delivery;\n"
+                      "ntl_delivery_begin(context, &delivery, entity, message);\n"
                       "unsigned char *chunk = ntl_delivery_chunk(context, location);");
     for (size_t i = 0; i < pipe->count; i++) {
         const struct handler *handler = pipe->handlers[i];
         text_line(output,
-                  "%s(context, entity, ntl_delivery_enter(&delivery, &pipe[%zu], chunk, location, "
-                  "sizeof(%s)), message);",
-                  bodies[handler->index], i, handler->component->declaration.c_name);
+                  "self = ntl_delivery_enter(&delivery, &pipe[%zu], chunk, location, sizeof(%s));",
+                  i, handler->component->declaration.c_name);
         text_line(output,
-                  "if (ntl_delivery_is_disturbed(context, began)) {\n"
-                  "    return ntl_delivery_finish(context, &pipe[%zu], began, message);\n}",
-                  i + 1);
+                  "if (!%s(context, entity, self, message) ||\n"
+                  "    ntl_delivery_is_disturbed(context, &delivery)) {\n"
+                  "    return ntl_delivery_finish(context);\n}",
+                  bodies[handler->index]);
     }
     text_line(output, "return ntl_delivery_end(context, &delivery);");
     text_close(output, "}\n");

@@ -181,8 +181,7 @@ ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
         if (given->size) {
             size_t size = ntl_component_of(context, given->component)->type->size;
             unsigned char *component = ntl_held_get(context, entity, given->component, size);
-            /* The value may be this very component's. */
-            memmove(component + given->offset, given->value, given->size);
+            ntl_copy(component + given->offset, given->value, given->size);
         }
     }
     return status;
@@ -199,8 +198,7 @@ static ntl_passage begin_passage(const ntl_context *context, ntl_entity entity)
 void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first)
 {
     ntl_passage passage = begin_passage(context, entity);
-    passage.installed =
-        passage.shape->pipes[NTL_ROUTE_INSTALLED] ? first : passage.shape->member_count;
+    passage.installed = first;
     context->passage = &passage;
     while (passage.installed < passage.shape->member_count) {
         ntl_id component = passage.shape->members[passage.installed++].component;
@@ -215,8 +213,7 @@ void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t fi
 void ntl_components_uninstall(ntl_context *context, ntl_entity entity)
 {
     ntl_passage passage = begin_passage(context, entity);
-    passage.installed =
-        passage.shape->pipes[NTL_ROUTE_UNINSTALLED] ? passage.shape->member_count : 0;
+    passage.installed = passage.shape->member_count;
     context->passage = &passage;
     while (passage.installed) {
         ntl_announce(context, entity, NTL_ROUTE_UNINSTALLED,

@@ -9,16 +9,16 @@ bool ntl_may_nest(ntl_context *context)
     return false;
 }
 
-static void run_if_present(ntl_context *context, const ntl_step *step, uint64_t began,
-                           void *message)
+static void run_if_present(ntl_context *context, const ntl_step *step)
 {
     ntl_delivery *delivery = context->head.delivery;
     ntl_id component = step->handler->component;
-    if (context->head.changes == began ||
-        ntl_has_had_since(context, delivery->entity, component, began)) {
+    if (!ntl_delivery_is_disturbed(context, delivery) ||
+        ntl_has_had_since(context, delivery->entity, component, delivery->began)) {
         delivery->step = step;
         step->function(context, delivery->entity,
-                       ntl_held_get(context, delivery->entity, component, step->size), message);
+                       ntl_held_get(context, delivery->entity, component, step->size),
+                       delivery->message);
     }
 }
 
@@ -30,12 +30,12 @@ static void report_runaway(ntl_context *context)
     }
 }
 
-ntl_status ntl_delivery_finish(ntl_context *context, const ntl_step *step, uint64_t began,
-                               void *message)
+ntl_status ntl_delivery_finish(ntl_context *context)
 {
     const ntl_delivery *delivery = context->head.delivery;
-    for (; step->function && !delivery->cancelled && !context->runaway; step++) {
-        run_if_present(context, step, began, message);
+    for (const ntl_step *step = delivery->step + 1;
+         step->function && !delivery->cancelled && !context->runaway; step++) {
+        run_if_present(context, step);
     }
     report_runaway(context);
     ntl_delivery_end(context, delivery);
@@ -49,7 +49,7 @@ ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step
                          void *message, uint32_t location)
 {
     ntl_delivery delivery;
-    uint64_t began = ntl_delivery_begin(context, &delivery, entity);
+    ntl_delivery_begin(context, &delivery, entity, message);
     unsigned char *chunk = ntl_delivery_chunk(context, location);
     for (const ntl_step *step = pipe; step->function; step++) {
         void *self = ntl_delivery_enter(&delivery, step, chunk, location, step->size);
@@ -57,8 +57,8 @@ ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step
             self = ntl_body_side(context, entity, step->handler->component);
         }
         step->function(context, entity, self, message);
-        if (ntl_delivery_is_disturbed(context, began)) {
-            return ntl_delivery_finish(context, step + 1, began, message);
+        if (ntl_delivery_is_disturbed(context, &delivery)) {
+            return ntl_delivery_finish(context);
         }
     }
     return ntl_delivery_end(context, &delivery);
@@ -76,8 +76,9 @@ void ntl_announce_along(ntl_context *context, ntl_entity entity, const ntl_step 
         if (may_run || step->handler->native) {
             ntl_empty_message message = {0};
             ntl_delivery delivery = {.step = step};
-            ntl_delivery_begin(context, &delivery, entity);
-            run_if_present(context, step, began, &message);
+            ntl_delivery_begin(context, &delivery, entity, &message);
+            delivery.began = began;
+            run_if_present(context, step);
             if (may_run) {
                 report_runaway(context);
             }

@@ -11,7 +11,7 @@ static ntl_slot *slot_of(const ntl_context *context, ntl_entity entity)
     return &context->head.slots[(uint32_t)entity];
 }
 
-static void stop_living(ntl_context *context, ntl_entity entity)
+static inline void stop_living(ntl_context *context, ntl_entity entity)
 {
     ntl_slot *slot = slot_of(context, entity);
     slot->state &= ~(uint32_t)NTL_SLOT_ALIVE;
@@ -32,7 +32,7 @@ static void free_entity(ntl_context *context, ntl_entity entity)
     context->counters.entities--;
 }
 
-static ntl_status make_room_slowly(ntl_context *context, uint32_t pool)
+NTL_INLINE_NEVER ntl_status make_room_slowly(ntl_context *context, uint32_t pool)
 {
     if (context->shutting_down) {
         return ntl_refuse_plainly(context, NTL_SHUTTING_DOWN);
@@ -59,7 +59,18 @@ static inline ntl_status make_room(ntl_context *context, ntl_id prototype)
     return NTL_OK;
 }
 
-static inline void fill_row(ntl_context *context, ntl_entity entity, ntl_pool *pool)
+NTL_INLINE_NEVER void fill_large_columns(const ntl_pool *pool, ntl_chunk *chunk, size_t row)
+{
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        const ntl_column *column = &pool->columns[i];
+        if (column->size > sizeof column->padded) {
+            memcpy((unsigned char *)chunk + column->place + row * column->size, column->initial,
+                   column->size);
+        }
+    }
+}
+
+NTL_INLINE_ALWAYS void fill_row(ntl_context *context, ntl_entity entity, ntl_pool *pool)
 {
     uint32_t location = ntl_pool_location(pool, pool->count++);
     ntl_chunk *chunk = ntl_chunk_at(context, location);
@@ -70,10 +81,14 @@ static inline void fill_row(ntl_context *context, ntl_entity entity, ntl_pool *p
                    .location = location,
                    .state = pool->shape << NTL_SHAPE_SHIFT | NTL_SLOT_ALIVE};
     context->counters.entities++;
-    for (const ntl_column *column = pool->columns, *end = column + pool->column_count; column < end;
-         column++) {
-        ntl_copy((unsigned char *)chunk + column->place + row * column->size, column->initial,
-                 column->size);
+    const ntl_column *end = pool->columns + pool->column_count;
+    bool has_large_columns = pool->has_large_columns;
+    for (const ntl_column *column = pool->columns; column < end; column++) {
+        memcpy((unsigned char *)chunk + column->place + row * column->size, column->padded,
+               sizeof column->padded);
+    }
+    if (has_large_columns) {
+        fill_large_columns(pool, chunk, row);
     }
 }
 
@@ -107,7 +122,8 @@ static ntl_status spawn_child(ntl_context *context, ntl_entity parent,
         abandon(context, entity);
         return status;
     }
-    return greet(context, entity);
+    return ntl_shape_of(context, slot_of(context, entity))->greets ? greet(context, entity)
+                                                                   : NTL_OK;
 }
 
 /* Spawned runs even if Installed destroyed the entity or a child failed, because Destroyed will. */
@@ -116,7 +132,9 @@ static ntl_status greet(ntl_context *context, ntl_entity entity)
     const ntl_prototype *prototype =
         &context->schema->prototypes[ntl_shape_of(context, slot_of(context, entity))->pool];
     ntl_status status = NTL_OK;
-    ntl_components_install(context, entity, 0);
+    if (ntl_shape_of(context, slot_of(context, entity))->pipes[NTL_ROUTE_INSTALLED]) {
+        ntl_components_install(context, entity, 0);
+    }
     for (uint32_t i = 0; i < prototype->child_count && status == NTL_OK; i++) {
         status = spawn_child(context, entity, prototype, i);
     }
@@ -181,7 +199,7 @@ ntl_status ntl_context_destroy(ntl_context *context, ntl_entity entity)
 }
 
 /* Walks the tree by its links, not by recursion: a chain of children may be of any length. */
-static void tear_down_tree(ntl_context *context, ntl_entity root)
+NTL_INLINE_NEVER void tear_down_tree(ntl_context *context, ntl_entity root)
 {
     context->tearing_down = true;
     for (ntl_entity entity = root; entity;) {
@@ -194,8 +212,10 @@ static void tear_down_tree(ntl_context *context, ntl_entity root)
         ntl_entity next = ntl_hierarchy_last_child(context, entity);
         if (!next) {
             slot_of(context, entity)->state |= NTL_SLOT_CLOSED;
-            ntl_components_uninstall(context, entity);
-            next = entity == root ? 0 : ntl_context_parent(context, entity);
+            if (ntl_shape_of(context, slot_of(context, entity))->pipes[NTL_ROUTE_UNINSTALLED]) {
+                ntl_components_uninstall(context, entity);
+            }
+            next = entity == root ? 0 : ntl_held_parent(context, entity);
             slot_of(context, entity)->state &= ~(uint32_t)NTL_SLOT_PINNED;
             ntl_context_detach(context, entity);
             free_entity(context, entity);

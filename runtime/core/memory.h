@@ -36,24 +36,31 @@ static inline size_t ntl_round_up(size_t size, size_t power_of_two)
     return (size + power_of_two - 1) & ~(power_of_two - 1);
 }
 
-/* memcpy, without the call for the sizes that most components and messages have. */
-static inline void ntl_copy(void *target, const void *source, size_t size)
+/* Copies the first and the last `part` bytes, which between them are all. */
+NTL_INLINE_ALWAYS void ntl_copy_ends(unsigned char *to, const unsigned char *from, size_t size,
+                                     size_t part)
 {
-    unsigned char *to = target;
-    const unsigned char *from = source;
-    if (size - 8 <= 8) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size - 4 < 4) {
-        memcpy(to, from, 4);
-        memcpy(to + size - 4, from + size - 4, 4);
-    } else if (size == 1) {
-        *to = *from;
+    unsigned char first[16];
+    unsigned char last[16];
+    memcpy(first, from, part);
+    memcpy(last, from + size - part, part);
+    memcpy(to, first, part);
+    memcpy(to + size - part, last, part);
+}
+
+/* memmove, without the call for the sizes that most components and messages have. */
+NTL_INLINE_ALWAYS void ntl_copy(void *target, const void *source, size_t size)
+{
+    if (size - 4 <= 4) {
+        ntl_copy_ends(target, source, size, 4);
+    } else if (size - 8 <= 8) {
+        ntl_copy_ends(target, source, size, 8);
     } else if (size - 16 <= 16) {
-        memcpy(to, from, 16);
-        memcpy(to + size - 16, from + size - 16, 16);
+        ntl_copy_ends(target, source, size, 16);
+    } else if (size == 1) {
+        *(unsigned char *)target = *(const unsigned char *)source;
     } else {
-        memcpy(to, from, size);
+        memmove(target, source, size);
     }
 }
 

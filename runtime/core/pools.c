@@ -9,7 +9,7 @@ enum {
 };
 
 /* Columns are a cache line further apart than they need be, so that the columns of one row do not
- * all compete for one set of the cache. */
+ * all compete for one set of the cache. That also leaves room for a padded last row. */
 static size_t column_bytes(size_t rows, size_t size)
 {
     return ntl_round_up(rows * size, NTL_CACHE_LINE) + NTL_CACHE_LINE;
@@ -40,7 +40,12 @@ static ntl_status lay_out(ntl_context *context, uint32_t number)
     for (uint32_t i = 0; i < prototype->part_count; i++) {
         const ntl_part *part = &prototype->parts[i];
         uint32_t size = ntl_component_of(context, part->component)->type->size;
-        pool->columns[i] = (ntl_column){(uint32_t)place, size, part->value};
+        pool->columns[i] = (ntl_column){(uint32_t)place, size, part->value, {0}};
+        if (size <= NTL_SMALL_COLUMN_BYTES) {
+            memcpy(pool->columns[i].padded, part->value, size);
+        } else {
+            pool->has_large_columns = true;
+        }
         place += column_bytes(rows, size);
     }
     pool->chunk_bytes = place + NTL_CACHE_LINE;

@@ -16,10 +16,17 @@ typedef struct ntl_chunk {
     uint32_t slots[]; /* each row's slot; the columns follow */
 } ntl_chunk;
 
+enum {
+    NTL_SMALL_COLUMN_BYTES = 16
+};
+
 typedef struct ntl_column {
     uint32_t place;
     uint32_t size;
     const void *initial;
+    /* The same if it is small. A new row is its pool's last, so all of this can be written there,
+     * and over the unused rows beyond, without a look at the size. */
+    unsigned char padded[NTL_SMALL_COLUMN_BYTES];
 } ntl_column;
 
 typedef struct ntl_pool {
@@ -29,6 +36,7 @@ typedef struct ntl_pool {
     uint32_t shape;    /* the prototype's own; zero until the first spawn */
     uint32_t column_count;
     uint32_t irregular_count;
+    bool has_large_columns;
 
     ntl_column *columns; /* as the prototype's parts */
     uint32_t *chunks;    /* numbers in the context's table */

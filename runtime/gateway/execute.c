@@ -53,9 +53,7 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
     ntl_status status;
     bool added;
     switch ((ntl_action_kind)action->kind) {
-    case NTL_ACTION_SEND:
-        ntl_body_send(context, entity, action->id, payload);
-        break;
+
     case NTL_ACTION_BROADCAST:
         ntl_body_broadcast(context, action->target, action->id, payload);
         break;
@@ -109,6 +107,7 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
         run->function(context, run->data);
         break;
     }
+    case NTL_ACTION_SEND: /* the commonest, which the queue delivers itself */
     case NTL_ACTION_PADDING:
         break;
     }

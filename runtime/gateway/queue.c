@@ -1,6 +1,6 @@
 #include "gateway/queue.h"
 
-#include "core/action.h"
+#include "core/delivery.h"
 #include "core/slots.h"
 
 enum {
@@ -161,7 +161,12 @@ uint64_t ntl_queue_serve(ntl_gateway *gateway)
         ntl_action *action = &ring[position & mask];
         position += action->units;
         ntl_action_begin(context);
-        ntl_execute(gateway, action, action->oversize ? (void *)gateway->spill : action + 1);
+        void *payload = NTL_UNLIKELY(action->oversize) ? (void *)gateway->spill : action + 1;
+        if (action->kind == NTL_ACTION_SEND) {
+            ntl_deliver(context, action->target, action->id, payload);
+        } else {
+            ntl_execute(gateway, action, payload);
+        }
         ntl_action_end(context);
     }
     if (context->free_slot && gateway->handles_wanted) {

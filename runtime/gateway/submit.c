@@ -10,8 +10,8 @@ enum {
     PLACE_BYTES = 256
 };
 
-static ntl_status submit(ntl_gateway *gateway, const char *call, ntl_action action,
-                         const void *payload, size_t size)
+NTL_INLINE_ALWAYS ntl_status submit(ntl_gateway *gateway, const char *call, ntl_action action,
+                                    const void *payload, size_t size)
 {
     void *target = ntl_queue_begin(gateway, action, size);
     if (NTL_UNLIKELY(!target)) {

@@ -107,22 +107,30 @@ typedef struct ntl_context_head {
 /* Not the address of a local, which a sanitizer may keep elsewhere. */
 #define ntl_body_stack_position() ((uintptr_t)__builtin_frame_address(0))
 
-/* The slot of an entity that has not been torn down, or NULL. */
-NTL_INLINE_ALWAYS ntl_slot *ntl_body_slot(const ntl_context *context, ntl_entity entity)
+/* The entity's slot if its state has any of `bits`, or NULL. */
+NTL_INLINE_ALWAYS ntl_slot *ntl_body_slot_with(const ntl_context *context, ntl_entity entity,
+                                               uint32_t bits)
 {
     const ntl_context_head *head = (const ntl_context_head *)context;
     if (NTL_UNLIKELY((uint32_t)entity >= head->slot_count)) {
         return NULL;
     }
     ntl_slot *slot = &head->slots[(uint32_t)entity];
-    return NTL_UNLIKELY(slot->generation != (uint32_t)(entity >> 32) || !slot->state) ? NULL : slot;
+    return NTL_UNLIKELY(slot->generation != (uint32_t)(entity >> 32) || !(slot->state & bits))
+               ? NULL
+               : slot;
+}
+
+/* The slot of an entity that has not been torn down, or NULL. */
+NTL_INLINE_ALWAYS ntl_slot *ntl_body_slot(const ntl_context *context, ntl_entity entity)
+{
+    return ntl_body_slot_with(context, entity, UINT32_MAX);
 }
 
 /* The slot of an entity that is alive, or NULL. */
 NTL_INLINE_ALWAYS ntl_slot *ntl_body_live_slot(const ntl_context *context, ntl_entity entity)
 {
-    ntl_slot *slot = ntl_body_slot(context, entity);
-    return slot && (slot->state & NTL_SLOT_ALIVE) ? slot : NULL;
+    return ntl_body_slot_with(context, entity, NTL_SLOT_ALIVE);
 }
 
 /* An entity field as Lua reads it: null once the entity is torn down. */

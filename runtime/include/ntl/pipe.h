@@ -20,21 +20,24 @@ typedef struct ntl_delivery {
     struct ntl_delivery *outer;
     const ntl_step *step;
     ntl_entity entity;
+    void *message;
+    /* While the context's `changes` is still this, every component is where it was and nothing has
+     * been cancelled. */
+    uint64_t began;
     bool cancelled;
 } ntl_delivery;
 
-/* Returns the context's `changes`: while that stays the same, every component is where it was and
- * nothing has been cancelled. */
-NTL_INLINE_ALWAYS uint64_t ntl_delivery_begin(ntl_context *context, ntl_delivery *delivery,
-                                              ntl_entity entity)
+NTL_INLINE_ALWAYS void ntl_delivery_begin(ntl_context *context, ntl_delivery *delivery,
+                                          ntl_entity entity, void *message)
 {
     ntl_context_head *head = (ntl_context_head *)context;
     delivery->outer = head->delivery;
     delivery->entity = entity;
+    delivery->message = message;
+    delivery->began = head->changes;
     delivery->cancelled = false;
     head->delivery = delivery;
     head->nesting++;
-    return head->changes;
 }
 
 NTL_INLINE_ALWAYS unsigned char *ntl_delivery_chunk(const ntl_context *context, uint32_t location)
@@ -50,9 +53,10 @@ NTL_INLINE_ALWAYS void *ntl_delivery_enter(ntl_delivery *delivery, const ntl_ste
     return chunk + step->place + (location & NTL_ROW_MASK) * size;
 }
 
-NTL_INLINE_ALWAYS bool ntl_delivery_is_disturbed(const ntl_context *context, uint64_t began)
+NTL_INLINE_ALWAYS bool ntl_delivery_is_disturbed(const ntl_context *context,
+                                                 const ntl_delivery *delivery)
 {
-    return NTL_UNLIKELY(((const ntl_context_head *)context)->changes != began);
+    return NTL_UNLIKELY(((const ntl_context_head *)context)->changes != delivery->began);
 }
 
 NTL_INLINE_ALWAYS ntl_status ntl_delivery_end(ntl_context *context, const ntl_delivery *delivery)
@@ -63,9 +67,8 @@ NTL_INLINE_ALWAYS ntl_status ntl_delivery_end(ntl_context *context, const ntl_de
     return NTL_OK;
 }
 
-/* Runs the innermost delivery on from `step`, looking again at the entity before each handler, and
+/* Runs the rest of the innermost delivery, looking again at the entity before each handler, and
  * ends it. */
-NTL_API ntl_status ntl_delivery_finish(ntl_context *context, const ntl_step *step, uint64_t began,
-                                       void *message);
+NTL_API ntl_status ntl_delivery_finish(ntl_context *context);
 
 #endif
