@@ -10,15 +10,15 @@ enum {
     PLACE_BYTES = 256
 };
 
-NTL_INLINE_ALWAYS ntl_status submit(ntl_gateway *gateway, const char *call, ntl_action action,
-                                    const void *payload, size_t size)
+static inline ntl_status submit(ntl_gateway *gateway, const char *call, ntl_action action,
+                                const void *payload, size_t size)
 {
     void *target = ntl_queue_begin(gateway, action, size);
     if (NTL_UNLIKELY(!target)) {
         return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
     }
     if (size) {
-        ntl_copy(target, payload, size);
+        memcpy(target, payload, size);
     }
     return ntl_queue_commit(gateway);
 }
@@ -62,8 +62,12 @@ NTL_INLINE_ALWAYS ntl_status submit_message(ntl_gateway *gateway, const char *ca
     if (NTL_UNLIKELY(status != NTL_OK)) {
         return status;
     }
-    return submit(gateway, call, action, ntl_message_or_default(gateway->schema, action.id, value),
-                  size);
+    void *payload = ntl_queue_begin(gateway, action, size);
+    if (NTL_UNLIKELY(!payload)) {
+        return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
+    }
+    ntl_copy(payload, ntl_message_or_default(gateway->schema, action.id, value), size);
+    return ntl_queue_commit(gateway);
 }
 
 ntl_status ntl_send(ntl_gateway *gateway, ntl_entity entity, ntl_id message, const void *value,
