@@ -255,6 +255,10 @@ static struct operand_list call_instance(struct function *function,
     if (!callee->lowered) {
         lower_instance(function->lowering, callee, title_of(call));
     }
+    if (callee->lowered->failure.obstacle) {
+        function->span = callee->lowered->failure.span;
+        give_up(function, "%s", callee->lowered->failure.obstacle);
+    }
     if (!callee->lowered->is_finished) {
         refuse_if(function, "!ntl_body_recurse(context)", NULL);
     } else if (!callee->lowered->is_pure) {

@@ -131,7 +131,7 @@ static struct verdict lower_handler(struct job *job, struct text *output)
     struct lowering *lowering = job->lowering;
     const struct handler *handler = job->handler;
     if (!lowering->inference->handlers[handler->index]) {
-        return (struct verdict){.obstacle = "its functions are too entangled to follow",
+        return (struct verdict){.obstacle = "its calls nest too deep for ntlc to follow",
                                 .span = handler->span};
     }
     lowering->prototypes = (struct text){.arena = lowering->arena};
@@ -139,7 +139,9 @@ static struct verdict lower_handler(struct job *job, struct text *output)
     lowering->instances.count = 0;
     if (!attempt(job, write_handler)) {
         for (size_t i = 0; i < lowering->instances.count; i++) {
-            lowering->instances.items[i]->lowered = NULL;
+            struct instance *instance = lowering->instances.items[i];
+            instance->lowered->failure = lowering->verdict;
+            instance->lowered = instance->lowered->is_finished ? NULL : instance->lowered;
         }
         return lowering->verdict;
     }

@@ -213,7 +213,8 @@ static void lower_generic_for(struct function *function, const struct lua_statem
         charge_step(function);
     } else {
         function->span = call->span;
-        give_up(function, "it loops over something other than each, ipairs or e:children()");
+        give_up(function,
+                "it loops over something other than each, ipairs or e:children(), such as pairs");
     }
     lower_turn(function, statement->as.generic_for.body, &statement->as.generic_for.variables,
                &values);

@@ -58,6 +58,7 @@ struct lowered_function {
     lua_local_list captures; /* The outer locals that it is passed. */
     bool is_finished;
     bool is_pure;
+    struct verdict failure; /* Kept, so that each further caller gives up at once. */
 };
 
 struct lowering {

@@ -12,15 +12,12 @@ struct lookup {
     struct text code;
     struct inferred result;
     struct operand key; /* The parameter. */
-    size_t case_count;
 };
 
 static const char *result_of(struct lookup *lookup, const struct known *value)
 {
     struct function *function = lookup->function;
-    if (++lookup->case_count > MAX_CASES) {
-        give_up(function, "it looks among more than %d entries of a library's tables", MAX_CASES);
-    }
+
     return convert(function, value ? operand_of_known(function, *value) : nil_operand(),
                    lookup->result);
 }
@@ -91,7 +88,7 @@ static void begin_table(struct lookup *lookup, const struct table_set *set, size
 }
 
 /* Returns the name of a function with that signature and body, of which there is one. */
-static const char *publish(struct lookup *lookup, const char *parameters, const char *locals)
+static char *publish(struct lookup *lookup, const char *parameters, const char *locals)
 {
     struct function *function = lookup->function;
     struct lowering *lowering = function->lowering;
@@ -111,6 +108,43 @@ static const char *publish(struct lookup *lookup, const char *parameters, const 
     return name;
 }
 
+static char *write_lookup(struct lookup *lookup, const struct table_set *set,
+                          const struct known *constant)
+{
+    struct function *function = lookup->function;
+    size_t case_count = 0;
+    for (size_t i = 0; i < set->tables.count; i++) {
+        case_count += constant ? 1 : set->tables.items[i]->entries.count;
+    }
+    if (case_count > MAX_CASES) {
+        give_up(function, "it looks among more than %d entries of a library's tables", MAX_CASES);
+    }
+    for (size_t i = 0; i < set->tables.count; i++) {
+        begin_table(lookup, set, i);
+        if (constant) {
+            text_line(&lookup->code, "return %s;",
+                      result_of(lookup, known_table_find(set->tables.items[i], constant)));
+        } else {
+            write_search(lookup, set->tables.items[i]);
+        }
+    }
+    if (constant) {
+        return publish(lookup, "", "");
+    }
+    return publish(lookup, format(function, ", %s", declare_as(function, lookup->key.type, "key")),
+                   lookup->key.type.kinds == KIND_INTEGER ? "" : "    int64_t index;\n");
+}
+
+static void check_result(struct function *function, struct inferred result, bool is_chosen)
+{
+    if (result.kinds && form_of(result) == FORM_IMPOSSIBLE) {
+        give_up(function, is_chosen ? "the entries that this may choose have no one C type: they "
+                                      "are functions, declarations, or records that a library made"
+                                    : "a library holds here what C cannot: a record that it made, "
+                                      "or a table with a metatable or unusual keys");
+    }
+}
+
 struct operand look_up(struct function *function, struct operand table, struct operand key)
 {
     const struct table_set *set = table.type.detail.tables;
@@ -119,7 +153,11 @@ struct operand look_up(struct function *function, struct operand table, struct o
         key.type.kinds & (KIND_INTEGER | KIND_STRING | KIND_PROTOTYPE) ? key.known : NULL;
     if (constant && set->tables.count == 1) {
         const struct known *value = known_table_find(set->tables.items[0], constant);
-        return value ? operand_of_known(function, *value) : nil_operand();
+        if (!value) {
+            return nil_operand();
+        }
+        check_result(function, value->type, false);
+        return operand_of_known(function, *value);
     }
     struct lookup lookup = {
         .function = function,
@@ -127,26 +165,22 @@ struct operand look_up(struct function *function, struct operand table, struct o
         .result = inference_look_up(function->lowering->inference, set, constant, kinds),
         .key = {.type = key.type, .code = "key", .is_stable = true},
     };
+    check_result(function, lookup.result, true);
     if (form_of(lookup.result) == FORM_STATIC) {
         return (struct operand){.type = lookup.result, .is_stable = true};
     }
-    for (size_t i = 0; i < set->tables.count; i++) {
-        begin_table(&lookup, set, i);
-        if (constant) {
-            text_line(&lookup.code, "return %s;",
-                      result_of(&lookup, known_table_find(set->tables.items[i], constant)));
-        } else {
-            write_search(&lookup, set->tables.items[i]);
-        }
+    /* Many handlers may look into one large table, and its function is written only once. */
+    struct map *written = &function->lowering->lookups_by_key;
+    const char *question = format(function, "%p %x %s", (const void *)set, (unsigned)key.type.kinds,
+                                  constant ? operand_of_known(function, *constant).code : "");
+    char *name = map_get(written, question);
+    if (!name) {
+        name = write_lookup(&lookup, set, constant);
+        map_put(function->arena, written, question, name);
     }
-    if (constant) {
-        return computed(lookup.result,
-                        format(function, "%s(%s)", publish(&lookup, "", ""), table.code));
-    }
-    const char *name =
-        publish(&lookup, format(function, ", %s", declare_as(function, key.type, "key")),
-                key.type.kinds == KIND_INTEGER ? "" : "    int64_t index;\n");
-    return computed(lookup.result, format(function, "%s(%s, %s)", name, table.code, key.code));
+    return computed(lookup.result,
+                    constant ? format(function, "%s(%s)", name, table.code)
+                             : format(function, "%s(%s, %s)", name, table.code, key.code));
 }
 
 struct operand table_length(struct function *function, struct operand table)

@@ -56,7 +56,10 @@ void declare(struct function *function, const struct lua_local *local, struct op
         local->is_assigned ? function->instance->variables[local->index].type : value.type;
     if (form_of(type) == FORM_IMPOSSIBLE && !local->is_implicit) {
         function->span = local->span;
-        give_up(function, "the type of '%s' is known only at run time", local->name);
+        give_up(function,
+                "'%s' is given values that no one C type can hold, such as functions, tables or "
+                "different records",
+                local->name);
     }
     bind(function, local, type,
          form_of(type) == FORM_STATIC ? NULL : variable_name(function, local));
