@@ -3,16 +3,20 @@
 #define NTLC_ANALYSIS_H
 
 #include "infer.h"
+#include "suggestion.h"
 
 /* What belongs to the function being analyzed, and is put aside for one that it calls. */
 struct frame {
     struct instance *instance;
-    /* The current statement has read a speculative variable. */
+    const struct lua_block *block; /* The innermost. */
+    struct span call;              /* That led here, or nowhere. */
+                                   /* The current statement has read a speculative variable. */
     bool is_speculating;
     /* A speculative variable has decided a branch, which may keep these arguments from here. */
     bool is_guarded;
-    bool asks_types; /* It has called type(). */
-    bool has_break;  /* The innermost loop has one. */
+    bool has_branched; /* What follows may not run in every call. */
+    bool asks_types;   /* It has called type(). */
+    bool has_break;    /* The innermost loop has one. */
     /* Its value is only tested, so it may well be a member that does not exist. */
     const struct lua_expression *tested;
 };
@@ -23,7 +27,8 @@ struct analysis {
     struct arena *arena;
     struct diagnostics *diagnostics;
     struct diagnostics discarded; /* Takes the complaints that are not to be heard. */
-    struct map field_names;       /* Those of every record. */
+    struct map vocabulary;        /* See is_in_vocabulary. */
+    struct map optional_members;  /* The names of members that some code tests for. */
 
     struct frame frame;
     uint32_t pass;
@@ -33,17 +38,26 @@ struct analysis {
     bool has_given_up;
     bool is_reporting; /* The types are final. */
     bool is_in_test;
-    bool is_protected; /* Inside a function that is written straight into a pcall. */
+    bool is_in_library; /* The code may be meant for the time before the library is frozen. */
+    bool is_protected;  /* Inside a function that is written straight into a pcall. */
 };
 
-/* names.c: reports unknown names, writes to globals and unused locals, in reachable code or not. */
-void check_names(struct analysis *analysis, const struct lua_function *chunk);
+/* names.c: reports unknown names and their members, writes to globals and unused locals, in
+ * reachable code or not. */
+void check_names(struct analysis *analysis, const struct instance *chunk);
+
+/* The table of `Damage { ... }`, or NULL for any other expression. */
+const struct lua_expression *constructor_table(const struct analysis *analysis,
+                                               const struct lua_expression *expression);
+
+/* vocabulary.c: whether any record, declaration or table in the schema's Lua has such a member. */
+bool is_in_vocabulary(struct analysis *analysis, const char *name);
 
 /* instances.c */
 struct closure *closure_of(struct analysis *analysis, const struct lua_expression *function);
 /* Analyzes a call, and returns the instance; or NULL if it is too deep to follow. */
 struct instance *analyze_closure(struct analysis *analysis, struct closure *closure,
-                                 const struct inferred_list *arguments);
+                                 const struct inferred_list *arguments, struct span call);
 /* For a function that gets where it can be called with anything. */
 void analyze_escaped(struct analysis *analysis, struct closure *closure);
 void widen_variable(struct analysis *analysis, const struct lua_local *local, struct inferred type);
@@ -53,7 +67,10 @@ void widen_results(struct analysis *analysis, const struct inferred_list *values
 bool analyze_block(struct analysis *analysis, const struct lua_block *block);
 
 /* expressions.c */
+/* What the local that an expression names is declared with, or NULL. */
+const struct lua_expression *initial_value(const struct lua_expression *expression);
 struct fact *fact_of(const struct analysis *analysis, const struct lua_expression *expression);
+struct inferred analyze_global(const struct analysis *analysis, const char *name);
 struct inferred analyze_value(struct analysis *analysis, const struct lua_expression *expression);
 struct inferred analyze_test(struct analysis *analysis, const struct lua_expression *expression);
 struct inferred_list analyze_list(struct analysis *analysis, const lua_expression_list *list);
@@ -71,6 +88,10 @@ struct inferred analyze_binary(struct analysis *analysis, const struct lua_expre
 /* The `a` of `a.b[c].d`. */
 const struct lua_expression *indexed_root(const struct lua_expression *expression);
 bool is_global(const struct lua_expression *expression);
+struct span key_span(const struct lua_expression *expression);
+/* A named member of anything but a library's table. It needs no facts. */
+struct inferred member_of(struct analysis *analysis, struct inferred object, const char *name,
+                          struct span span);
 struct inferred analyze_member(struct analysis *analysis, const struct lua_expression *expression);
 void analyze_member_store(struct analysis *analysis, const struct lua_expression *target,
                           struct inferred value, const struct lua_expression *source);
@@ -79,7 +100,20 @@ const struct field *find_field(struct analysis *analysis, const struct record *r
 const struct builtin *find_method(struct analysis *analysis, struct inferred receiver,
                                   struct lua_word method);
 
+/* tables.c */
+/* Remembers that the code tests a member, or a local that was read from one. */
+void note_tested(struct analysis *analysis, const struct lua_expression *expression);
+bool is_optional(const struct analysis *analysis, const char *name);
+struct inferred member_of_table(struct analysis *analysis, const struct lua_expression *expression,
+                                struct inferred object);
+/* `source` is the tables' expression. Returns the complaint, or NULL. */
+const struct diagnostic *complain_of_table_member(struct analysis *analysis,
+                                                  const struct lua_expression *source,
+                                                  const char *name, struct span span);
+
 /* calls.c */
+/* Whether the callee is spelled `f` or `Library.f`, and so is the same function in every run. */
+bool is_direct_call(const struct lua_expression *call);
 struct inferred_list analyze_call(struct analysis *analysis, const struct lua_expression *call);
 
 /* builtin_calls.c: `receiver` is empty for what is no method. */
@@ -92,12 +126,25 @@ void check_store(struct analysis *analysis, const struct type *type, const char 
                  struct inferred value, const struct lua_expression *source, struct span span);
 void check_record_table(struct analysis *analysis, const struct record *record,
                         const struct lua_expression *table);
+/* The enum of `Element.Fire` or of a field that is written out, or NULL. */
+const struct enumeration *written_enum(const struct analysis *analysis,
+                                       const struct lua_expression *expression);
 void check_writable(struct analysis *analysis, struct inferred reference, struct span span);
 
 /* complaints.c */
 /* Reports a problem once the types are final, unless a guard may keep it from happening. */
 struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code, struct span span,
                             const char *format, ...) PRINTF_LIKE(4, 5) NEVER_NULL;
+/* Whether a test may keep the current statement from running with the types that it has here. */
+bool is_excused(const struct frame *frame);
+/* As complain, for "`message` '`name`'". */
+struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_code code,
+                                   struct span span, const char *name, const char *message);
+/* Lets the analysis go on past an expression that always fails, if `complaint` was heard. */
+void continue_after(struct analysis *analysis, const struct lua_expression *expression,
+                    const struct diagnostic *complaint);
+/* For an analyzed expression, or NULL, in a place where nil is an error. */
+void check_not_nil(struct analysis *analysis, const struct lua_expression *expression);
 /* Whether the value is certainly none of `kinds`. A nil or false that is not written out in
  * `source` proves nothing, since the code may have tested for it. */
 bool is_never(struct inferred value, uint32_t kinds, const struct lua_expression *source);

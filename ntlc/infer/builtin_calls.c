@@ -92,8 +92,11 @@ static void check_arguments(struct analysis *analysis, const struct lua_expressi
     size_t most = builtin_most_arguments(builtin);
     size_t least = builtin_least_arguments(builtin);
     bool is_whole_vector = builtin->id == BUILTIN_VECTOR && arguments->least;
+    /* A callback, as in `map(list, tostring)`, may be given more than it wants. */
+    bool drops_surplus = builtin->scope < SCOPE_FAMILY && builtin->id != BUILTIN_VECTOR &&
+                         builtin->id != BUILTIN_RANDOM && !is_direct_call(call);
     if (!check_argument_count(analysis, call, title, arguments, is_whole_vector ? most : least,
-                              most)) {
+                              drops_surplus ? SIZE_MAX : most)) {
         return;
     }
     for (size_t i = 0; i < arguments->values.count && i < most; i++) {
@@ -101,7 +104,11 @@ static void check_arguments(struct analysis *analysis, const struct lua_expressi
         struct inferred value = arguments->values.items[i];
         struct span span = source ? source->span : call->span;
         char parameter = builtin_parameter(builtin, i);
-        bool is_left_out = i >= least && value.kinds == KIND_NIL;
+        bool is_needed = i < least && builtin->id != BUILTIN_UNPOST;
+        bool is_left_out = !is_needed && value.kinds == KIND_NIL;
+        if (is_needed && parameter != '?') {
+            check_not_nil(analysis, source);
+        }
         const char *wanted = is_left_out ? NULL : find_misfit(parameter, value, receiver, source);
         if (wanted) {
             bool is_table = source && source->kind == LUA_EXPRESSION_TABLE;
@@ -183,11 +190,19 @@ static struct inferred_list change_list(struct analysis *analysis,
 {
     bool inserts = fact_of(analysis, call)->builtin->id == BUILTIN_INSERT;
     struct inferred list = inferred_at(arguments, 0);
+    if (inserts || inferred_substance(list) == KIND_REFERENCE) {
+        check_writable(analysis, list, call->span);
+    }
     if (inferred_substance(list) != KIND_REFERENCE || !list.type->element) {
         return inserts ? (struct inferred_list){.is_reached = true}
                        : list_of(analysis, inferred_unknown());
     }
-    check_writable(analysis, list, call->span);
+    if (list.type->kind == TYPE_ARRAY) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, call->span,
+                                 "the length of %s is fixed", describe(analysis, list)),
+                        "a list is declared as '%s[..%u]'", list.type->element->name,
+                        (unsigned)list.type->length);
+    }
     if (!inserts) {
         struct inferred item = inferred_of_field(list.type->element, ORIGIN_HERE, list.place);
         item.kinds |= KIND_NIL;
@@ -237,13 +252,14 @@ struct inferred_list analyze_builtin(struct analysis *analysis, const struct lua
     if (analysis->is_reporting) {
         check_arguments(analysis, call, receiver, arguments);
     }
+    analysis->frame.asks_types |= builtin->id == BUILTIN_TYPE || builtin->id == BUILTIN_NUMBER_TYPE;
     switch (builtin->id) {
     case BUILTIN_ASSERT:
         return results_of_assert(analysis, arguments);
     case BUILTIN_ERROR:
         return (struct inferred_list){0};
     case BUILTIN_TYPE:
-        analysis->frame.asks_types = true;
+
         return list_of(analysis,
                        (struct inferred){.kinds = KIND_STRING, .length = sizeof "function"});
     case BUILTIN_TOSTRING:

@@ -3,28 +3,82 @@
 
 #include <string.h>
 
+bool is_direct_call(const struct lua_expression *call)
+{
+    const struct lua_expression *callee = call->as.call.callee;
+    bool is_member =
+        call->kind == LUA_EXPRESSION_METHOD_CALL || callee->kind == LUA_EXPRESSION_FIELD;
+    const struct lua_expression *name =
+        call->kind == LUA_EXPRESSION_CALL && is_member ? callee->as.field.object : callee;
+    if (name->kind != LUA_EXPRESSION_NAME || is_global(name)) {
+        return is_global(name);
+    }
+    const struct lua_local *local = name->as.name.local;
+    const struct lua_expression *value = initial_value(name);
+    if (!value) {
+        return local->declaration && local->declaration->kind == LUA_STATEMENT_LOCAL_FUNCTION &&
+               !local->is_assigned;
+    }
+    return !local->is_assigned &&
+           value->kind == (is_member ? LUA_EXPRESSION_TABLE : LUA_EXPRESSION_FUNCTION);
+}
+
+/* Lua drops a surplus, but a written one is a slip, unless the callee is one of several. */
+static void check_surplus(struct analysis *analysis, const struct lua_expression *call,
+                          const struct lua_function *function)
+{
+    size_t receivers = call->kind == LUA_EXPRESSION_METHOD_CALL;
+    size_t count = function->parameters.count;
+    size_t most = count > receivers ? count - receivers : 0;
+    if (function->is_vararg || call->as.call.arguments.count <= most || !is_direct_call(call) ||
+        lua_is_multivalued(call->as.call.arguments.items[most])) {
+        return;
+    }
+    struct diagnostic *diagnostic = complain(analysis, DIAGNOSTIC_ARGUMENT_COUNT, call->span,
+                                             "this function takes %zu argument%s, not %zu", most,
+                                             most == 1 ? "" : "s", call->as.call.arguments.count);
+    diagnostic_note(diagnostic, function->span, "it is defined here");
+    if (receivers && count && !function->parameters.items[0]->is_implicit) {
+        diagnostic_hint(diagnostic, "':' passes the table as the first argument; call it with '.'");
+    }
+}
+
+/* Too few arguments are right if the function allows for them. */
+static void check_shortage(struct analysis *analysis, const struct lua_expression *call,
+                           const struct instance *callee, size_t count)
+{
+    const struct lua_local *parameter = callee->nil_use->as.name.local;
+    size_t receivers = call->kind == LUA_EXPRESSION_METHOD_CALL;
+    if (parameter->index < count) {
+        check_not_nil(analysis, argument_source(call, parameter->index - receivers));
+        return;
+    }
+    struct diagnostic *diagnostic =
+        complain(analysis, DIAGNOSTIC_ARGUMENT_COUNT, call->span,
+                 "this call leaves out '%s', which the function needs", parameter->name);
+    continue_after(analysis, call, diagnostic);
+    diagnostic_note(diagnostic, callee->nil_use->span, "nil is an error here");
+    if (!receivers && callee->closure->function->parameters.items[0]->is_implicit) {
+        diagnostic_hint(diagnostic, "the function is a method; call it with ':'");
+    }
+}
+
 static struct inferred_list call_closure(struct analysis *analysis,
                                          const struct lua_expression *call, struct closure *closure,
                                          const struct inferred_list *arguments)
 {
-    const struct lua_function *function = closure->function;
-    size_t most = function->parameters.count -
-                  (call->kind == LUA_EXPRESSION_METHOD_CALL && function->parameters.count > 0);
-    /* Lua drops a surplus, but a written one is a slip. Through a variable, the callee may vary. */
-    const struct lua_expression *callee = call->as.call.callee;
-    bool is_direct = callee->kind != LUA_EXPRESSION_NAME || closure->outer ||
-                     call->kind == LUA_EXPRESSION_METHOD_CALL;
-    if (!function->is_vararg && is_direct && call->as.call.arguments.count > most &&
-        !lua_is_multivalued(call->as.call.arguments.items[most])) {
-        diagnostic_note(complain(analysis, DIAGNOSTIC_ARGUMENT_COUNT, call->span,
-                                 "this function takes %zu argument%s, not %zu", most,
-                                 most == 1 ? "" : "s", call->as.call.arguments.count),
-                        function->span, "it is defined here");
-    }
-    struct instance *instance = analyze_closure(analysis, closure, arguments);
+    check_surplus(analysis, call, closure->function);
+    struct instance *instance = analyze_closure(analysis, closure, arguments, call->span);
     fact_of(analysis, call)->callee = instance;
     if (!instance) {
+        /* This chunk is given up, and must not widen what it shares with others. */
+        return (struct inferred_list){0};
+    }
+    if (fact_of(analysis, call)->is_reported) {
         return unknown_list();
+    }
+    if (instance->nil_use) {
+        check_shortage(analysis, call, instance, arguments->values.count);
     }
     /* What the callee made, or passed back, now belongs here. */
     struct inferred_list results = instance->results;
@@ -69,8 +123,7 @@ static struct inferred_list construct(struct analysis *analysis, const struct lu
     if (is_literal && analysis->is_reporting) {
         check_record_table(analysis, record, source);
     }
-    if (is_never(argument, KIND_TABLE | KIND_REFERENCE, NULL) ||
-        call->as.call.arguments.count > 1) {
+    if (is_never(argument, KIND_TABLE, NULL) || call->as.call.arguments.count > 1) {
         diagnostic_hint(complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, call->span,
                                  "'%s' takes one table of fields", name),
                         "write '%s { %s = ... }'", name,
@@ -137,6 +190,7 @@ static struct inferred_list call_value(struct analysis *analysis, const struct l
                             span_text(analysis->arena, source->span));
         }
     }
+    check_not_nil(analysis, source);
     check_dotted_method(analysis, source, arguments);
     return kinds ? unknown_list() : (struct inferred_list){0};
 }
@@ -146,11 +200,15 @@ static struct inferred_list call_method(struct analysis *analysis,
                                         const struct inferred_list *arguments)
 {
     struct lua_word method = call->as.call.method;
+    check_not_nil(analysis, call->as.call.callee);
     receiver = inferred_truthy(receiver);
     if (receiver.kinds == KIND_TABLE) {
         struct known key = known_string((struct lua_string){method.text, strlen(method.text)});
         struct inferred callee =
             inference_look_up(analysis->inference, receiver.detail.tables, &key, 0);
+        if (callee.kinds == KIND_NIL) {
+            complain_of_table_member(analysis, call->as.call.callee, method.text, method.span);
+        }
         struct inferred_list all = list_of(analysis, receiver);
         for (size_t i = 0; i < arguments->values.count; i++) {
             ARRAY_PUSH(analysis->arena, &all.values, arguments->values.items[i]);
@@ -187,7 +245,7 @@ struct inferred_list analyze_call(struct analysis *analysis, const struct lua_ex
     analysis->is_protected = was_protected;
 
     struct fact *fact = fact_of(analysis, call);
-    *fact = (struct fact){0};
+    *fact = (struct fact){.is_reported = fact->is_reported};
     struct inferred_list results = {0};
     if (callee.kinds && arguments.is_reached) {
         results = (is_method ? call_method : call_value)(analysis, call, callee, &arguments);

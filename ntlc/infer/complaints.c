@@ -1,10 +1,15 @@
 #include "analysis.h"
 
+bool is_excused(const struct frame *frame)
+{
+    return (frame->is_speculating && frame->is_guarded) ||
+           (frame->asks_types && frame->has_branched);
+}
+
 struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code, struct span span,
                             const char *format, ...)
 {
-    bool is_excused = analysis->frame.is_speculating && analysis->frame.is_guarded;
-    if (!analysis->is_reporting || is_excused) {
+    if (!analysis->is_reporting || is_excused(&analysis->frame)) {
         return diagnose(&analysis->discarded, code, (struct span){0}, "discarded");
     }
     va_list arguments;
@@ -13,11 +18,68 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
     va_end(arguments);
     /* A program that catches its own error is still a correct one. */
     bool is_warning = code == DIAGNOSTIC_FRACTION || code == DIAGNOSTIC_UNHANDLED_MESSAGE ||
-                      code == DIAGNOSTIC_LOST_SWAP;
+                      code == DIAGNOSTIC_LOST_SWAP || code == DIAGNOSTIC_WRONG_ENUM;
     if (analysis->is_protected && !is_warning) {
         code = DIAGNOSTIC_CAUGHT_ERROR;
     }
-    return diagnose(analysis->diagnostics, code, span, "%s", message);
+    struct diagnostic *diagnostic = diagnose(analysis->diagnostics, code, span, "%s", message);
+    if (analysis->frame.is_speculating) {
+        diagnostic_note(diagnostic, analysis->frame.call, "with the arguments of this call");
+    }
+    return diagnostic;
+}
+
+/* No guard excuses a name that means nothing anywhere, unless the code asks what it was given. */
+struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_code code,
+                                   struct span span, const char *name, const char *message)
+{
+    struct frame frame = analysis->frame;
+    if (analysis->is_reporting && is_excused(&frame) &&
+        !(frame.asks_types && frame.is_speculating) && !is_in_vocabulary(analysis, name)) {
+        analysis->frame.is_guarded = false;
+        analysis->frame.has_branched = false;
+    }
+    struct suggestion suggestion =
+        suggestion_start(complain(analysis, code, span, "%s '%s'", message, name), name);
+    suggestion.is_wanted &= analysis->is_reporting && !is_excused(&analysis->frame);
+    analysis->frame = frame;
+    return suggestion;
+}
+
+void continue_after(struct analysis *analysis, const struct lua_expression *expression,
+                    const struct diagnostic *complaint)
+{
+    if (complaint && complaint->owner == analysis->diagnostics) {
+        fact_of(analysis, expression)->is_reported = true;
+        analysis->frame.instance->is_settled = false;
+        analysis->has_changed = true;
+    }
+}
+
+/* Other code may have tested for nil, so only two causes are reported: a member that no table has,
+ * and an argument that was left out. The caller reports the second. */
+void check_not_nil(struct analysis *analysis, const struct lua_expression *expression)
+{
+    if (!analysis->is_reporting || !expression ||
+        fact_of(analysis, expression)->type.kinds != KIND_NIL) {
+        return;
+    }
+    struct instance *instance = analysis->frame.instance;
+    if (expression->kind == LUA_EXPRESSION_FIELD) {
+        const struct lua_expression *object = expression->as.field.object;
+        if (inferred_substance(fact_of(analysis, object)->type) == KIND_TABLE) {
+            continue_after(analysis, expression,
+                           complain_of_table_member(analysis, object,
+                                                    expression->as.field.name.text,
+                                                    key_span(expression)));
+        }
+    } else if (expression->kind == LUA_EXPRESSION_NAME && !analysis->frame.has_branched &&
+               !instance->nil_use) {
+        const struct lua_local *local = expression->as.name.local;
+        if (local && !local->declaration && local->function == instance->closure->function) {
+            instance->nil_use = expression;
+        }
+    }
 }
 
 bool is_never(struct inferred value, uint32_t kinds, const struct lua_expression *source)

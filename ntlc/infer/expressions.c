@@ -8,6 +8,19 @@ const struct lua_expression *without_parentheses(const struct lua_expression *ex
     return expression;
 }
 
+const struct lua_expression *initial_value(const struct lua_expression *expression)
+{
+    const struct lua_local *local =
+        expression->kind == LUA_EXPRESSION_NAME ? expression->as.name.local : NULL;
+    const struct lua_statement *statement = local ? local->declaration : NULL;
+    if (!statement || statement->kind != LUA_STATEMENT_LOCAL) {
+        return NULL;
+    }
+    size_t index = local->index - statement->as.local.variables.items[0]->index;
+    return index < statement->as.local.values.count ? statement->as.local.values.items[index]
+                                                    : NULL;
+}
+
 struct fact *fact_of(const struct analysis *analysis, const struct lua_expression *expression)
 {
     return &analysis->frame.instance->facts[expression->index];
@@ -31,7 +44,7 @@ struct inferred_list unknown_list(void)
     return (struct inferred_list){.is_open = true, .is_reached = true};
 }
 
-static struct inferred analyze_global(const struct analysis *analysis, const char *name)
+struct inferred analyze_global(const struct analysis *analysis, const char *name)
 {
     struct known value;
     if (inference_find_global(analysis->inference, name, &value)) {
@@ -51,12 +64,18 @@ static struct inferred analyze_name(struct analysis *analysis, const struct lua_
     const struct known *frozen = NULL;
     const struct instance *owner = instance_owning(analysis->frame.instance, local, &frozen);
     if (!owner) {
+        /* A function that made this closure may have made others, with other values. */
+        analysis->frame.is_speculating |= local->function->parent != NULL;
         return frozen->type;
     }
     struct variable variable = owner->variables[local->index];
     analysis->frame.is_speculating |= variable.is_speculative;
     if (owner != analysis->frame.instance && (variable.type.origins & ORIGIN_HERE)) {
         variable.type.origins = (variable.type.origins & ~(uint32_t)ORIGIN_HERE) | ORIGIN_CALLER;
+    }
+    if (owner == analysis->frame.instance && name->span.start >= variable.whole_from &&
+        name->span.start < variable.whole_until) {
+        variable.type.may_be_fraction = false;
     }
     return variable.type;
 }
@@ -75,6 +94,9 @@ static struct inferred analyze_kind(struct analysis *analysis,
                                     const struct lua_expression *expression)
 {
     struct inferred_list results;
+    if (analysis->frame.tested == expression) {
+        note_tested(analysis, expression);
+    }
     switch (expression->kind) {
     case LUA_EXPRESSION_NIL:
         return inferred_of(KIND_NIL);

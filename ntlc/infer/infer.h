@@ -14,6 +14,9 @@ struct variable {
     struct inferred type;
     /* Its type comes from one call's arguments, so the code may well be meant for others too. */
     bool is_speculative;
+    /* The text in which it has been rounded, as after `x = math.floor(x)`. */
+    uint32_t whole_from;
+    uint32_t whole_until;
 };
 
 /* What was found of one expression. Code that is never reached leaves it zeroed. */
@@ -22,6 +25,8 @@ struct fact {
     const struct builtin *builtin; /* That it calls. */
     struct instance *callee;       /* That it calls. */
     struct closure *closure;       /* That it makes. */
+    /* It always fails, and that was reported. It then counts as unknown, so the rest is checked. */
+    bool is_reported;
 };
 
 /* A function for one set of argument types. */
@@ -33,12 +38,15 @@ struct instance {
     struct inferred_list results;
     uint32_t pass;
     bool was_guarded;
-    struct lowered_function *lowered; /* For the use of the next stage. */
+    bool is_settled; /* A library's, and final, so other chunks need not analyze it again. */
+    const struct lua_expression *nil_use; /* Where a parameter that is nil makes every call fail. */
+    struct lowered_function *lowered;     /* For the use of the next stage. */
 };
 
 struct inference {
     const struct schema *schema;
     struct table_sets sets;
+    struct map lookups;                    /* What inference_look_up has had to search for. */
     const struct known_library *libraries; /* As the schema's. */
     /* As the schema's; NULL for one that is native, or whose calls nest too deep to follow. */
     struct instance **handlers;

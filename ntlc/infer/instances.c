@@ -4,8 +4,7 @@
 #include <string.h>
 
 enum {
-    /* Past these, a function is analyzed once, for any arguments, and its callers stay in the VM.
-     */
+    /* Past these, a function is analyzed for any arguments, and its callers stay in the VM. */
     MAX_INSTANCES_OF_FUNCTION = 256,
     MAX_INSTANCES_PER_CHUNK = 4096,
     /* Each level of calls may recurse through a whole syntax tree. */
@@ -48,8 +47,7 @@ bool inference_find_global(const struct inference *inference, const char *name, 
     return true;
 }
 
-/* Lengths go up in few steps, so that `s = s .. "x"` settles and similar calls share an instance.
- */
+/* Lengths go up in few steps, so `s = s .. "x"` settles and similar calls share an instance. */
 static struct inferred coarsen(struct inferred type)
 {
     uint32_t length = SHORT_STRING;
@@ -76,8 +74,10 @@ void widen_variable(struct analysis *analysis, const struct lua_local *local, st
     if (owner) {
         struct variable *variable = &owner->variables[local->index];
         widen(analysis, &variable->type, type);
-        analysis->has_changed |= analysis->frame.is_speculating && !variable->is_speculative;
-        variable->is_speculative |= analysis->frame.is_speculating;
+        /* Code for one of a library's tables is often written to suit its kin too. */
+        bool is_speculative = analysis->frame.is_speculating || (type.kinds & KIND_TABLE);
+        analysis->has_changed |= is_speculative && !variable->is_speculative;
+        variable->is_speculative |= is_speculative;
     }
 }
 
@@ -165,18 +165,23 @@ static struct instance *make_instance(struct analysis *analysis, struct closure 
     return instance;
 }
 
-static void analyze_instance(struct analysis *analysis, struct instance *instance)
+static void analyze_instance(struct analysis *analysis, struct instance *instance, struct span call)
 {
     struct frame caller = analysis->frame;
-    bool is_guarded = caller.is_guarded && caller.is_speculating;
-    if (instance->pass == analysis->pass && (is_guarded || !instance->was_guarded)) {
+    bool is_guarded =
+        is_excused(&caller) || (caller.is_guarded && instance->closure->outer == caller.instance);
+    if ((instance->pass == analysis->pass || instance->is_settled) &&
+        (is_guarded || !instance->was_guarded)) {
         return;
     }
+    const struct lua_function *function = instance->closure->function;
     instance->pass = analysis->pass;
     instance->was_guarded = is_guarded;
-    analysis->frame = (struct frame){.instance = instance, .is_guarded = is_guarded};
+    instance->is_settled = analysis->is_reporting && !instance->closure->outer &&
+                           !analysis->is_in_library && !analysis->is_protected;
+    analysis->frame = (struct frame){.instance = instance, .call = call, .is_guarded = is_guarded};
     analysis->depth++;
-    if (analyze_block(analysis, instance->closure->function->body)) {
+    if (analyze_block(analysis, function->body)) {
         widen_results(analysis, &(struct inferred_list){.is_reached = true});
     }
     analysis->depth--;
@@ -184,7 +189,7 @@ static void analyze_instance(struct analysis *analysis, struct instance *instanc
 }
 
 struct instance *analyze_closure(struct analysis *analysis, struct closure *closure,
-                                 const struct inferred_list *arguments)
+                                 const struct inferred_list *arguments, struct span call)
 {
     if (analysis->depth >= MAX_CALL_DEPTH) {
         analysis->has_given_up = true;
@@ -198,14 +203,44 @@ struct instance *analyze_closure(struct analysis *analysis, struct closure *clos
         instance = find_instance(closure, arguments);
     }
     instance = instance ? instance : make_instance(analysis, closure, arguments);
-    analyze_instance(analysis, instance);
+    analyze_instance(analysis, instance, call);
     return instance;
 }
 
 void analyze_escaped(struct analysis *analysis, struct closure *closure)
 {
     struct inferred_list anything = unknown_list();
-    analyze_closure(analysis, closure, &anything);
+    analyze_closure(analysis, closure, &anything, (struct span){0});
+}
+
+static void run_pass(struct analysis *analysis, struct instance *const *roots, size_t count)
+{
+    analysis->has_changed = false;
+    analysis->pass++;
+    for (size_t i = 0; i < count; i++) {
+        analyze_instance(analysis, roots[i], (struct span){0});
+    }
+}
+
+/* Makes passes until the types are final, and then one that reports, which may open up more code.
+ * False if it gave up. */
+static bool settle(struct analysis *analysis, struct instance *const *roots, size_t count)
+{
+    analysis->is_reporting = false;
+    analysis->has_given_up = false;
+    analysis->instance_count = 0;
+    for (size_t passes = 0; passes < MAX_PASSES && !analysis->has_given_up; passes++) {
+        run_pass(analysis, roots, count);
+        if (!analysis->has_changed && !analysis->has_given_up) {
+            analysis->is_reporting = true;
+            run_pass(analysis, roots, count);
+            analysis->is_reporting = false;
+            if (!analysis->has_changed) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static struct instance *analyze_chunk(struct analysis *analysis, const struct lua_function *chunk,
@@ -213,28 +248,30 @@ static struct instance *analyze_chunk(struct analysis *analysis, const struct lu
 {
     struct closure *closure = ARENA_NEW(analysis->arena, struct closure);
     closure->function = chunk;
-    analysis->is_reporting = true;
-    check_names(analysis, chunk);
-
     struct instance *instance = make_instance(analysis, closure, arguments);
-    analysis->is_reporting = false;
-    analysis->has_given_up = false;
-    analysis->instance_count = 0;
-    for (size_t passes = 0; analysis->has_changed; passes++) {
-        if (passes == MAX_PASSES || analysis->has_given_up) {
-            return NULL;
-        }
-        analysis->has_changed = false;
-        analysis->pass++;
-        analyze_instance(analysis, instance);
-    }
-    if (analysis->has_given_up) {
-        return NULL;
-    }
+    bool is_settled = settle(analysis, &instance, 1);
     analysis->is_reporting = true;
-    analysis->pass++;
-    analyze_instance(analysis, instance);
-    return instance;
+    check_names(analysis, instance);
+    return is_settled ? instance : NULL;
+}
+
+/* In its chunk a library's table is unknown. Its functions see it as it was left, called or not. */
+static void analyze_exports(struct analysis *analysis, struct inferred library)
+{
+    if (library.kinds != KIND_TABLE) {
+        return;
+    }
+    const struct known_table *table = library.detail.tables->tables.items[0];
+    struct inferred_list anything = unknown_list();
+    ARRAY(struct instance *) roots = {0};
+    for (size_t i = 0; i < table->entries.count; i++) {
+        struct inferred member = table->entries.items[i].value.type;
+        if (member.kinds == KIND_FUNCTION && !find_instance(member.detail.closure, &anything)) {
+            struct instance *root = make_instance(analysis, member.detail.closure, &anything);
+            ARRAY_PUSH(analysis->arena, &roots, root);
+        }
+    }
+    settle(analysis, roots.items, roots.count);
 }
 
 static struct instance *analyze_handler(struct analysis *analysis, const struct handler *handler)
@@ -264,11 +301,14 @@ struct inference *infer_schema(const struct schema *schema, struct diagnostics *
                                 .diagnostics = diagnostics,
                                 .discarded = {.arena = arena}};
     struct inferred_list nothing = {.is_reached = true};
+    analysis.is_in_library = true;
     for (size_t i = 0; i < schema->libraries.count; i++) {
         if (schema->libraries.items[i]->chunk) {
             analyze_chunk(&analysis, schema->libraries.items[i]->chunk, &nothing);
+            analyze_exports(&analysis, inference->libraries[i].value.type);
         }
     }
+    analysis.is_in_library = false;
     for (size_t i = 0; i < schema->handlers.count; i++) {
         const struct handler *handler = schema->handlers.items[i];
         if (handler->chunk && handler->message) {

@@ -1,13 +1,6 @@
 /* `a.b`, `a[b]` and `a:b`, for each thing that `a` can be. */
 #include "analysis.h"
-#include "suggestion.h"
-
 #include <string.h>
-
-/* A lookup among more tables than this is left to the VM. */
-enum {
-    MAX_TABLES_IN_SET = 4096
-};
 
 const char *field_place(struct arena *arena, const struct record *record, const char *field)
 {
@@ -31,7 +24,7 @@ const char *constant_key(const struct lua_expression *expression)
     return is_name ? key->as.string.bytes : NULL;
 }
 
-static struct span key_span(const struct lua_expression *expression)
+struct span key_span(const struct lua_expression *expression)
 {
     return expression->kind == LUA_EXPRESSION_FIELD ? expression->as.field.name.span
                                                     : expression->as.index.key->span;
@@ -48,83 +41,6 @@ const struct lua_expression *indexed_root(const struct lua_expression *expressio
 bool is_global(const struct lua_expression *expression)
 {
     return expression->kind == LUA_EXPRESSION_NAME && !expression->as.name.local;
-}
-
-struct gathering {
-    struct inferred others;
-    ARRAY(const struct known_table *) tables;
-};
-
-/* Tables are set aside and united once, since uniting them one by one is quadratic. */
-static void gather(struct inference *inference, struct gathering *found, const struct known *value)
-{
-    if (value && value->type.kinds == KIND_TABLE) {
-        ARRAY_PUSH(inference->sets.arena, &found->tables,
-                   value->type.detail.tables->tables.items[0]);
-    } else {
-        found->others = inferred_join(&inference->sets, found->others,
-                                      value ? value->type : inferred_of(KIND_NIL));
-    }
-}
-
-struct inferred inference_look_up(struct inference *inference, const struct table_set *set,
-                                  const struct known *key, uint32_t kinds)
-{
-    struct gathering found = {0};
-    for (size_t i = 0; i < set->tables.count; i++) {
-        const struct known_table *table = set->tables.items[i];
-        gather(inference, &found, key ? known_table_find(table, key) : NULL);
-        for (size_t j = 0; !key && j < table->entries.count; j++) {
-            if (table->entries.items[j].key.type.kinds & kinds) {
-                gather(inference, &found, &table->entries.items[j].value);
-            }
-        }
-    }
-    if (found.tables.count == 0 || found.tables.count > MAX_TABLES_IN_SET) {
-        return found.tables.count ? inferred_unknown() : found.others;
-    }
-    struct inferred tables = {
-        .kinds = KIND_TABLE,
-        .detail.tables = table_set_of(&inference->sets, found.tables.items, found.tables.count)};
-    return inferred_join(&inference->sets, found.others, tables);
-}
-
-static void add_field_names(struct analysis *analysis, const record_list *records)
-{
-    for (size_t i = 0; i < records->count; i++) {
-        for (size_t j = 0; j < records->items[i]->fields.count; j++) {
-            struct field *field = records->items[i]->fields.items[j];
-            map_put(analysis->arena, &analysis->field_names, field->declaration.name, field);
-        }
-    }
-}
-
-static bool is_member_of_anything(struct analysis *analysis, const char *name)
-{
-    const struct schema *schema = analysis->schema;
-    /* Tick has a field, so the map is empty only before the first use. */
-    if (!analysis->field_names.count) {
-        add_field_names(analysis, &schema->structs);
-        add_field_names(analysis, &schema->messages);
-        add_field_names(analysis, &schema->components);
-    }
-    return map_get(&analysis->field_names, name) || schema_find(schema, name) ||
-           record_find_field(schema->globals, name) || vector_lane(name) >= 0;
-}
-
-/* No guard excuses a name that means nothing anywhere, unless the function may take tables. */
-static struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_code code,
-                                          struct span span, const char *name, const char *message)
-{
-    bool was_guarded = analysis->frame.is_guarded;
-    if (was_guarded && analysis->is_reporting && !analysis->frame.asks_types) {
-        analysis->frame.is_guarded = is_member_of_anything(analysis, name);
-    }
-    struct suggestion suggestion =
-        suggestion_start(complain(analysis, code, span, "%s '%s'", message, name), name);
-    analysis->frame.is_guarded = was_guarded;
-    suggestion.is_wanted &= analysis->is_reporting;
-    return suggestion;
 }
 
 static void offer_builtins(struct suggestion *suggestion, enum builtin_scope scope)
@@ -176,10 +92,9 @@ const struct builtin *find_method(struct analysis *analysis, struct inferred rec
     if (has_methods ||
         is_never(receiver, KIND_ENTITY | KIND_STRING | KINDS_VECTOR | KIND_TABLE | KINDS_CALLABLE,
                  NULL)) {
-        struct suggestion suggestion = suggestion_start(
-            complain(analysis, DIAGNOSTIC_UNKNOWN_METHOD, method.span, "%s has no method '%s'",
-                     describe(analysis, receiver), method.text),
-            method.text);
+        struct suggestion suggestion = complain_of_name(
+            analysis, DIAGNOSTIC_UNKNOWN_METHOD, method.span, method.text,
+            arena_format(analysis->arena, "%s has no method", describe(analysis, receiver)));
         if (has_methods && !builtin) {
             offer_builtins(&suggestion, scope);
         } else if (builtin_find(SCOPE_ENTITY, method.text)) {
@@ -278,6 +193,10 @@ static struct inferred member_of_namespace(struct analysis *analysis, struct inf
     if (is_builtin && builtin_find(scope, name)) {
         return builtin_inferred(builtin_find(scope, name));
     }
+    /* `math` and its kin are plain tables, so `math.pow or power` is right. */
+    if (is_builtin && scope != SCOPE_FAMILY && is_optional(analysis, name)) {
+        return inferred_unknown();
+    }
     const char *owner = is_builtin ? object.detail.builtin->name : enumeration->declaration.name;
     struct suggestion suggestion =
         complain_of_name(analysis, DIAGNOSTIC_UNKNOWN_MEMBER, span, name,
@@ -290,29 +209,6 @@ static struct inferred member_of_namespace(struct analysis *analysis, struct inf
     }
     if (is_builtin) {
         offer_builtins(&suggestion, scope);
-    }
-    return inferred_unknown();
-}
-
-static struct inferred member_of_table(struct analysis *analysis,
-                                       const struct lua_expression *expression,
-                                       struct inferred object, const char *name, bool is_tested)
-{
-    struct known key = known_string((struct lua_string){name, strlen(name)});
-    struct inferred type = inference_look_up(analysis->inference, object.detail.tables, &key, 0);
-    const struct lua_expression *source = indexed_object(expression);
-    if (type.kinds != KIND_NIL || is_tested || source->kind != LUA_EXPRESSION_NAME ||
-        source->as.name.local) {
-        return type;
-    }
-    struct suggestion suggestion =
-        complain_of_name(analysis, DIAGNOSTIC_UNKNOWN_MEMBER, key_span(expression), name,
-                         arena_format(analysis->arena, "'%s' has no member", source->as.name.text));
-    const struct known_table *table = object.detail.tables->tables.items[0];
-    for (size_t i = 0; suggestion.is_wanted && i < table->entries.count; i++) {
-        if (table->entries.items[i].key.type.kinds == KIND_STRING) {
-            suggestion_offer(&suggestion, table->entries.items[i].key.as.string.bytes);
-        }
     }
     return inferred_unknown();
 }
@@ -355,6 +251,7 @@ static struct inferred analyze_object(struct analysis *analysis,
         !analyze_value(analysis, expression->as.index.key).kinds) {
         return inferred_of(0);
     }
+    check_not_nil(analysis, source);
     uint32_t indexable = KIND_STRING | KINDS_VECTOR | KIND_ENTITY | KINDS_DETAILED;
     if (is_never(object, indexable & ~(uint32_t)KIND_FUNCTION, NULL)) {
         complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, source->span, "cannot index %s",
@@ -364,26 +261,21 @@ static struct inferred analyze_object(struct analysis *analysis,
     return inferred_only(object, indexable);
 }
 
-static struct inferred named_member(struct analysis *analysis,
-                                    const struct lua_expression *expression, struct inferred object,
-                                    bool is_tested)
+struct inferred member_of(struct analysis *analysis, struct inferred object, const char *name,
+                          struct span span)
 {
-    const char *name = constant_key(expression);
-    struct span span = key_span(expression);
-    switch (object.kinds) {
+    switch (inferred_substance(object)) {
     case KIND_ENTITY:
         return member_of_entity(analysis, name, span);
     case KIND_VEC2:
     case KIND_VEC3:
     case KIND_VEC4:
-        return member_of_vector(analysis, vector_size(object.kinds), name, span);
+        return member_of_vector(analysis, vector_size(inferred_substance(object)), name, span);
     case KIND_REFERENCE:
         return member_of_reference(analysis, object, name, span);
     case KIND_DECLARATION:
     case KIND_BUILTIN:
         return member_of_namespace(analysis, object, name, span);
-    case KIND_TABLE:
-        return member_of_table(analysis, expression, object, name, is_tested);
     default:
         return inferred_unknown();
     }
@@ -391,13 +283,16 @@ static struct inferred named_member(struct analysis *analysis,
 
 struct inferred analyze_member(struct analysis *analysis, const struct lua_expression *expression)
 {
-    bool is_tested = analysis->frame.tested == expression;
     struct inferred object = analyze_object(analysis, expression);
+    const char *name = constant_key(expression);
     if (!object.kinds) {
         return object;
     }
-    return constant_key(expression) ? named_member(analysis, expression, object, is_tested)
-                                    : computed_member(analysis, object, expression->as.index.key);
+    if (!name) {
+        return computed_member(analysis, object, expression->as.index.key);
+    }
+    return object.kinds == KIND_TABLE ? member_of_table(analysis, expression, object)
+                                      : member_of(analysis, object, name, key_span(expression));
 }
 
 void analyze_member_store(struct analysis *analysis, const struct lua_expression *target,
@@ -415,16 +310,19 @@ void analyze_member_store(struct analysis *analysis, const struct lua_expression
                     arena_format(analysis->arena, "a vector's %s", name), value, source,
                     target->span);
     }
-    if (object.kinds != KIND_REFERENCE) {
-        return;
-    }
-    /* check_names reports what starts with a constant's own name. */
+    /* check_names reports what starts with the name of a constant or a library. */
     if (!is_global(indexed_root(target))) {
         check_writable(analysis, object, target->span);
+    }
+    if (object.kinds != KIND_REFERENCE) {
+        return;
     }
     const struct record *record = object.type->record;
     if (record && name) {
         const struct field *field = find_field(analysis, record, name, key_span(target));
+        if (field && !(inferred_of_field(field->type, 0, NULL).kinds & KIND_NIL)) {
+            check_not_nil(analysis, source);
+        }
         if (field) {
             check_store(analysis, field->type, field_place(analysis->arena, record, name), value,
                         source, target->span);

@@ -1,11 +1,12 @@
-/* The checks that need no types. */
+/* The checks that need no inference, and so also cover code that is never reached. */
 #include "analysis.h"
-#include "suggestion.h"
+#include "characters.h"
 
 #include <string.h>
 
 struct name_check {
     struct analysis *analysis;
+    const struct instance *chunk;
     lua_local_list scope;
 };
 
@@ -46,6 +47,23 @@ static bool is_known(const struct analysis *analysis, const char *name)
         suggestion_offer(suggestion, (list).items[i]->declaration.name);   \
     }
 
+/* `Points` for `self.Points`, and `dt` for `msg.Dt`. */
+static void suggest_fields(const struct name_check *check, struct diagnostic *diagnostic,
+                           const char *name)
+{
+    const lua_local_list *parameters = &check->chunk->closure->function->parameters;
+    for (size_t i = 0; i < parameters->count; i++) {
+        const struct type *type = check->chunk->arguments[i].type;
+        for (size_t j = 0; type && j < type->record->fields.count; j++) {
+            const char *field = type->record->fields.items[j]->declaration.name;
+            if (ascii_lower(field[0]) == ascii_lower(name[0]) && strcmp(field + 1, name + 1) == 0) {
+                diagnostic_hint(diagnostic, "did you mean '%s.%s'?", parameters->items[i]->name,
+                                field);
+            }
+        }
+    }
+}
+
 static void suggest_name(const struct name_check *check, struct diagnostic *diagnostic,
                          const char *name)
 {
@@ -76,6 +94,9 @@ static void suggest_name(const struct name_check *check, struct diagnostic *diag
                             schema->enums.items[i]->declaration.name, name);
         }
     }
+    if (suggestion.is_wanted) {
+        suggest_fields(check, diagnostic, name);
+    }
     for (size_t i = 0; i < COUNT_OF(absent_names); i++) {
         if (strcmp(name, absent_names[i].name) == 0) {
             diagnostic_hint(diagnostic, "%s", absent_names[i].hint);
@@ -100,11 +121,83 @@ static void enter_scope(struct name_check *check, const lua_local_list *locals)
     }
 }
 
+const struct lua_expression *constructor_table(const struct analysis *analysis,
+                                               const struct lua_expression *expression)
+{
+    if (expression->kind != LUA_EXPRESSION_CALL || !is_global(expression->as.call.callee) ||
+        !as_record(schema_find(analysis->schema, expression->as.call.callee->as.name.text))) {
+        return NULL;
+    }
+    const struct lua_expression *table = argument_source(expression, 0);
+    return table && table->kind == LUA_EXPRESSION_TABLE ? table : NULL;
+}
+
+static void check_constructor(struct analysis *analysis, const struct lua_expression *call,
+                              const lua_item_list *items)
+{
+    const struct record *record =
+        as_record(schema_find(analysis->schema, call->as.call.callee->as.name.text));
+    for (size_t i = 0; i < items->count; i++) {
+        if (items->items[i].kind == LUA_ITEM_NAMED) {
+            find_field(analysis, record, items->items[i].name.text, items->items[i].name.span);
+        }
+    }
+}
+
+static void check_expression(const struct lua_visitor *visitor,
+                             const struct lua_expression *expression);
+
+/* Checks an expression, and gives its type if it is a path from a global or from a handler's
+ * parameter, such as `entity.Health.Points`. */
+static struct inferred check_path(const struct lua_visitor *visitor,
+                                  const struct lua_expression *expression)
+{
+    const struct name_check *check = visitor->user;
+    if (expression->kind == LUA_EXPRESSION_FIELD) {
+        struct inferred object = check_path(visitor, expression->as.field.object);
+        /* Whether a member of `math` is only tested for is not known here. */
+        bool is_plain_table =
+            object.kinds == KIND_BUILTIN && object.detail.builtin->members != SCOPE_FAMILY;
+        return is_plain_table ? inferred_unknown()
+                              : member_of(check->analysis, object, expression->as.field.name.text,
+                                          key_span(expression));
+    }
+    check_expression(visitor, expression);
+    if (is_global(expression)) {
+        return analyze_global(check->analysis, expression->as.name.text);
+    }
+    const struct lua_local *local =
+        expression->kind == LUA_EXPRESSION_NAME ? expression->as.name.local : NULL;
+    bool is_given = local && local->is_implicit && !local->function->parent && !local->is_assigned;
+    return is_given ? check->chunk->arguments[local->index] : inferred_unknown();
+}
+
+static void check_method_call(const struct lua_visitor *visitor, const struct lua_expression *call)
+{
+    const struct name_check *check = visitor->user;
+    find_method(check->analysis, check_path(visitor, call->as.call.callee), call->as.call.method);
+    for (size_t i = 0; i < call->as.call.arguments.count; i++) {
+        check_expression(visitor, call->as.call.arguments.items[i]);
+    }
+}
+
 static void check_expression(const struct lua_visitor *visitor,
                              const struct lua_expression *expression)
 {
     struct name_check *check = visitor->user;
     struct analysis *analysis = check->analysis;
+    if (expression->kind == LUA_EXPRESSION_FIELD) {
+        check_path(visitor, expression);
+        return;
+    }
+    if (expression->kind == LUA_EXPRESSION_METHOD_CALL) {
+        check_method_call(visitor, expression);
+        return;
+    }
+    const struct lua_expression *table = constructor_table(analysis, expression);
+    if (table) {
+        check_constructor(analysis, expression, &table->as.table);
+    }
     if (is_global(expression) && !is_known(analysis, expression->as.name.text)) {
         const char *name = expression->as.name.text;
         suggest_name(check,
@@ -147,6 +240,9 @@ static void check_target(const struct lua_visitor *visitor, const struct lua_exp
         struct suggestion suggestion = suggestion_start(diagnostic, name);
         for (size_t i = check->scope.count; i-- > 0;) {
             suggestion_offer(&suggestion, check->scope.items[i]->name);
+        }
+        if (suggestion.is_wanted) {
+            suggest_fields(check, diagnostic, name);
         }
     } else {
         check_expression(visitor, target);
@@ -207,10 +303,10 @@ static void check_block(const struct lua_visitor *visitor, const struct lua_bloc
     check->scope.count = scope;
 }
 
-void check_names(struct analysis *analysis, const struct lua_function *chunk)
+void check_names(struct analysis *analysis, const struct instance *chunk)
 {
-    struct name_check check = {.analysis = analysis};
+    struct name_check check = {.analysis = analysis, .chunk = chunk};
     struct lua_visitor visitor = {check_expression, check_statement, check_block, &check};
-    enter_scope(&check, &chunk->parameters);
-    check_block(&visitor, chunk->body);
+    enter_scope(&check, &chunk->closure->function->parameters);
+    check_block(&visitor, chunk->closure->function->body);
 }

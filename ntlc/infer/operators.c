@@ -13,6 +13,7 @@ static bool check_operand(struct analysis *analysis, enum lua_operator operation
                           const struct lua_expression *operand, uint32_t kinds)
 {
     struct inferred type = fact_of(analysis, operand)->type;
+    check_not_nil(analysis, operand);
     bool is_text_expected =
         operation == LUA_OPERATOR_CONCATENATE || operation == LUA_OPERATOR_LENGTH;
     if (!is_never(type, kinds, operand) && (is_text_expected || !is_wordy(operand))) {
@@ -78,11 +79,14 @@ static struct inferred analyze_logic(struct analysis *analysis,
         return kept;
     }
     bool was_guarded = analysis->frame.is_guarded;
+    bool had_branched = analysis->frame.has_branched;
+    analysis->frame.has_branched = true;
     analysis->frame.is_guarded |= analysis->frame.is_speculating;
     const struct lua_expression *right = expression->as.binary.right;
     struct inferred other =
         is_tested ? analyze_test(analysis, right) : analyze_value(analysis, right);
     analysis->frame.is_guarded = was_guarded;
+    analysis->frame.has_branched = had_branched;
     return join(analysis, kept, other);
 }
 
@@ -96,11 +100,42 @@ static struct inferred analyze_order(struct analysis *analysis,
         !is_never(left, KINDS_NUMBER, left_source) && !is_never(right, KINDS_NUMBER, right_source);
     bool may_be_strings =
         !is_never(left, KIND_STRING, left_source) && !is_never(right, KIND_STRING, right_source);
-    if (!may_be_numbers && !may_be_strings && !((left.kinds | right.kinds) & KIND_UNKNOWN)) {
+    if ((left.kinds | right.kinds) & KIND_UNKNOWN) {
+        return inferred_of(KINDS_BOOLEAN);
+    }
+    check_not_nil(analysis, left_source);
+    check_not_nil(analysis, right_source);
+    if (!may_be_numbers && !may_be_strings) {
         complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, expression->span, "cannot compare %s with %s",
                  describe(analysis, left), describe(analysis, right));
     }
     return inferred_of(KINDS_BOOLEAN);
+}
+
+static struct inferred analyze_equality(struct analysis *analysis,
+                                        const struct lua_expression *expression)
+{
+    const struct lua_expression *sides[] = {expression->as.binary.left,
+                                            expression->as.binary.right};
+    struct inferred types[COUNT_OF(sides)];
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        types[i] = (sides[1 - i]->kind == LUA_EXPRESSION_NIL ? analyze_test
+                                                             : analyze_value)(analysis, sides[i]);
+    }
+    const struct enumeration *left = written_enum(analysis, sides[0]);
+    const struct enumeration *right = written_enum(analysis, sides[1]);
+    if (left && right && left != right) {
+        complain(analysis, DIAGNOSTIC_WRONG_ENUM, expression->span,
+                 "this compares the enum %s with the enum %s", left->declaration.name,
+                 right->declaration.name);
+    } else if (left && sides[1]->kind == LUA_EXPRESSION_STRING) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_WRONG_ENUM, sides[1]->span,
+                                 "the enum %s is a number, and never equals a string",
+                                 left->declaration.name),
+                        "name a member, as in '%s.%s'", left->declaration.name,
+                        left->members.items[0]->declaration.name);
+    }
+    return inferred_of(types[0].kinds && types[1].kinds ? KINDS_BOOLEAN : 0);
 }
 
 static uint32_t vector_result(enum lua_operator operation, uint32_t left, uint32_t right)
@@ -143,11 +178,7 @@ struct inferred analyze_binary(struct analysis *analysis, const struct lua_expre
         return analyze_logic(analysis, expression);
     }
     if (operation == LUA_OPERATOR_EQUAL || operation == LUA_OPERATOR_NOT_EQUAL) {
-        struct inferred left =
-            (right_source->kind == LUA_EXPRESSION_NIL ? analyze_test : analyze_value)(analysis,
-                                                                                      left_source);
-        struct inferred right = analyze_value(analysis, right_source);
-        return inferred_of(left.kinds && right.kinds ? KINDS_BOOLEAN : 0);
+        return analyze_equality(analysis, expression);
     }
     struct inferred left = analyze_value(analysis, left_source);
     struct inferred right = analyze_value(analysis, right_source);

@@ -1,7 +1,7 @@
 #include "rehearsal.h"
 
 #include "builtins.h"
-#include "number.h"
+#include "tokens.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -14,8 +14,8 @@ enum {
     MAX_INSTRUCTIONS = 20 * 1000 * 1000,
 };
 
-#define TOKEN "token"
 #define IDENTITIES "identities"
+#define IN_ORDER "in order"
 
 struct rehearsal {
     const struct schema *schema;
@@ -55,39 +55,9 @@ void rehearsal_restart_clock(lua_State *lua)
     lua_sethook(lua, stop_clock, LUA_MASKCOUNT, MAX_INSTRUCTIONS);
 }
 
-static void push_token(lua_State *lua, struct known known)
-{
-    *(struct known *)lua_newuserdatauv(lua, sizeof known, 0) = known;
-    luaL_setmetatable(lua, TOKEN);
-}
-
-static void push_known(lua_State *lua, struct known known)
-{
-    switch (known.type.kinds) {
-    case KIND_NIL:
-        lua_pushnil(lua);
-        break;
-    case KIND_FALSE:
-    case KIND_TRUE:
-        lua_pushboolean(lua, known.type.kinds == KIND_TRUE);
-        break;
-    case KIND_INTEGER:
-        lua_pushinteger(lua, known.as.integer);
-        break;
-    case KIND_FLOAT:
-        lua_pushnumber(lua, known.as.real);
-        break;
-    case KIND_STRING:
-        lua_pushlstring(lua, known.as.string.bytes, known.as.string.length);
-        break;
-    default:
-        push_token(lua, known);
-    }
-}
-
 const struct known *rehearsal_identify(lua_State *lua, int index)
 {
-    const struct known *known = luaL_testudata(lua, index, TOKEN);
+    const struct known *known = token_at(lua, index);
     if (!known) {
         index = lua_absindex(lua, index);
         lua_getfield(lua, LUA_REGISTRYINDEX, IDENTITIES);
@@ -99,56 +69,28 @@ const struct known *rehearsal_identify(lua_State *lua, int index)
     return known;
 }
 
+/* Makes the table or function on top of the stack stand for `type`. */
+static void give_identity(lua_State *lua, struct inferred type)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, IDENTITIES);
+    lua_pushvalue(lua, -2);
+    push_known(lua, (struct known){.type = type});
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+/* Sets a member of the table on top of the stack, which stands for an enum or for `Family`. */
+static void add_member(lua_State *lua, struct inferred owner, const char *name)
+{
+    struct known member;
+    known_member(rehearsal_of(lua)->schema, owner, name, &member);
+    push_known(lua, member);
+    lua_setfield(lua, -2, name);
+}
+
 static int refuse(lua_State *lua)
 {
     return luaL_error(lua, "it uses %s as it loads", lua_tostring(lua, lua_upvalueindex(1)));
-}
-
-static int index_token(lua_State *lua)
-{
-    const struct known *token = luaL_checkudata(lua, 1, TOKEN);
-    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
-    int lane = vector_lane(name);
-    struct known member;
-    if (lane >= 0 && (uint32_t)lane < vector_size(token->type.kinds)) {
-        member = known_real(token->as.vector[lane]);
-    } else if (!known_member(rehearsal_of(lua)->schema, token->type, name, &member)) {
-        return luaL_error(lua, "it reads '%s' of a value that only a world can make", name);
-    }
-    push_known(lua, member);
-    return 1;
-}
-
-/* A constructor's result may be kept, but not looked at. */
-static int call_token(lua_State *lua)
-{
-    push_token(lua, (struct known){.type = inferred_unknown()});
-    return 1;
-}
-
-/* Two tokens that are not the same object may still be equal in a world. */
-static int compare_tokens(lua_State *lua)
-{
-    const struct known *left = luaL_checkudata(lua, 1, TOKEN);
-    const struct known *right = luaL_checkudata(lua, 2, TOKEN);
-    if ((left->type.kinds | right->type.kinds) & ~(uint32_t)(KIND_PROTOTYPE | KIND_DECLARATION)) {
-        return luaL_error(lua, "it compares vectors or structs as it loads");
-    }
-    lua_pushboolean(lua, false);
-    return 1;
-}
-
-static int make_vector(lua_State *lua)
-{
-    int size = (int)lua_tointeger(lua, lua_upvalueindex(1));
-    struct known vector = {.type = inferred_of(vector_kind((uint32_t)size))};
-    luaL_argcheck(lua, lua_gettop(lua) == 0 || lua_gettop(lua) == size, 1, "wrong count");
-    for (int i = 0; i < lua_gettop(lua); i++) {
-        luaL_checktype(lua, i + 1, LUA_TNUMBER);
-        vector.as.vector[i] = number_to_float(lua_tonumber(lua, i + 1));
-    }
-    push_token(lua, vector);
-    return 1;
 }
 
 /* Calls the stock function, if the arguments leave no room for an address to show. */
@@ -167,28 +109,58 @@ static int call_with_plain_values(lua_State *lua)
     return 1;
 }
 
-/* `pairs`, in a world's order, for tables whose keys are numbers and strings. */
-static const char sorted_pairs[] =
-    "local next, type, sort, getmetatable, error = next, type, table.sort, getmetatable, error\n"
-    "local function before(a, b)\n"
+/* A world's `table.sort`, comparison for comparison, and its `pairs` for numbers and strings. */
+static const char in_order[] =
+    "local next, type, getmetatable, error, move = next, type, getmetatable, error, table.move\n"
+    "local function less(a, b) return a < b end\n"
+    "local function merge(items, first, count, before)\n"
+    "    if count < 2 then return end\n"
+    "    local half = count // 2\n"
+    "    local left, right = 1, first + half\n"
+    "    merge(items, first, half, before)\n"
+    "    merge(items, right, count - half, before)\n"
+    "    if not before(items[right], items[right - 1]) then return end\n"
+    "    local spare = move(items, first, right - 1, 1, {})\n"
+    "    for i = first, first + count - 1 do\n"
+    "        if left > half then return end\n"
+    "        if right < first + count and before(items[right], spare[left]) then\n"
+    "            items[i], right = items[right], right + 1\n"
+    "        else\n"
+    "            items[i], left = spare[left], left + 1\n"
+    "        end\n"
+    "    end\n"
+    "end\n"
+    "local function sort(items, before)\n"
+    "    local count = #items\n"
+    "    if count < 2 then return end\n"
+    "    local sorted = move(items, 1, count, 1, {})\n"
+    "    merge(sorted, 1, count, before or less)\n"
+    "    move(sorted, 1, count, 1, items)\n"
+    "end\n"
+    "local function key_before(a, b)\n"
     "    if type(a) ~= type(b) then return type(a) == 'number' end\n"
     "    return a < b\n"
     "end\n"
-    "return function(source)\n"
+    "local function pairs(source)\n"
     "    local keys, at = {}, 0\n"
-    "    if getmetatable(source) then error('it uses pairs on an object as it loads', 0) end\n"
+    "    if getmetatable(source) ~= nil then error('it uses pairs on an object as it loads', 0) "
+    "end\n"
     "    for key in next, source do\n"
     "        if type(key) ~= 'number' and type(key) ~= 'string' then\n"
     "            error('it uses pairs on unusual keys as it loads', 0)\n"
     "        end\n"
     "        keys[#keys + 1] = key\n"
     "    end\n"
-    "    sort(keys, before)\n"
-    "    return function()\n"
-    "        repeat at = at + 1 until keys[at] == nil or source[keys[at]] ~= nil\n"
-    "        return keys[at], source[keys[at]]\n"
-    "    end\n"
-    "end\n";
+    "    sort(keys, key_before)\n"
+    "    return function(_, previous)\n"
+    "        if previous == nil then at = 0 end\n"
+    "        for i = at + 1, #keys do\n"
+    "            if source[keys[i]] ~= nil then at = i return keys[i], source[keys[i]] end\n"
+    "        end\n"
+    "        return nil\n"
+    "    end, source, nil\n"
+    "end\n"
+    "return { pairs = pairs, sort = sort }\n";
 
 static bool is_among(const char *name, const char *const *names, size_t count)
 {
@@ -204,18 +176,23 @@ static bool is_among(const char *name, const char *const *names, size_t count)
 static void imitate(lua_State *lua, const struct builtin *builtin)
 {
     /* These differ in a world, or could hide the error of one that does. */
-    static const char *const different[] = {"getmetatable", "next",   "pcall", "print", "random",
-                                            "rawequal",     "rawset", "sort",  "xpcall"};
+    static const char *const different[] = {"getmetatable", "next",     "pcall",  "print",
+                                            "random",       "rawequal", "rawset", "xpcall"};
     if (builtin->members == SCOPE_FAMILY) {
-        push_token(lua, (struct known){.type = builtin_inferred(builtin)});
+        const struct schema *schema = rehearsal_of(lua)->schema;
+        lua_newtable(lua);
+        for (size_t i = 0; i < schema->families.count; i++) {
+            add_member(lua, builtin_inferred(builtin), schema->families.items[i]->declaration.name);
+        }
     } else if (builtin->id == BUILTIN_VECTOR) {
-        lua_pushinteger(lua, vector_size(builtin->result));
-        lua_pushcclosure(lua, make_vector, 1);
+        push_vector_constructor(lua, vector_size(builtin->result));
     } else if (builtin->id == BUILTIN_TOSTRING || strcmp(builtin->name, "format") == 0) {
         lua_pushvalue(lua, -1);
         lua_pushcclosure(lua, call_with_plain_values, 1);
-    } else if (strcmp(builtin->name, "pairs") == 0) {
-        lua_getfield(lua, LUA_REGISTRYINDEX, "pairs");
+    } else if (strcmp(builtin->name, "pairs") == 0 || strcmp(builtin->name, "sort") == 0) {
+        lua_getfield(lua, LUA_REGISTRYINDEX, IN_ORDER);
+        lua_getfield(lua, -1, builtin->name);
+        lua_remove(lua, -2);
     } else if (lua_isnil(lua, -1) || is_among(builtin->name, different, COUNT_OF(different))) {
         lua_pushstring(lua, builtin_title(rehearsal_of(lua)->arena, builtin));
         lua_pushcclosure(lua, refuse, 1);
@@ -241,15 +218,11 @@ static void furnish(lua_State *lua, enum builtin_scope scope)
         }
         lua_getfield(lua, -1, builtin->name);
         imitate(lua, builtin);
-        if (lua_istable(lua, -1)) {
+        if (lua_istable(lua, -1) && builtin->members != SCOPE_FAMILY) {
             furnish(lua, builtin->members);
         }
         if (lua_istable(lua, -1) || lua_isfunction(lua, -1)) {
-            lua_getfield(lua, LUA_REGISTRYINDEX, IDENTITIES);
-            lua_pushvalue(lua, -2);
-            push_token(lua, (struct known){.type = builtin_inferred(builtin)});
-            lua_rawset(lua, -3);
-            lua_pop(lua, 1);
+            give_identity(lua, builtin_inferred(builtin));
         }
         lua_setfield(lua, -2, builtin->name);
     }
@@ -267,6 +240,13 @@ static int find_declaration(lua_State *lua)
     struct known known = known_of_declaration(declaration);
     if (known.type.kinds == KIND_PROTOTYPE && as_constant(declaration)) {
         lua_getfield(lua, 1, known.as.prototype->declaration.name);
+    } else if (as_enum(declaration)) {
+        const struct enumeration *enumeration = as_enum(declaration);
+        lua_newtable(lua);
+        for (size_t i = 0; i < enumeration->members.count; i++) {
+            add_member(lua, known.type, enumeration->members.items[i]->declaration.name);
+        }
+        give_identity(lua, known.type);
     } else {
         push_known(lua, known);
     }
@@ -283,20 +263,17 @@ static int prepare(lua_State *lua)
                                          {LUA_STRLIBNAME, luaopen_string},
                                          {LUA_TABLIBNAME, luaopen_table},
                                          {LUA_UTF8LIBNAME, luaopen_utf8}};
-    static const luaL_Reg token_methods[] = {
-        {"__index", index_token}, {"__call", call_token}, {"__eq", compare_tokens}, {NULL, NULL}};
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
     }
-    luaL_newmetatable(lua, TOKEN);
-    luaL_setfuncs(lua, token_methods, 0);
+    open_tokens(lua);
     lua_newtable(lua);
     lua_setfield(lua, LUA_REGISTRYINDEX, IDENTITIES);
-    if (luaL_loadbuffer(lua, sorted_pairs, sizeof sorted_pairs - 1, "=pairs") != LUA_OK) {
+    if (luaL_loadbuffer(lua, in_order, sizeof in_order - 1, "[order]") != LUA_OK) {
         return lua_error(lua);
     }
     lua_call(lua, 0, 1);
-    lua_setfield(lua, LUA_REGISTRYINDEX, "pairs");
+    lua_setfield(lua, LUA_REGISTRYINDEX, IN_ORDER);
 
     lua_pushglobaltable(lua);
     furnish(lua, SCOPE_GLOBAL);

@@ -1,5 +1,6 @@
 /* A Lua state in which ntlc runs libraries. It imitates only what it can imitate exactly, and
- * raises an error for all else, so whatever finishes here holds what it will hold in a world. */
+ * raises an error for all else, so whatever finishes here holds what it will hold in a world. It
+ * need not refuse all that a world refuses, since no world is made if a library fails. */
 #ifndef NTLC_REHEARSAL_H
 #define NTLC_REHEARSAL_H
 

@@ -64,6 +64,24 @@ static void check_swap(struct analysis *analysis, const struct lua_statement *st
     }
 }
 
+static void assign_local(struct analysis *analysis, const struct lua_statement *statement,
+                         const struct lua_expression *target, struct inferred value)
+{
+    const struct lua_local *local = target->as.name.local;
+    const struct known *frozen;
+    struct instance *owner = instance_owning(analysis->frame.instance, local, &frozen);
+    widen_variable(analysis, local, value);
+    if (!owner && !analysis->is_in_library) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_READ_ONLY, target->span,
+                                 "cannot change '%s', which belongs to a library", local->name),
+                        "a library is frozen once it has run; state lives in fields");
+    } else if (owner && !local->is_assigned_by_inner) {
+        struct variable *variable = &owner->variables[local->index];
+        variable->whole_from = statement->span.end;
+        variable->whole_until = value.may_be_fraction ? 0 : analysis->frame.block->span.end;
+    }
+}
+
 static void analyze_assignment(struct analysis *analysis, const struct lua_statement *statement)
 {
     struct inferred_list values = analyze_list(analysis, &statement->as.assign.values);
@@ -74,7 +92,7 @@ static void analyze_assignment(struct analysis *analysis, const struct lua_state
                                  source_at(&statement->as.assign.values, i));
             check_swap(analysis, statement, i);
         } else if (target->as.name.local) {
-            widen_variable(analysis, target->as.name.local, inferred_at(&values, i));
+            assign_local(analysis, statement, target, inferred_at(&values, i));
         }
     }
 }
@@ -85,6 +103,7 @@ static struct inferred analyze_condition(struct analysis *analysis,
     analysis->frame.is_speculating = false;
     struct inferred type = analyze_test(analysis, condition);
     analysis->frame.is_guarded |= analysis->frame.is_speculating;
+    analysis->frame.has_branched = true;
     return type;
 }
 
@@ -112,6 +131,7 @@ static bool analyze_loop_body(struct analysis *analysis, const struct lua_block 
 {
     bool outer = analysis->frame.has_break;
     analysis->frame.has_break = false;
+    analysis->frame.has_branched = true;
     analyze_block(analysis, body);
     bool has_break = analysis->frame.has_break;
     analysis->frame.has_break = outer;
@@ -139,6 +159,7 @@ static struct inferred analyze_bound(struct analysis *analysis, const struct lua
         return inferred_of(KIND_INTEGER);
     }
     struct inferred type = analyze_value(analysis, bound);
+    check_not_nil(analysis, bound);
     if (is_never(type, KINDS_NUMBER | KIND_STRING, bound)) {
         complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, bound->span,
                  "a 'for' loop counts with numbers, not with %s", describe(analysis, type));
@@ -183,11 +204,30 @@ static struct inferred item_of(struct analysis *analysis, const struct lua_expre
     }
 }
 
+static void check_iterator(struct analysis *analysis, const struct lua_expression *source)
+{
+    struct inferred type = fact_of(analysis, source)->type;
+    if (!is_never(type, KIND_BUILTIN | KIND_FUNCTION | KIND_DECLARATION, source) &&
+        !inferred_named_record(type, DECLARATION_COMPONENT)) {
+        return;
+    }
+    struct diagnostic *diagnostic =
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, source->span,
+                 "a 'for' loop needs an iterator, not %s", describe(analysis, type));
+    if (type.kinds & KINDS_DETAILED) {
+        diagnostic_hint(diagnostic,
+                        type.kinds & KIND_DECLARATION ? "write 'for e in each(%s) do'"
+                                                      : "write 'for i, item in ipairs(%s) do'",
+                        span_text(analysis->arena, source->span));
+    }
+}
+
 static void analyze_generic_for(struct analysis *analysis, const struct lua_statement *statement)
 {
     const lua_expression_list *values = &statement->as.generic_for.values;
     bool is_reached = analyze_list(analysis, values).is_reached;
     const struct lua_expression *call = values->items[0];
+    check_iterator(analysis, call);
     const struct builtin *iterator = values->count == 1 ? fact_of(analysis, call)->builtin : NULL;
     enum builtin_id id = iterator ? iterator->id : BUILTIN_OTHER;
 
@@ -256,6 +296,7 @@ bool analyze_block(struct analysis *analysis, const struct lua_block *block)
 {
     bool is_reached = true;
     for (size_t i = 0; i < block->statements.count; i++) {
+        analysis->frame.block = block;
         const struct lua_statement *statement = block->statements.items[i];
         is_reached |= statement->kind == LUA_STATEMENT_LABEL;
         is_reached = is_reached && analyze_statement(analysis, statement);

@@ -5,6 +5,12 @@
 
 void check_writable(struct analysis *analysis, struct inferred reference, struct span span)
 {
+    if (inferred_substance(reference) == KIND_TABLE && !analysis->is_in_library) {
+        diagnostic_hint(
+            complain(analysis, DIAGNOSTIC_READ_ONLY, span,
+                     "cannot change a table that belongs to a library"),
+            "a library is frozen once it has run; keep state in fields, or change a copy(...)");
+    }
     if (reference.origins != ORIGIN_CONSTANT) {
         return;
     }
@@ -14,6 +20,23 @@ void check_writable(struct analysis *analysis, struct inferred reference, struct
         diagnostic_hint(complain(analysis, DIAGNOSTIC_READ_ONLY, span, "cannot change a constant"),
                         "copy(...) gives a value that can be changed");
     }
+}
+
+const struct enumeration *written_enum(const struct analysis *analysis,
+                                       const struct lua_expression *expression)
+{
+    if (!expression || expression->kind != LUA_EXPRESSION_FIELD) {
+        return NULL;
+    }
+    struct inferred object = fact_of(analysis, expression->as.field.object)->type;
+    if (inferred_substance(object) == KIND_DECLARATION) {
+        return as_enum(object.detail.declaration);
+    }
+    const struct record *record =
+        inferred_substance(object) == KIND_REFERENCE ? object.type->record : NULL;
+    const struct field *field =
+        record ? record_find_field(record, expression->as.field.name.text) : NULL;
+    return field ? field->type->enumeration : NULL;
 }
 
 static void check_item(struct analysis *analysis, const struct type *type, const char *place,
@@ -47,11 +70,28 @@ void check_record_table(struct analysis *analysis, const struct record *record,
     }
 }
 
+static void check_vector_table(struct analysis *analysis, const struct type *type,
+                               const char *place, const struct lua_expression *table)
+{
+    for (size_t i = 0; i < table->as.table.count; i++) {
+        const struct lua_item *item = &table->as.table.items[i];
+        if (item->kind == LUA_ITEM_NAMED) {
+            member_of(analysis, inferred_of_field(type, 0, NULL), item->name.text, item->name.span);
+        }
+        if (item->value->kind != LUA_EXPRESSION_NIL) {
+            check_item(analysis, schema_simple_type(analysis->schema, TYPE_FLOAT),
+                       arena_format(analysis->arena, "a lane of %s", place), item->value);
+        }
+    }
+}
+
 static bool check_table(struct analysis *analysis, const struct type *type, const char *place,
                         const struct lua_expression *table)
 {
     if (type->record) {
         check_record_table(analysis, type->record, table);
+    } else if (type_vector_size(type)) {
+        check_vector_table(analysis, type, place, table);
     }
     for (size_t i = 0; type->element && i < table->as.table.count; i++) {
         const struct lua_item *item = &table->as.table.items[i];
@@ -86,6 +126,7 @@ void check_store(struct analysis *analysis, const struct type *type, const char 
         return;
     }
     span = source ? source->span : span;
+    const struct enumeration *enumeration = written_enum(analysis, source);
     bool is_table = source && source->kind == LUA_EXPRESSION_TABLE;
     if (is_table ? !check_table(analysis, type, place, source) : !may_fit(type, value, source)) {
         struct diagnostic *diagnostic = complain(
@@ -95,6 +136,10 @@ void check_store(struct analysis *analysis, const struct type *type, const char 
             diagnostic_hint(diagnostic, "name a member, as in '%s.%s'", type->name,
                             type->enumeration->members.items[0]->declaration.name);
         }
+    } else if (enumeration && type->enumeration && enumeration != type->enumeration) {
+        complain(analysis, DIAGNOSTIC_WRONG_ENUM, span,
+                 "this is of the enum %s, but the type of %s is %s", enumeration->declaration.name,
+                 place, type->name);
     } else if (value.may_be_fraction && (type_is_integer(type) || type->kind == TYPE_ENUM)) {
         diagnostic_hint(complain(analysis, DIAGNOSTIC_FRACTION, span,
                                  "this may be a fraction, which %s (%s) cannot hold", place,

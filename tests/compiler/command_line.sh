@@ -119,3 +119,18 @@ expect 1 "$ntlc" --check warning.ntl -Werror=repeated-item
 expect 0 "$ntlc" --check warning.ntl -Werror=header-name
 expect 0 "$ntlc" --check warning.ntl -Werror -Wno-repeated-item
 [ ! -s err ] || fail "a silenced warning was printed"
+
+echo "each warning about Lua has its own switch"
+cat >lua.ntl <<'END'
+.message Ping;
+.component A { .field int X; .handler Tick { .body { local y self.X = msg.Dt entity:send(Ping) } } }
+END
+for name in fraction unused-local unhandled-message; do
+    expect 0 "$ntlc" --check lua.ntl "-Wno-$name"
+    lacks err "[$name]"
+    has err "2 warnings"
+    expect 1 "$ntlc" --check lua.ntl "-Werror=$name"
+    grep -q "error: .*\[$name\]" err || fail "$name is no error"
+    has err "2 warnings"
+done
+expect 2 "$ntlc" --check lua.ntl -Wno-unknown-field

@@ -135,9 +135,9 @@ static const struct pattern large_game = {
             ".entity P@ { .components { C0 { X = 1 }, D@ } } .component D@ { .requires C@; }\n",
 };
 
-static size_t memory_for(struct arena *arena, int count)
+static size_t memory_for(struct arena *arena, struct pattern pattern, int count)
 {
-    const char *text = expand(arena, large_game, count);
+    const char *text = expand(arena, pattern, count);
     size_t before = arena->size;
     assert_string_equal(report_of(compile_text(arena, text)), "");
     return arena->size - before;
@@ -145,8 +145,35 @@ static size_t memory_for(struct arena *arena, int count)
 
 static void memory_grows_in_step_with_the_schema(void **state)
 {
-    size_t small = memory_for(*state, 100);
-    assert_true(memory_for(*state, 1000) < 15 * small);
+    size_t small = memory_for(*state, large_game, 100);
+    assert_true(memory_for(*state, large_game, 1000) < 15 * small);
+}
+
+/* Each grows in two ways at once where it can, so that work per pair would show. */
+static const struct pattern large_programs[] = {
+    {".component C { .field int X; .handler Tick { .body {", "if self.X == @ then self.X = # end\n",
+     .end = "} } }"},
+    {".component C { .field int X; .handler Tick { .body {",
+     "do local function f(x) return x + @ end self.X = f(self.X) end\n", .end = "} } }"},
+    {".library L { .body { return {", "{ Cost = @ },", "} } } .component C { .field int X;",
+     ".handler Tick { .body { self.X = L[self.X].Cost } }\n", "}"},
+    {".library L { .body { local L = {}", " function L.f@(x) return L.f#(x) end\n",
+     " function L.f@(x) return x end return L } } .component C { .field int X;",
+     ".handler Tick { .body { self.X = L.f@(self.X) } }\n", "}"},
+    {".library L { .body { local L = {} function L.even(x) ", "x = x ~ @\n",
+     " return x == 0 or L.odd(x - 1) end function L.odd(x) return x ~= 0 and L.even(x - 1) end "
+     "return L } } .component C { .field bool X;",
+     ".handler Tick { .body { self.X = L.even(@) } }\n", "}"},
+    {".library L { .body { return { f = function(x) ", "x = x ~ @\n",
+     " pcall(cancel) end } } } .component C {", ".handler Tick { .body { L.f(@) } }\n", "}"},
+};
+
+static void memory_grows_in_step_with_the_lua(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(large_programs); i++) {
+        size_t small = memory_for(*state, large_programs[i], 100);
+        assert_true(memory_for(*state, large_programs[i], 1000) < 15 * small);
+    }
 }
 
 static void compile_and_report(struct arena *arena, void *text)
@@ -202,6 +229,7 @@ int main(void)
         ARENA_TEST(parsing_gives_up_on_garbage),
         ARENA_TEST(includes_have_a_depth_limit),
         ARENA_TEST(memory_grows_in_step_with_the_schema),
+        ARENA_TEST(memory_grows_in_step_with_the_lua),
         ARENA_TEST(lack_of_memory_ends_a_compilation_cleanly),
         ARENA_TEST(damaged_text_gives_errors_or_outputs),
     };

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Penlight is correct Lua by other hands. Checked as libraries, it may be refused only for what NTL
+# leaves out of Lua: some names, and changing globals.
+# usage: penlight.sh NTLC
+ntlc=$1
+# shellcheck source-path=SCRIPTDIR source=checks.sh
+. "$(dirname "$0")/checks.sh"
+
+penlight=/usr/share/lua/5.4/pl
+[ -d "$penlight" ] || exit 77
+
+echo '.library Module { .extern module.lua; }' >module.ntl
+for file in "$penlight"/*.lua; do
+    # That name is reserved here, and would stop the file before it is checked.
+    sed 's/_ENV/xENV/g' "$file" >module.lua
+    status=0
+    "$ntlc" --check -Wno-unused-local module.ntl 2>err || status=$?
+    [ "$status" -le 1 ] || fail "status $status for $file"
+    sed -En "s#^module.lua(:[0-9:]* (error|warning): )#$file\1#p" err >>reports
+done
+
+has reports "unknown name 'require'"
+absent="io|os|debug|package|coroutine|require|load|loadfile|loadstring|dofile|collectgarbage|warn"
+absent+="|_G|xENV|arg|unpack|setfenv|getfenv|jit"
+if grep -Ev "unknown name '($absent)'|cannot (create the global|change the built-in)" reports; then
+    fail "the lines above are false alarms"
+fi
