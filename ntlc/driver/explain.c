@@ -26,10 +26,9 @@ static void explain_prototype(const struct prototype *prototype, const struct ve
         if (i == 0 || handler->message != steps.items[i - 1]->message) {
             text_line(output, "  %s", handler->message->declaration.name);
         }
-        text_line(output, "    %-4s %-10s %-20s %-17s %s:%u", states[handler->state],
+        text_line(output, "    %-4s %-10s %-20s %s", states[handler->state],
                   priorities[handler->priority], handler->component->declaration.name,
-                  mode_of(handler, verdicts), handler->span.source->path,
-                  (unsigned)span_line(handler->span));
+                  mode_of(handler, verdicts));
     }
     text_append(output, "\n");
 }

@@ -28,13 +28,13 @@ tr -s ' ' <out >found
 diff - found <<'END'
 Knight
  Tick
- impl normal Timer compiled, batched game.ntl:12
+ impl normal Timer compiled, batched
  Hit
- pre low Armor compiled game.ntl:10
- impl normal Armor native game.ntl:8
- impl normal Health compiled game.ntl:4
- impl low Armor compiled game.ntl:9
- post normal Health in the VM game.ntl:5
+ pre low Armor compiled
+ impl normal Armor native
+ impl normal Health compiled
+ impl low Armor compiled
+ post normal Health in the VM
 
 Rock handles nothing
 
