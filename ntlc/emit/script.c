@@ -17,7 +17,8 @@ enum {
 /* What the runtime calls a chunk with. It shares the first line with whatever is there. */
 static const char chunk_prologue[] =
     "local __ntl_handlers, __ntl_tests, __ntl_libraries, __ntl_refuel, __ntl_at, __ntl_lens, "
-    "__ntl_era, __ntl_guard, __ntl_settle = ... local __ntl_fuel = 0";
+    "__ntl_era, __ntl_guard, __ntl_settle = ... local __ntl_fuel = 0 "
+    "local function __ntl_spell(x) return x ~= x and 'nan' or x end";
 
 struct body {
     const struct lua_function *chunk;

@@ -2,6 +2,9 @@
  *
  * - a count of steps in each loop, backward goto and function (runtime/script/budget.h);
  * - a lens in each assignment that may be to a vector's lane (runtime/script/lens.h);
+ * - a call around each float in a `..`, so that a NaN has no sign, as in compiled code;
+ * - before a division that may be by zero, an operator that makes Lua note the line: up to 5.4.4
+ *   it would blame whichever line it noted last;
  * - in a library, a guard on each assignment to an outer local (runtime/script/freeze.h);
  * - in a test, the end of the outermost delivery before each statement. */
 #include "script_body.h"
@@ -119,6 +122,23 @@ static const struct lua_local *variable_of(const struct lua_expression *target)
     return is_given_by_runtime && !local->is_assigned ? NULL : local;
 }
 
+/* The mark must be on the operator's line. Around the divisor alone, it costs errors its name. */
+static void splice_division(struct splicer *splicer, const struct lua_expression *division)
+{
+    static const char mark[] = "(#'' and ";
+    struct span sign = division->as.binary.operator_span;
+    bool is_on_first_line = span_line(sign) == span_line(division->span);
+    if (is_on_first_line) {
+        text_append(at(splicer, division->span.start), mark);
+    }
+    splicer->visitor.expression(&splicer->visitor, division->as.binary.left);
+    if (!is_on_first_line) {
+        text_append(at(splicer, sign.end), mark);
+    }
+    splicer->visitor.expression(&splicer->visitor, division->as.binary.right);
+    text_append(at(splicer, division->span.end), ")");
+}
+
 static void splice_expression(const struct lua_visitor *visitor,
                               const struct lua_expression *expression)
 {
@@ -129,7 +149,17 @@ static void splice_expression(const struct lua_visitor *visitor,
         count_step(splicer, splicer->function->body->span.start);
         note_era(splicer, splicer->function);
     }
-    lua_visit_expression_children(visitor, expression);
+    if (expression->is_joined_float) {
+        text_append(apart_at(splicer, expression->span.start), "__ntl_spell(");
+    }
+    if (lua_may_divide_by_zero(expression)) {
+        splice_division(splicer, expression);
+    } else {
+        lua_visit_expression_children(visitor, expression);
+    }
+    if (expression->is_joined_float) {
+        text_append(at(splicer, expression->span.end), ")");
+    }
     splicer->function = outer;
 }
 

@@ -188,6 +188,10 @@ struct inferred analyze_binary(struct analysis *analysis, const struct lua_expre
     if (operation <= LUA_OPERATOR_GREATER_EQUAL) {
         return analyze_order(analysis, expression, left, right);
     }
+    if (operation == LUA_OPERATOR_CONCATENATE) {
+        expression->as.binary.left->is_joined_float |= (left.kinds & KIND_FLOAT) != 0;
+        expression->as.binary.right->is_joined_float |= (right.kinds & KIND_FLOAT) != 0;
+    }
     /* An unknown value may have a metatable, and then anything goes. */
     if ((left.kinds | right.kinds) & KIND_UNKNOWN) {
         return inferred_unknown();

@@ -5,6 +5,7 @@
 
 #include <lauxlib.h>
 #include <lualib.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,6 +102,9 @@ static int call_with_plain_values(lua_State *lua)
         if (is_text ? strstr(lua_tostring(lua, i), "%p") != NULL
                     : lua_type(lua, i) != LUA_TNUMBER && !lua_isboolean(lua, i)) {
             return luaL_error(lua, "it formats an object as it loads");
+        }
+        if (!is_text && isnan(lua_tonumber(lua, i))) {
+            return luaL_error(lua, "it formats a NaN as it loads");
         }
     }
     lua_pushvalue(lua, lua_upvalueindex(1));

@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+/* Lua's own functions word their errors otherwise than the runtime's. */
+static bool is_stock(const struct invocation *call)
+{
+    return call->builtin->scope == SCOPE_MATH || call->builtin->scope == SCOPE_TABLE;
+}
+
 struct operand argument(struct invocation *call, size_t index, uint32_t kinds, const char *wanted)
 {
     struct function *function = call->function;
@@ -13,15 +19,32 @@ struct operand argument(struct invocation *call, size_t index, uint32_t kinds, c
     if (!(value.type.kinds & ~kinds)) {
         return value;
     }
+    if (!is_stock(call) && (value.type.kinds & kinds)) {
+        value = reuse(function, value);
+        refuse_if(function, test_kind(function, value, ~kinds).code,
+                  format(function, "ntl_body_refuse_argument(context, \"%s\", \"%s\", %s)",
+                         call->builtin->name, wanted, kind_of(function, value)));
+        return narrow(function, value, kinds);
+    }
     return require(function, value, kinds,
                    format(function, "bad argument #%zu to '%s' (%s expected, got ", index + 1,
                           call->builtin->name, wanted),
                    ")");
 }
 
+struct operand number_argument(struct invocation *call, size_t index)
+{
+    return argument(call, index, KINDS_NUMBER, is_stock(call) ? "number" : "a number");
+}
+
 struct operand integer_argument(struct invocation *call, size_t index)
 {
-    return as_integer(call->function, argument(call, index, KINDS_NUMBER, "number"),
+    return whole_argument(call, index, number_argument(call, index));
+}
+
+struct operand whole_argument(struct invocation *call, size_t index, struct operand number)
+{
+    return as_integer(call->function, number,
                       format(call->function,
                              "bad argument #%zu to '%s' (number has no integer representation)",
                              index + 1, call->builtin->name));
@@ -131,8 +154,7 @@ static struct operand make_vector(struct invocation *call)
     for (uint32_t i = 0; i < size; i++) {
         text_print(&lanes, "%s%s", i ? ", " : "",
                    call->arguments.values.count
-                       ? format(function, "(float)%s",
-                                as_real(function, argument(call, i, KINDS_NUMBER, "number")))
+                       ? format(function, "(float)%s", as_real(function, number_argument(call, i)))
                        : "0");
     }
     return computed(inferred_of(call->builtin->result),

@@ -223,7 +223,8 @@ static struct operand_list add_results(struct function *function, const struct i
         if (form_of(result.type) != FORM_STATIC) {
             result.code = new_name(function, "t");
             result.is_fresh = is_copied_out(result.type);
-            text_line(function->code, "%s;", declare_as(function, result.type, result.code));
+            /* GCC cannot always see that an error leaves it unread. */
+            text_line(function->code, "%s = {0};", declare_as(function, result.type, result.code));
             text_print(list, ", &%s", result.code);
         }
         if (result.type.is_borrowed) {

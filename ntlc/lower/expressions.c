@@ -136,7 +136,7 @@ static struct operand select_branch(struct function *function, struct operand co
         result.is_stable = !result.type.is_borrowed;
         text_line(function->code, "%s;", declare_as(function, result.type, result.code));
     }
-    text_open(function->code, "if (%s) {", condition.code);
+    text_open(function->code, "if (%s) {", bare(function, condition.code));
     write_branch(function, taken, result);
     text_close(function->code, "} else {");
     function->code->indentation++;

@@ -27,10 +27,16 @@ void store_item(struct function *function, struct operand sequence, struct opera
 {
     const struct type *type = sequence.type.type;
     const char *place = place_of(sequence);
-    const char *wrong_key = format(function, "%s is indexed by integers, not by ", place);
     sequence = reuse(function, sequence);
-    key = require(function, key, KINDS_NUMBER, wrong_key, "");
-    key = reuse(function, as_integer(function, key, format(function, "%sa fraction", wrong_key)));
+    key = require_key(function, sequence, key);
+    if (key.type.kinds != KIND_INTEGER) {
+        struct operand number = key;
+        key = temporary(function, inferred_of(KIND_INTEGER), "0");
+        refuse_key_if(
+            function,
+            format(function, "!ntl_to_integer(%s, &%s)", boxed(function, number), key.code),
+            sequence, number);
+    }
     const char *item = item_at(function, sequence, key.code);
     if (type->kind == TYPE_ARRAY) {
         if (!key.known || key.known->as.integer < 1 || key.known->as.integer > type->length) {

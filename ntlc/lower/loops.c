@@ -24,7 +24,7 @@ static bool lower_while(struct function *function, const struct lua_statement *s
         text_append(function->code, statements);
         text_line(function->code, "if (!%s) {\n    break;\n}", condition.code);
     } else {
-        text_open(function->code, "while (%s) {", condition.code);
+        text_open(function->code, "while (%s) {", bare(function, condition.code));
     }
     charge_step(function);
     lower_block(function, statement->as.loop.body);
@@ -38,7 +38,7 @@ static void lower_repeat(struct function *function, const struct lua_statement *
     charge_step(function);
     if (lower_block(function, statement->as.loop.body)) {
         struct operand condition = lower_condition(function, statement->as.loop.condition);
-        text_line(function->code, "if (%s) {\n    break;\n}", condition.code);
+        text_line(function->code, "if (%s) {\n    break;\n}", bare(function, condition.code));
     }
     text_close(function->code, "}");
 }
@@ -92,6 +92,16 @@ static void lower_numeric_for(struct function *function, const struct lua_statem
         statement->as.numeric_for.step
             ? hold(function, lower_value(function, statement->as.numeric_for.step))
             : operand_of_known(function, known_integer(1));
+    /* In a loop of integers, Lua looks at the step before the limit. */
+    if ((limit.type.kinds & ~(uint32_t)KINDS_NUMBER) &&
+        (start.type.kinds & step.type.kinds & KIND_INTEGER)) {
+        raise_if(function,
+                 format(function, "%s && %s && %s == 0",
+                        test_kind(function, start, KIND_INTEGER).code,
+                        test_kind(function, step, KIND_INTEGER).code,
+                        narrow(function, step, KIND_INTEGER).code),
+                 "'for' step is zero");
+    }
     limit = require_bound(function, limit, "limit");
     step = require_bound(function, step, "step");
     start = require_bound(function, start, "initial value");
@@ -171,7 +181,8 @@ static struct operand_list open_ipairs(struct function *function,
     if (item.type.kinds == KIND_NIL) {
         give_up(function, "it uses ipairs on a table without items");
     }
-    text_line(function->code, "if (%s) {\n    break;\n}", test_kind(function, item, KIND_NIL).code);
+    text_line(function->code, "if (%s) {\n    break;\n}",
+              bare(function, test_kind(function, item, KIND_NIL).code));
     return pair_of(function, index, narrow(function, item, ~(uint32_t)KIND_NIL));
 }
 

@@ -99,6 +99,8 @@ struct function {
 
 /* writer.c */
 const char *format(struct function *function, const char *text, ...) PRINTF_LIKE(2, 3) NEVER_NULL;
+/* The code without the parentheses around all of it, for a place that needs none. */
+const char *bare(struct function *function, const char *code);
 const char *new_name(struct function *function, const char *stem);
 /* Declares memory that lasts for the whole call, and returns its name. */
 const char *new_storage(struct function *function, const struct type *type);
@@ -193,6 +195,10 @@ const char *field_of(struct function *function, struct operand reference, const 
 const char *item_at(struct function *function, struct operand sequence, const char *index);
 const char *length_of(struct function *function, struct operand sequence);
 const char *place_of(struct operand sequence);
+void refuse_key_if(struct function *function, const char *condition, struct operand sequence,
+                   struct operand key);
+/* The key as a number that is safe to write twice, after raising an error if it is none. */
+struct operand require_key(struct function *function, struct operand sequence, struct operand key);
 /* The value of `expression`, held for as long as `later`, which may be NULL, takes. */
 struct operand lower_before(struct function *function, const struct lua_expression *expression,
                             const struct lua_expression *later);
@@ -257,7 +263,10 @@ struct operand_list lower_host_call(struct function *function, const struct host
                                     const struct operand_list *arguments);
 /* An argument, after raising an error unless it is one of `kinds`. `wanted` names those. */
 struct operand argument(struct invocation *call, size_t index, uint32_t kinds, const char *wanted);
+struct operand number_argument(struct invocation *call, size_t index);
 struct operand integer_argument(struct invocation *call, size_t index);
+/* `number` is the argument at `index`. */
+struct operand whole_argument(struct invocation *call, size_t index, struct operand number);
 /* The id of the component that an operand names. */
 const char *component_id(struct function *function, struct operand name);
 /* Declares the ntl_children, or the ntl_snapshot, that an `e:children()` call gives, and returns

@@ -3,14 +3,9 @@
 
 #include <string.h>
 
-static struct operand number(struct invocation *call, size_t index)
-{
-    return argument(call, index, KINDS_NUMBER, "number");
-}
-
 static const char *real(struct invocation *call, size_t index)
 {
-    return as_real(call->function, number(call, index));
+    return as_real(call->function, number_argument(call, index));
 }
 
 static struct operand call_of(struct function *function, uint32_t kinds, const char *name,
@@ -83,8 +78,8 @@ static struct operand lower_extreme(struct invocation *call)
 static struct operand lower_fmod(struct invocation *call)
 {
     struct function *function = call->function;
-    struct operand left = reuse(function, number(call, 0));
-    struct operand right = reuse(function, number(call, 1));
+    struct operand left = reuse(function, number_argument(call, 0));
+    struct operand right = reuse(function, number_argument(call, 1));
     struct operand inexact =
         call_of(function, KIND_FLOAT, "fmod",
                 format(function, "%s, %s", as_real(function, left), as_real(function, right)));
@@ -110,7 +105,7 @@ static struct operand lower_fmod(struct invocation *call)
 static struct operand_list lower_modf(struct invocation *call)
 {
     struct function *function = call->function;
-    struct operand value = reuse(function, number(call, 0));
+    struct operand value = reuse(function, number_argument(call, 0));
     struct operand_list results =
         one_result(function, by_kind(function, value, NULL, "ntl_whole_part", KINDS_NUMBER));
     struct operand fraction =
@@ -166,9 +161,10 @@ static struct operand lower_one(struct invocation *call)
     const char *first;
     switch (call->builtin->id) {
     case BUILTIN_ABS:
-        return by_kind(function, number(call, 0), "ntl_magnitude", "fabs", KIND_FLOAT);
+        return by_kind(function, number_argument(call, 0), "ntl_magnitude", "ntl_real_magnitude",
+                       KIND_FLOAT);
     case BUILTIN_ROUND:
-        return by_kind(function, number(call, 0), NULL,
+        return by_kind(function, number_argument(call, 0), NULL,
                        format(function, "ntl_%s", call->builtin->name), KINDS_NUMBER);
     case BUILTIN_EXTREME:
         return lower_extreme(call);
@@ -209,7 +205,7 @@ struct operand lower_geometry(struct invocation *call)
     text_print(&code, "ntl_%s_%s(%s", type, builtin->name, call->receiver.code);
     for (size_t i = 0; builtin->parameters[i]; i++) {
         const char *value = builtin->parameters[i] == 'v'
-                                ? argument(call, i, kind, type).code
+                                ? argument(call, i, kind, format(function, "a %s", type)).code
                                 : format(function, "(float)%s", real(call, i));
         text_print(&code, ", %s", value);
     }

@@ -21,7 +21,7 @@ const char *field_of(struct function *function, struct operand reference, const 
 
 const char *item_at(struct function *function, struct operand sequence, const char *index)
 {
-    return format(function, "%s[%s - 1]",
+    return format(function, "%s[(size_t)%s - 1]",
                   sequence.type.type->kind == TYPE_LIST ? field_of(function, sequence, "items")
                                                         : target_of(function, sequence),
                   index);
@@ -179,15 +179,33 @@ static struct operand named_member(struct function *function, struct operand obj
     give_up(function, "it reads '%s' of %s", name, inferred_describe(function->arena, object.type));
 }
 
+void refuse_key_if(struct function *function, const char *condition, struct operand sequence,
+                   struct operand key)
+{
+    refuse_if(function, condition,
+              format(function, "ntl_body_refuse_key(context, \"%s\", %s, %s.real)",
+                     place_of(sequence), kind_of(function, key), boxed(function, key)));
+}
+
+struct operand require_key(struct function *function, struct operand sequence, struct operand key)
+{
+    if (!(key.type.kinds & KINDS_NUMBER)) {
+        give_up_on_type(function, inferred_of(0));
+    }
+    key = reuse(function, key);
+    if (key.type.kinds & ~(uint32_t)KINDS_NUMBER) {
+        refuse_key_if(function, test_kind(function, key, ~(uint32_t)KINDS_NUMBER).code, sequence,
+                      key);
+    }
+    return narrow(function, key, KINDS_NUMBER);
+}
+
 static struct operand item_or_nil(struct function *function, struct operand sequence,
                                   struct operand key)
 {
     const struct type *type = sequence.type.type;
     sequence = reuse(function, sequence);
-    key = reuse(function,
-                require(function, key, KINDS_NUMBER,
-                        format(function, "%s is indexed by integers, not by ", place_of(sequence)),
-                        ""));
+    key = require_key(function, sequence, key);
     if (key.type.kinds != KIND_INTEGER) {
         /* A fraction is the index of no item, and neither is zero. */
         struct operand index = temporary(function, inferred_of(KIND_INTEGER), "0");

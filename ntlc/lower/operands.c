@@ -176,7 +176,7 @@ struct operand operand_of_known(struct function *function, struct known known)
 struct operand temporary(struct function *function, struct inferred type, const char *code)
 {
     const char *name = new_name(function, "t");
-    text_line(function->code, "%s = %s;", declare_as(function, type, name), code);
+    text_line(function->code, "%s = %s;", declare_as(function, type, name), bare(function, code));
     return (struct operand){.type = type, .code = name, .is_stable = !type.is_borrowed};
 }
 
@@ -366,7 +366,8 @@ const char *as_real(struct function *function, struct operand number)
     if (number.known && number.type.kinds == KIND_INTEGER) {
         return spell_real(function, (double)number.known->as.integer);
     }
-    return format(function, number.type.kinds == KIND_INTEGER ? "((double)%s)" : "ntl_to_real(%s)",
+    return format(function,
+                  number.type.kinds == KIND_INTEGER ? "ntl_real_of(%s)" : "ntl_to_real(%s)",
                   number.code);
 }
 

@@ -125,6 +125,21 @@ static struct operand lower_arithmetic(struct function *function, enum lua_opera
         return number_arithmetic(function, operation, left,
                                  as_integer(function, right, no_integer));
     }
+    uint32_t kinds = left.type.kinds | right.type.kinds;
+    uint32_t others = kinds & ~(uint32_t)(KINDS_NUMBER | KINDS_VECTOR | KIND_STRING);
+    if (others && (kinds & KINDS_VECTOR) && spellings[operation].vector &&
+        (left.type.kinds & ~others) && (right.type.kinds & ~others)) {
+        left = reuse(function, left);
+        right = reuse(function, right);
+        refuse_if(function,
+                  format(function, "%s || %s", test_kind(function, left, others).code,
+                         test_kind(function, right, others).code),
+                  format(function, "ntl_body_refuse_arithmetic(context, \"%s\", %s, %s)",
+                         lua_operator_text(operation), kind_of(function, left),
+                         kind_of(function, right)));
+        left = narrow(function, left, ~others);
+        right = narrow(function, right, ~others);
+    }
     left = require_arithmetic(function, left, spellings[operation].vector != NULL);
     right = require_arithmetic(function, right, spellings[operation].vector != NULL);
     bool has_vector = ((left.type.kinds | right.type.kinds) & KINDS_VECTOR) != 0;
@@ -169,9 +184,11 @@ static struct operand lower_concatenation(struct function *function,
     struct operand last = lower_value(function, expression);
     ARRAY_PUSH(function->arena, &pieces.values, last);
     function->span = span;
-    for (size_t i = 0; i < pieces.values.count; i++) {
-        pieces.values.items[i] = require_for(function, pieces.values.items[i],
-                                             KINDS_NUMBER | KIND_STRING, "concatenate");
+    /* It joins from the right, and of the first pair blames the left. */
+    for (size_t i = 0, count = pieces.values.count; i < count; i++) {
+        size_t next = i < 2 ? count - 2 + i : count - 1 - i;
+        pieces.values.items[next] = require_for(function, pieces.values.items[next],
+                                                KINDS_NUMBER | KIND_STRING, "concatenate");
     }
     return spell(function, &pieces);
 }
@@ -216,7 +233,7 @@ struct operand lower_binary(struct function *function, const struct lua_expressi
         return lower_less(function, right, left, operation == LUA_OPERATOR_GREATER_EQUAL);
     default: {
         struct operand result = lower_arithmetic(function, operation, left, right);
-        result.is_folded = left.is_folded && right.is_folded;
+        result.is_folded = left.is_folded && right.is_folded && !lua_may_divide_by_zero(expression);
         return result;
     }
     }

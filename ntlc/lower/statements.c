@@ -59,7 +59,8 @@ static bool lower_if(struct function *function, const struct lua_statement *stat
         }
         if (condition.type.kinds == KINDS_BOOLEAN) {
             code->indentation -= is_open;
-            text_open(code, "%sif (%s) {", is_open ? "} else " : "", condition.code);
+            text_open(code, "%sif (%s) {", is_open ? "} else " : "",
+                      bare(function, condition.code));
             goes_on |= lower_block(function, branch->body);
             is_open = true;
         }

@@ -156,7 +156,7 @@ static void build_fields(struct function *function, const char *lvalue, const st
         if (is_optional) {
             value = reuse(function, value);
             text_open(function->code, "if (%s) {",
-                      test_kind(function, value, ~(uint32_t)KIND_NIL).code);
+                      bare(function, test_kind(function, value, ~(uint32_t)KIND_NIL).code));
             value = narrow(function, value, ~(uint32_t)KIND_NIL);
         }
         const char *member = format(function, "%s.%s", lvalue, field->declaration.c_name);
@@ -261,7 +261,7 @@ static void build(struct function *function, const char *lvalue, const struct ty
     } else {
         code = convert(function, require_fit(function, value, wanted.kinds, type, place), wanted);
     }
-    text_line(function->code, "%s = %s;", lvalue, code);
+    text_line(function->code, "%s = %s;", lvalue, bare(function, code));
 }
 
 void store(struct function *function, const char *lvalue, const struct type *type,

@@ -46,7 +46,7 @@ static void write_switch(struct lookup *lookup, const struct known_table *table,
                          const char *condition, const char *subject)
 {
     if (condition) {
-        text_open(&lookup->code, "if (%s) {", condition);
+        text_open(&lookup->code, "if (%s) {", bare(lookup->function, condition));
     }
     text_line(&lookup->code, "switch (%s) {", subject);
     write_cases(lookup, table, kind);

@@ -36,7 +36,7 @@ static const char *prepare(struct function *function, struct binding *binding, s
     struct operand converted =
         computed(binding->variable.type, convert(function, value, binding->variable.type));
     if (!value.type.is_borrowed || (value.is_stable && !binding->local->is_assigned)) {
-        return converted.code;
+        return bare(function, converted.code);
     }
     if (binding->local->function != function->instance->closure->function) {
         give_up(function, "it assigns a string to '%s' of an outer function", binding->local->name);

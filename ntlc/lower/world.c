@@ -21,7 +21,7 @@ struct message {
 static struct message message_argument(struct invocation *call)
 {
     struct function *function = call->function;
-    struct operand value = argument(call, 0, KIND_REFERENCE | KIND_DECLARATION, "message");
+    struct operand value = argument(call, 0, KIND_REFERENCE | KIND_DECLARATION, "a message");
     const struct record *record = inferred_record(value.type, DECLARATION_MESSAGE);
     if (!record) {
         record = inferred_named_record(value.type, DECLARATION_MESSAGE);
@@ -75,7 +75,8 @@ static struct operand lower_post(struct invocation *call)
 {
     struct function *function = call->function;
     struct message message = message_argument(call);
-    struct operand seconds = reuse(function, argument(call, 1, KINDS_NUMBER | KIND_NIL, "number"));
+    struct operand seconds =
+        reuse(function, argument(call, 1, KINDS_NUMBER | KIND_NIL, "a number of seconds"));
     struct operand timer = temporary(function, inferred_of(KIND_INTEGER), "0");
     const char *common = format(function, "context, %s, %s, %s", call->receiver.code, message.id,
                                 message.value.code);
@@ -94,11 +95,10 @@ static struct operand lower_post(struct invocation *call)
 }
 
 /* An integer argument for which nil means zero. */
-static const char *integer_or_zero(struct invocation *call, size_t index)
+static const char *integer_or_zero(struct invocation *call, size_t index, const char *wanted)
 {
     struct function *function = call->function;
-    struct operand value =
-        reuse(function, argument(call, index, KINDS_NUMBER | KIND_NIL, "number"));
+    struct operand value = reuse(function, argument(call, index, KINDS_NUMBER | KIND_NIL, wanted));
     if (value.type.kinds == KIND_NIL) {
         return "0";
     }
@@ -107,7 +107,7 @@ static const char *integer_or_zero(struct invocation *call, size_t index)
                        operand_of_known(function, known_integer(0)),
                        narrow(function, value, KINDS_NUMBER));
     }
-    return as_integer(function, value, "number has no integer representation").code;
+    return whole_argument(call, index, value).code;
 }
 
 /* The arguments from `first` on, as a pointer and a count. */
@@ -118,7 +118,7 @@ static const char *initializer_arguments(struct invocation *call, size_t first)
     size_t count = 0;
     for (size_t i = first; i < call->arguments.values.count; i++) {
         struct operand value =
-            argument(call, i, KIND_INITIALIZER | KIND_REFERENCE | KIND_DECLARATION, "component");
+            argument(call, i, KIND_INITIALIZER | KIND_REFERENCE | KIND_DECLARATION, "components");
         const struct record *whole = inferred_record(value.type, DECLARATION_COMPONENT);
         if (value.type.kinds == KIND_INITIALIZER) {
             for (size_t j = 0; j < initializer_count(value.type); j++) {
@@ -141,7 +141,7 @@ static const char *initializer_arguments(struct invocation *call, size_t first)
 static struct operand lower_spawn(struct invocation *call)
 {
     struct function *function = call->function;
-    const char *prototype = argument(call, 0, KIND_PROTOTYPE, "prototype").code;
+    const char *prototype = argument(call, 0, KIND_PROTOTYPE, "a prototype").code;
     const char *initializers = initializer_arguments(call, 1);
     struct operand entity =
         temporary(function, inferred_of(KIND_ENTITY),
@@ -163,7 +163,7 @@ static struct operand lower_add(struct invocation *call)
 static struct operand lower_child(struct invocation *call)
 {
     struct function *function = call->function;
-    struct operand name = argument(call, 0, KIND_STRING, "string");
+    struct operand name = argument(call, 0, KIND_STRING, "a string as the name");
     struct inferred type = inferred_of(KIND_ENTITY | KIND_NIL);
     if (name.known && strlen(name.known->as.string.bytes) == name.known->as.string.length) {
         return computed(type,
@@ -179,9 +179,10 @@ static struct operand lower_child(struct invocation *call)
 static void lower_attach(struct invocation *call)
 {
     struct function *function = call->function;
-    const char *parent = argument(call, 0, KIND_ENTITY, "entity").code;
-    const char *name = convert(function, argument(call, 1, KIND_STRING | KIND_NIL, "string"),
-                               inferred_of(KIND_STRING | KIND_NIL));
+    const char *parent = argument(call, 0, KIND_ENTITY, "an entity as the parent").code;
+    const char *name =
+        convert(function, argument(call, 1, KIND_STRING | KIND_NIL, "a string as the name"),
+                inferred_of(KIND_STRING | KIND_NIL));
     refuse_if(function,
               format(function, "ntl_body_attach(context, %s, %s, %s) != NTL_OK",
                      call->receiver.code, parent, name),
@@ -224,7 +225,8 @@ static struct operand lower_question(struct invocation *call)
     case BUILTIN_CHILD:
         return lower_child(call);
     case BUILTIN_UNPOST:
-        code = format(function, "ntl_context_unpost(context, %s)", integer_or_zero(call, 0));
+        code = format(function, "ntl_context_unpost(context, %s)",
+                      integer_or_zero(call, 0, "what post returned"));
         return temporary(function, inferred_of(KINDS_BOOLEAN), code);
     case BUILTIN_DETACH:
         code = format(function, "ntl_context_detach(context, %s)", entity);
@@ -237,8 +239,9 @@ static struct operand lower_question(struct invocation *call)
         return truth(format(function, "ntl_held_has(context, %s, %s)", entity,
                             component_id(function, operand_at(function, &call->arguments, 0))));
     case BUILTIN_IS:
-        return truth(format(function, "((ntl_held_families(context, %s) & (ntl_families)%s) != 0)",
-                            entity, integer_argument(call, 0).code));
+        return truth(
+            format(function, "((ntl_held_families(context, %s) & (ntl_families)%s) != 0)", entity,
+                   whole_argument(call, 0, argument(call, 0, KINDS_NUMBER, "families")).code));
     case BUILTIN_ALIVE:
         return truth(format(function, "ntl_held_alive(context, %s)", entity));
     default:
@@ -272,8 +275,9 @@ struct operand_list lower_world_call(struct invocation *call)
         break;
     case BUILTIN_BROADCAST:
         message = message_argument(call);
-        checked(function, format(function, "ntl_body_broadcast(context, (ntl_families)%s, %s, %s)",
-                                 integer_or_zero(call, 1), message.id, message.value.code));
+        checked(function,
+                format(function, "ntl_body_broadcast(context, (ntl_families)%s, %s, %s)",
+                       integer_or_zero(call, 1, "families"), message.id, message.value.code));
         break;
     case BUILTIN_DESTROY:
         checked(function,

@@ -17,6 +17,19 @@ const char *format(struct function *function, const char *text, ...)
     return result;
 }
 
+const char *bare(struct function *function, const char *code)
+{
+    const char *end = code;
+    bool is_quoted = false;
+    for (int depth = *code == '('; depth > 0;) {
+        char letter = *++end;
+        end += letter == '\\';
+        is_quoted ^= letter == '"';
+        depth += is_quoted ? 0 : (letter == '(') - (letter == ')');
+    }
+    return end == code || end[1] ? code : format(function, "%.*s", (int)(end - code - 1), code + 1);
+}
+
 const char *new_name(struct function *function, const char *stem)
 {
     return format(function, "%s_%u", stem, (unsigned)++function->name_count);
@@ -106,7 +119,7 @@ static void write_raise(struct function *function, const char *condition, const 
 {
     touch_world(function);
     if (condition) {
-        text_open(function->code, "if (NTL_UNLIKELY(%s)) {", condition);
+        text_open(function->code, "if (NTL_UNLIKELY(%s)) {", bare(function, condition));
     }
     if (refusal) {
         text_line(function->code, "%s;", refusal);

@@ -175,11 +175,64 @@ void ntl_body_refuse_operand(ntl_context *context, const char *before, uint32_t 
     ntl_refuse(context, NTL_INVALID, "%s%s%s", before, ntl_type_name(kind).bytes, after);
 }
 
+static const char *describe(uint32_t kind)
+{
+    switch (kind) {
+    case NTL_IS_NIL:
+        return "nil";
+    case NTL_IS_FALSE:
+    case NTL_IS_TRUE:
+        return "a boolean";
+    case NTL_IS_INTEGER:
+    case NTL_IS_FLOAT:
+        return "a number";
+    case NTL_IS_STRING:
+        return "a string";
+    case NTL_IS_VEC2:
+        return "a vec2";
+    case NTL_IS_VEC3:
+        return "a vec3";
+    case NTL_IS_VEC4:
+        return "a vec4";
+    case NTL_IS_ENTITY:
+        return "an entity";
+    case NTL_IS_PROTOTYPE:
+        return "a prototype";
+    case NTL_IS_TABLE:
+        return "a table";
+    default:
+        return "a reference";
+    }
+}
+
 void ntl_body_refuse_value(ntl_context *context, const char *place, const char *type, uint32_t kind)
 {
-    char what[sizeof "a userdata"];
-    snprintf(what, sizeof what, "%s%s", kind == NTL_IS_NIL ? "" : "a ", ntl_type_name(kind).bytes);
-    ntl_body_refuse_kind(context, place, type, kind == NTL_IS_ENTITY ? "an entity" : what);
+    ntl_body_refuse_kind(context, place, type, describe(kind));
+}
+
+void ntl_body_refuse_argument(ntl_context *context, const char *callee, const char *wanted,
+                              uint32_t kind)
+{
+    ntl_refuse(context, NTL_INVALID, "%s takes %s, not %s", callee, wanted, describe(kind));
+}
+
+void ntl_body_refuse_arithmetic(ntl_context *context, const char *sign, uint32_t left,
+                                uint32_t right)
+{
+    if ((left | right) & (NTL_IS_VEC2 | NTL_IS_VEC3 | NTL_IS_VEC4)) {
+        ntl_refuse(context, NTL_INVALID, "'%s' does not work on %s and %s", sign, describe(left),
+                   describe(right));
+    } else {
+        ntl_body_refuse_operand(context, "attempt to perform arithmetic on a ",
+                                left & NTL_IS_NUMBER ? right : left, " value");
+    }
+}
+
+void ntl_body_refuse_key(ntl_context *context, const char *place, uint32_t kind, double real)
+{
+    ntl_number_text scratch;
+    ntl_refuse(context, NTL_INVALID, "%s is indexed by integers, not by %s", place,
+               kind == NTL_IS_FLOAT ? spell(ntl_real(real), &scratch).bytes : describe(kind));
 }
 
 void ntl_body_refuse_order(ntl_context *context, uint32_t left, uint32_t right)

@@ -9,6 +9,7 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <math.h>
 
 _Static_assert(sizeof(void *) == sizeof(ntl_entity), "an entity is a light userdata");
 
@@ -119,6 +120,12 @@ static inline void *ntl_vm_to(lua_State *lua, int index, ntl_vm_tag tag)
     }
     ntl_vm_tag *object = lua_touserdata(lua, index);
     return *object == tag ? object : NULL;
+}
+
+/* A C compiler is free to choose the sign of a NaN, so Lua gets them all alike. */
+static inline void ntl_vm_push_real(lua_State *lua, double real)
+{
+    lua_pushnumber(lua, isnan(real) ? (double)NAN : real);
 }
 
 /* In a wrapper made by ntl_vm_wrap, runs Lua's own function on the stack as it stands. */

@@ -296,10 +296,10 @@ void ntl_vm_push_copy(lua_State *lua, const ntl_type *type, const void *address)
         lua_pushboolean(lua, *(const unsigned char *)address != 0);
         break;
     case NTL_KIND_FLOAT:
-        lua_pushnumber(lua, *(const float *)address);
+        ntl_vm_push_real(lua, *(const float *)address);
         break;
     case NTL_KIND_DOUBLE:
-        lua_pushnumber(lua, *(const double *)address);
+        ntl_vm_push_real(lua, *(const double *)address);
         break;
     case NTL_KIND_STRING: {
         const char *end = memchr(address, 0, type->count);

@@ -63,9 +63,10 @@ static void push_vector_text(lua_State *lua, const ntl_vm_vector *vector)
 {
     lua_pushstring(lua, ntl_vm_vector_name(vector->count));
     for (int i = 0; i < vector->count; i++) {
-        lua_pushfstring(lua, "%s%f%s", i ? ", " : "(", (lua_Number)vector->as.lanes[i],
-                        i == vector->count - 1 ? ")" : "");
-        lua_concat(lua, 2);
+        lua_pushstring(lua, i ? ", " : "(");
+        ntl_vm_push_real(lua, vector->as.lanes[i]);
+        lua_pushstring(lua, i == vector->count - 1 ? ")" : "");
+        lua_concat(lua, 4);
     }
 }
 
@@ -95,6 +96,11 @@ static void push_entity_text(lua_State *lua, int index)
                     prototype ? ntl_name_of(context->schema, prototype) : "gone");
 }
 
+static bool is_nan(lua_State *lua, int index)
+{
+    return lua_type(lua, index) == LUA_TNUMBER && isnan(lua_tonumber(lua, index));
+}
+
 const char *ntl_vm_push_text(lua_State *lua, int index, size_t *length)
 {
     index = lua_absindex(lua, index);
@@ -117,7 +123,10 @@ const char *ntl_vm_push_text(lua_State *lua, int index, size_t *length)
         push_object_text(lua, index);
         break;
     default:
-        return luaL_tolstring(lua, index, length);
+        if (!is_nan(lua, index)) {
+            return luaL_tolstring(lua, index, length);
+        }
+        lua_pushliteral(lua, "nan");
     }
     return lua_tolstring(lua, -1, length);
 }
@@ -182,7 +191,7 @@ static int base_print(lua_State *lua)
     return 0;
 }
 
-/* Turns each argument of a %s into text before Lua can. */
+/* Turns each argument of a %s into text before Lua can, and takes the sign from a NaN. */
 static int string_format(lua_State *lua)
 {
     size_t length;
@@ -200,6 +209,9 @@ static int string_format(lua_State *lua)
         }
         if (*format == 's' && argument <= lua_gettop(lua)) {
             ntl_vm_push_text(lua, argument, NULL);
+            lua_replace(lua, argument);
+        } else if (argument <= lua_gettop(lua) && is_nan(lua, argument)) {
+            ntl_vm_push_real(lua, NAN);
             lua_replace(lua, argument);
         }
         format++;

@@ -40,7 +40,7 @@ static int give(lua_State *lua, int count, const void *lanes)
 
 static int give_number(lua_State *lua, float number)
 {
-    lua_pushnumber(lua, number);
+    ntl_vm_push_real(lua, number);
     return 1;
 }
 

@@ -131,6 +131,7 @@ struct lua_expression {
     enum lua_expression_kind kind;
     uint32_t index; /* Dense, below the expression_count of the function whose body holds it. */
     struct span span;
+    bool is_joined_float; /* Inference found that it may give `..` a float. */
     union {
         int64_t integer;
         double real;
@@ -260,5 +261,18 @@ void lua_visit_expression_children(const struct lua_visitor *visitor,
 void lua_visit_statement_children(const struct lua_visitor *visitor,
                                   const struct lua_statement *statement);
 void lua_visit_block_children(const struct lua_visitor *visitor, const struct lua_block *block);
+
+/* Whether it is a `//` or `%` whose divisor is not written as a number that cannot be zero. */
+static inline bool lua_may_divide_by_zero(const struct lua_expression *expression)
+{
+    if (expression->kind != LUA_EXPRESSION_BINARY ||
+        (expression->as.binary.operation != LUA_OPERATOR_FLOOR_DIVIDE &&
+         expression->as.binary.operation != LUA_OPERATOR_MODULO)) {
+        return false;
+    }
+    const struct lua_expression *divisor = expression->as.binary.right;
+    return divisor->kind != LUA_EXPRESSION_FLOAT &&
+           (divisor->kind != LUA_EXPRESSION_INTEGER || divisor->as.integer == 0);
+}
 
 #endif

@@ -66,19 +66,26 @@ static inline ntl_vec4 ntl_vec4_negate(ntl_vec4 a)
     return result;
 }
 
+/* Lua holds any object equal to itself, so in a vector one NaN equals another. */
+static inline bool ntl_lane_equal(float a, float b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
 static inline bool ntl_vec2_equal(ntl_vec2 a, ntl_vec2 b)
 {
-    return a.x == b.x && a.y == b.y;
+    return ntl_lane_equal(a.x, b.x) && ntl_lane_equal(a.y, b.y);
 }
 
 static inline bool ntl_vec3_equal(ntl_vec3 a, ntl_vec3 b)
 {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
+    return ntl_lane_equal(a.x, b.x) && ntl_lane_equal(a.y, b.y) && ntl_lane_equal(a.z, b.z);
 }
 
 static inline bool ntl_vec4_equal(ntl_vec4 a, ntl_vec4 b)
 {
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+    return ntl_lane_equal(a.x, b.x) && ntl_lane_equal(a.y, b.y) && ntl_lane_equal(a.z, b.z) &&
+           ntl_lane_equal(a.w, b.w);
 }
 
 static inline float ntl_vec2_dot(ntl_vec2 a, ntl_vec2 b)
