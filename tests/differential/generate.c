@@ -1,0 +1,82 @@
+/* Writes a schema of random bodies. Each component SubjectN handles the same messages, so that many
+ * bodies share few tables. */
+#include "grammar.h"
+#include "random.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BODIES_PER_SUBJECT = 25,
+    /* One body in so many is written to run in batches, and so is every other one for Tick. */
+    BATCHED_EVERY = 8
+};
+
+static const char message_fields[] =
+    ".field int64 Long; .field int32 Int; .field double Double; .field bool Truth; "
+    ".field string(12) Text; .field entity Who;";
+
+static const char subject_fields[] =
+    ".field int8 Tiny; .field uint8 Byte; .field int16 Short; .field int32 Int;\n"
+    ".field uint32 Word; .field int64 Long; .field uint64 Bits; .field int64 Last;\n"
+    ".field float Single; .field double Double; .field double Final; .field bool Truth;\n"
+    ".field Mode Mode; .field string(12) Text; .field entity Friend; .field prototype Kind;\n"
+    ".field vec2 Flat; .field vec3 Deep; .field vec4 Wide; .field Cell Cell;\n"
+    ".field int64[3] Row; .field float[2][2] Grid; .field vec2[2] Path; .field int64[..4] List;\n"
+    ".field Cell[..3] Cells; .field string(8)[..3] Names; .field entity[..3] Crowd;\n"
+    ".handler Poke { .body { self.Long = self.Long - msg.Amount; self.Double = msg.Share } }\n";
+
+static void write_handler(FILE *output, struct grammar *grammar, uint64_t seed, unsigned index)
+{
+    unsigned message = index % BODIES_PER_SUBJECT;
+    const char *banned;
+    if (message) {
+        banned = index % BATCHED_EVERY ? "t" : "tw";
+        fprintf(output, ".handler Run%u", message);
+    } else {
+        banned = index % 2 ? "m" : "mw";
+        fputs(".handler Tick", output);
+    }
+    const char *body = grammar_expand(grammar, seed, banned);
+    fprintf(output, " { .body { -- body %016" PRIx64 "\n%s\n} }\n",
+            hash_bytes(EMPTY_HASH, body, strlen(body)), body);
+}
+
+static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, unsigned count)
+{
+    uint64_t random = random_bits(&seed);
+    fputs(".namespace Trial;\n.include world.ntl;\n", output);
+    for (unsigned i = 1; i < BODIES_PER_SUBJECT; i++) {
+        fprintf(output, ".message Run%u { %s }\n", i, message_fields);
+    }
+    for (unsigned i = 0, subject = 0; i < count; subject++) {
+        fprintf(output,
+                "\n.entity Probe%u { .flags Red; .components { Stats, Subject%u } "
+                ".children { Lid : Pebble } }\n.component Subject%u {\n.requires Stats;\n%s",
+                subject, subject, subject, subject_fields);
+        do {
+            write_handler(output, grammar, random_bits(&random), i++);
+        } while (i < count && i % BODIES_PER_SUBJECT);
+        fputs("}\n", output);
+    }
+}
+
+int main(int count, char **arguments)
+{
+    if (count != 5) {
+        fputs("usage: differential_generate GRAMMAR SEED COUNT OUTPUT\n", stderr);
+        return EXIT_FAILURE;
+    }
+    FILE *output = fopen(arguments[4], "wb");
+    if (!output) {
+        perror(arguments[4]);
+        return EXIT_FAILURE;
+    }
+    struct grammar *grammar = grammar_read(arguments[1]);
+    write_schema(output, grammar, strtoull(arguments[2], NULL, 10),
+                 (unsigned)strtoul(arguments[3], NULL, 10));
+    free(grammar);
+    return fclose(output) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
