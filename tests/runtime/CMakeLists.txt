@@ -1,10 +1,10 @@
 # The runtime as a host sees it. The tests are compiled once and linked twice: to schemas whose
 # bodies are compiled, and to the same schemas in the Lua VM.
-set(native_topics actions batches chaos context deliveries events frames gateway reflection
-    refusals time)
+set(native_topics actions batches chaos children context deliveries events frames gateway
+    reflection refusals schedule shortcuts time)
 set(lua_topics determinism example faults functions handles memory runner)
 
-foreach(schema lab game broken)
+foreach(schema lab game broken relay)
     ntl_add_schema(runtime_schemas schemas/${schema}.ntl)
     ntl_add_schema(runtime_schemas_vm schemas/${schema}.ntl NO_COMPILE)
 endforeach()

@@ -21,11 +21,6 @@ typedef struct chaos {
     uint64_t history;
 } chaos;
 
-static size_t pick(ntl_context *context, size_t count)
-{
-    return (size_t)ntl_context_random_between(context, 0, (int64_t)count - 1);
-}
-
 static void do_something(ntl_context *context, chaos *run, ntl_entity self)
 {
     static const ntl_id prototypes[] = {Lab_Solo_id, Lab_Trio_id, Lab_Nest_id};

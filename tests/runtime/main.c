@@ -7,12 +7,27 @@ static const struct {
     const char *name;
     int (*run)(void);
 } topics[] = {
-    {"actions", test_actions},   {"batches", test_batches},       {"chaos", test_chaos},
-    {"context", test_context},   {"deliveries", test_deliveries}, {"determinism", test_determinism},
-    {"events", test_events},     {"example", test_example},       {"faults", test_faults},
-    {"frames", test_frames},     {"functions", test_functions},   {"gateway", test_gateway},
-    {"handles", test_handles},   {"memory", test_memory},         {"reflection", test_reflection},
-    {"refusals", test_refusals}, {"runner", test_runner},         {"time", test_time},
+    {"actions", test_actions},
+    {"batches", test_batches},
+    {"chaos", test_chaos},
+    {"children", test_children},
+    {"context", test_context},
+    {"deliveries", test_deliveries},
+    {"determinism", test_determinism},
+    {"events", test_events},
+    {"example", test_example},
+    {"faults", test_faults},
+    {"frames", test_frames},
+    {"functions", test_functions},
+    {"gateway", test_gateway},
+    {"handles", test_handles},
+    {"memory", test_memory},
+    {"reflection", test_reflection},
+    {"refusals", test_refusals},
+    {"runner", test_runner},
+    {"schedule", test_schedule},
+    {"shortcuts", test_shortcuts},
+    {"time", test_time},
     {"digest", print_digest},
 };
 

@@ -130,6 +130,11 @@ const journal_entry *take_entry(scene *stage, ntl_log_level level, const char *f
     return journal_take(&stage->log, level, fragment);
 }
 
+size_t pick(ntl_context *context, size_t count)
+{
+    return (size_t)ntl_context_random_between(context, 0, (int64_t)count - 1);
+}
+
 ntl_entity spawn_solo(scene *stage, int32_t value)
 {
     return ntl_spawn_with(stage->gateway, Lab_Solo_id, &NTL_FIELD(Lab_First, Value, value), 1);

@@ -103,6 +103,9 @@ const journal_entry *take_entry(scene *stage, ntl_log_level level, const char *f
 #define assert_logged(stage, level, fragment) assert_non_null(take_entry(stage, level, fragment))
 #define assert_ok(status) assert_int_equal(status, NTL_OK)
 
+/* The worker. A number below `count`, from the world's generator. */
+size_t pick(ntl_context *context, size_t count);
+
 /* A Solo whose First has that value. */
 ntl_entity spawn_solo(scene *stage, int32_t value);
 
@@ -121,6 +124,7 @@ uint32_t line_of(const char *file, const char *text);
 int test_actions(void);
 int test_batches(void);
 int test_chaos(void);
+int test_children(void);
 int test_context(void);
 int test_deliveries(void);
 int test_determinism(void);
@@ -135,6 +139,8 @@ int test_memory(void);
 int test_reflection(void);
 int test_refusals(void);
 int test_runner(void);
+int test_schedule(void);
+int test_shortcuts(void);
 int test_time(void);
 
 /* Prints a digest of one run of the meadow, for comparing programs. */
