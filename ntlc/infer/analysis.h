@@ -32,7 +32,8 @@ struct analysis {
 
     struct frame frame;
     uint32_t pass;
-    uint32_t depth;
+    uint32_t depth;   /* Of calls. */
+    uint32_t nesting; /* Of blocks and expressions, through all those calls. */
     size_t instance_count;
     bool has_changed;
     bool has_given_up;

@@ -150,7 +150,10 @@ static struct inferred extreme(struct analysis *analysis, const struct inferred_
     for (size_t i = 0; i < arguments->values.count; i++) {
         result = join(analysis, result, arguments->values.items[i]);
     }
-    return result.kinds & KIND_STRING ? inferred_unknown() : inferred_only(result, KINDS_NUMBER);
+    /* Lua only compares, so strings pass, and so does anything that comes alone. */
+    bool may_be_other = (result.kinds & KIND_STRING) ||
+                        (arguments->least < 2 && (result.kinds & ~(uint32_t)KINDS_NUMBER));
+    return may_be_other ? inferred_unknown() : inferred_only(result, KINDS_NUMBER);
 }
 
 static struct inferred_list results_of_assert(struct analysis *analysis,

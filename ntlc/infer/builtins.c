@@ -4,11 +4,11 @@
 
 #define ENTRY(scope, name, parameters, result, id)                          \
     {                                                                       \
-        SCOPE_##scope, name, parameters, result, BUILTIN_##id, SCOPE_GLOBAL \
+        name, parameters, SCOPE_##scope, result, BUILTIN_##id, SCOPE_GLOBAL \
     }
 #define TABLE(name, members)                                           \
     {                                                                  \
-        SCOPE_GLOBAL, name, NULL, KIND_BUILTIN, BUILTIN_OTHER, members \
+        name, NULL, SCOPE_GLOBAL, KIND_BUILTIN, BUILTIN_OTHER, members \
     }
 
 static const struct builtin builtins[] = {

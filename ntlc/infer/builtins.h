@@ -79,9 +79,9 @@ enum builtin_id {
  *
  * It is NULL for what is no function. */
 struct builtin {
-    enum builtin_scope scope;
     const char *name;
     const char *parameters;
+    enum builtin_scope scope;
     uint32_t result; /* The kinds of its one result; zero for none, KIND_UNKNOWN for any number. */
     enum builtin_id id;
     enum builtin_scope members; /* Of a table such as `math`; otherwise SCOPE_GLOBAL. */

@@ -142,14 +142,16 @@ static struct inferred analyze_kind(struct analysis *analysis,
 
 struct inferred analyze_callee(struct analysis *analysis, const struct lua_expression *expression)
 {
+    analysis->nesting++;
     struct inferred type = analyze_kind(analysis, expression);
+    analysis->nesting--;
     fact_of(analysis, expression)->type = type;
     return type;
 }
 
 struct inferred analyze_value(struct analysis *analysis, const struct lua_expression *expression)
 {
-    struct inferred type = analyze_kind(analysis, expression);
+    struct inferred type = analyze_callee(analysis, expression);
     if ((type.kinds & KIND_FUNCTION) && type.detail.closure->outer) {
         analyze_escaped(analysis, type.detail.closure);
         type = inferred_unknown();
@@ -176,9 +178,11 @@ struct inferred_list analyze_list(struct analysis *analysis, const lua_expressio
             values.is_reached &= value.kinds != 0;
             continue;
         }
+        analysis->nesting++;
         struct inferred_list rest = expression->kind == LUA_EXPRESSION_VARARG
                                         ? unknown_list()
                                         : analyze_call(analysis, expression);
+        analysis->nesting--;
         fact_of(analysis, expression)->type = inferred_at(&rest, 0);
         for (size_t j = 0; j < rest.values.count; j++) {
             ARRAY_PUSH(analysis->arena, &values.values, rest.values.items[j]);

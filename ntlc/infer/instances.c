@@ -7,8 +7,9 @@ enum {
     /* Past these, a function is analyzed for any arguments, and its callers stay in the VM. */
     MAX_INSTANCES_OF_FUNCTION = 256,
     MAX_INSTANCES_PER_CHUNK = 4096,
-    /* Each level of calls may recurse through a whole syntax tree. */
+    /* Following a call recurses, here and in the next stage, and the stack has an end. */
     MAX_CALL_DEPTH = 40,
+    MAX_NESTING_AT_CALL = 500,
     /* Only a long chain of locals, each assigned from the next, needs more than a few. */
     MAX_PASSES = 200,
     SHORT_STRING = 31,
@@ -191,7 +192,7 @@ static void analyze_instance(struct analysis *analysis, struct instance *instanc
 struct instance *analyze_closure(struct analysis *analysis, struct closure *closure,
                                  const struct inferred_list *arguments, struct span call)
 {
-    if (analysis->depth >= MAX_CALL_DEPTH) {
+    if (analysis->depth >= MAX_CALL_DEPTH || analysis->nesting > MAX_NESTING_AT_CALL) {
         analysis->has_given_up = true;
         return NULL;
     }

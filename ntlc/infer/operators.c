@@ -169,6 +169,26 @@ static struct inferred arithmetic(enum lua_operator operation, struct inferred l
     return result;
 }
 
+/* The value of an integer that is written out or is a constant, and otherwise zero. */
+static int64_t written_integer(const struct analysis *analysis,
+                               const struct lua_expression *expression)
+{
+    struct known value;
+    if (is_global(expression) &&
+        inference_find_global(analysis->inference, expression->as.name.text, &value)) {
+        return value.type.kinds == KIND_INTEGER ? value.as.integer : 0;
+    }
+    return expression->kind == LUA_EXPRESSION_INTEGER ? expression->as.integer : 0;
+}
+
+/* As in `Width / 2`, for a constant that is even. */
+static bool divides_evenly(const struct analysis *analysis, const struct lua_expression *division)
+{
+    int64_t dividend = written_integer(analysis, division->as.binary.left);
+    int64_t divisor = written_integer(analysis, division->as.binary.right);
+    return dividend != 0 && divisor > 0 && dividend % divisor == 0;
+}
+
 struct inferred analyze_binary(struct analysis *analysis, const struct lua_expression *expression)
 {
     enum lua_operator operation = expression->as.binary.operation;
@@ -209,6 +229,9 @@ struct inferred analyze_binary(struct analysis *analysis, const struct lua_expre
         return inferred_unknown();
     }
     struct inferred result = arithmetic(operation, left, right);
+    if (operation == LUA_OPERATOR_DIVIDE && divides_evenly(analysis, expression)) {
+        result.may_be_fraction = false;
+    }
     if (!result.kinds && inferred_substance(left) && inferred_substance(right)) {
         complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, expression->span,
                  "cannot apply '%s' to %s and %s", lua_operator_text(operation),

@@ -295,11 +295,13 @@ static bool analyze_statement(struct analysis *analysis, const struct lua_statem
 bool analyze_block(struct analysis *analysis, const struct lua_block *block)
 {
     bool is_reached = true;
+    analysis->nesting++;
     for (size_t i = 0; i < block->statements.count; i++) {
         analysis->frame.block = block;
         const struct lua_statement *statement = block->statements.items[i];
         is_reached |= statement->kind == LUA_STATEMENT_LABEL;
         is_reached = is_reached && analyze_statement(analysis, statement);
     }
+    analysis->nesting--;
     return is_reached;
 }

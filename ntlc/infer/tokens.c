@@ -116,6 +116,16 @@ static int measure(lua_State *lua)
     return 1;
 }
 
+static int refuse_look(lua_State *lua)
+{
+    return luaL_error(lua, "it looks into a struct, a message or an array as it loads");
+}
+
+static int refuse_change(lua_State *lua)
+{
+    return luaL_error(lua, "it changes a vector, a struct or a message as it loads");
+}
+
 static int index_token(lua_State *lua)
 {
     const struct known *token = luaL_checkudata(lua, 1, TOKEN);
@@ -123,7 +133,7 @@ static int index_token(lua_State *lua)
     uint32_t size = vector_size(token->type.kinds);
     int lane = vector_lane(name);
     if (size == 0) {
-        return luaL_error(lua, "it looks into a struct, a message or an array as it loads");
+        return refuse_look(lua);
     }
     if (lane >= 0 && (uint32_t)lane < size) {
         lua_pushnumber(lua, token->as.vector[lane]);
@@ -176,10 +186,17 @@ void push_vector_constructor(lua_State *lua, uint32_t size)
 
 void open_tokens(lua_State *lua)
 {
-    static const luaL_Reg methods[] = {
-        {"__index", index_token}, {"__call", call_token}, {"__eq", compare_tokens},
-        {"__add", add},           {"__sub", subtract},    {"__mul", multiply},
-        {"__div", divide},        {"__unm", negate},      {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"__index", index_token},
+                                       {"__newindex", refuse_change},
+                                       {"__len", refuse_look},
+                                       {"__call", call_token},
+                                       {"__eq", compare_tokens},
+                                       {"__add", add},
+                                       {"__sub", subtract},
+                                       {"__mul", multiply},
+                                       {"__div", divide},
+                                       {"__unm", negate},
+                                       {NULL, NULL}};
     luaL_newmetatable(lua, TOKEN);
     luaL_setfuncs(lua, methods, 0);
     lua_pop(lua, 1);

@@ -100,8 +100,8 @@ void give_up_on_type(struct function *function, struct inferred type)
         give_up(function, "this always raises an error");
     }
     if (type.kinds & KIND_UNKNOWN) {
-        give_up(function,
-                "this may be values that no one C type can hold, such as different records");
+        give_up(function, "the type of this value is known only at run time: it may be a table, a "
+                          "function or one of several records");
     }
     give_up(function, "which function or declaration this is, is known only at run time");
 }

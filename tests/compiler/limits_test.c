@@ -105,6 +105,17 @@ static void absurd_nesting_is_refused(void **state)
     }
 }
 
+static void calls_from_deep_expressions_stay_in_the_vm(void **state)
+{
+    const char *sum = expand(*state, (struct pattern){.step = " + 1"}, 480);
+    struct pattern chain = {".library L { .body { local L = {}",
+                            arena_format(*state, " function L.f@(x) return L.f#(x)%s end\n", sum),
+                            .end = " function L.f@(x) return x end return L } } .component C { "
+                                   ".handler Tick { .compiled; .body { print(L.f0(1)) } } }"};
+    assert_string_equal(report_of(compile_text(*state, expand(*state, chain, 1))), "");
+    assert_contains(report_of(compile_text(*state, expand(*state, chain, 37))), "nest too deep");
+}
+
 static void parsing_gives_up_on_garbage(void **state)
 {
     const char *text = expand(*state, (struct pattern){.step = "?;"}, 20000);
@@ -226,6 +237,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(each_limit_is_exact_and_named),
         ARENA_TEST(absurd_nesting_is_refused),
+        ARENA_TEST(calls_from_deep_expressions_stay_in_the_vm),
         ARENA_TEST(parsing_gives_up_on_garbage),
         ARENA_TEST(includes_have_a_depth_limit),
         ARENA_TEST(memory_grows_in_step_with_the_schema),
