@@ -1,6 +1,7 @@
 #include "core/components.h"
 
 #include "core/delivery.h"
+#include "core/values.h"
 
 /* One instance of an added component. */
 typedef struct ntl_side {
@@ -96,25 +97,34 @@ NTL_INLINE_ALWAYS void reshape(ntl_context *context, ntl_slot *slot, uint32_t sh
     context->head.changes++;
 }
 
-/* Returns the new instance, with its default value; or NULL. */
-NTL_INLINE_ALWAYS unsigned char *make_side(ntl_context *context, ntl_entity entity,
-                                           ntl_id component)
+static size_t side_bytes(const ntl_side_pool *pool)
 {
-    ntl_side_pool *pool = side_pool_of(context, component);
-    const ntl_type *type = ntl_component_of(context, component)->type;
-    ntl_side **entry =
-        ntl_pages_make(&pool->by_slot, &context->allocator, (uint32_t)entity, sizeof(ntl_side *));
-    ntl_side *side =
-        entry ? ntl_slab_take(&pool->records, &context->allocator, sizeof *side + type->size)
-              : NULL;
-    if (!side) {
-        return NULL;
-    }
+    return sizeof(ntl_side) +
+           (pool->size > sizeof pool->small_default ? pool->size : sizeof pool->small_default);
+}
+
+NTL_INLINE_ALWAYS void place_side(ntl_context *context, ntl_side *side, ntl_entity entity,
+                                  ntl_id component)
+{
+    ntl_side **entry = ntl_pages_at(&side_pool_of(context, component)->by_slot, (uint32_t)entity,
+                                    sizeof(ntl_side *));
+    *entry = side;
     side->born = context->head.changes + 1;
     side->component = component;
-    ntl_copy(side->value, type->defaults, type->size);
-    *entry = side;
-    return (unsigned char *)side->value;
+}
+
+static bool make_side(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    ntl_side_pool *pool = side_pool_of(context, component);
+    ntl_side *side =
+        ntl_pages_make(&pool->by_slot, &context->allocator, (uint32_t)entity, sizeof(ntl_side *))
+            ? ntl_slab_take(&pool->records, &context->allocator, side_bytes(pool))
+            : NULL;
+    if (side) {
+        memcpy(side->value, ntl_component_of(context, component)->type->defaults, pool->size);
+        place_side(context, side, entity, component);
+    }
+    return side != NULL;
 }
 
 static inline void retire_side(ntl_context *context, ntl_entity entity, ntl_id component)
@@ -301,58 +311,111 @@ NTL_INLINE_NEVER ntl_status remove_any(ntl_context *context, ntl_entity entity, 
     return context->runaway ? ntl_still_running_away(context) : NTL_OK;
 }
 
-/* The shape that a plain change of a live entity leads to, if that is remembered; else zero. */
-NTL_INLINE_ALWAYS uint32_t find_shortcut(ntl_context *context, const ntl_slot *slot,
-                                         ntl_id component, ntl_edge_kind kind)
+/* The remembered plain change of a live entity, or NULL. The component's id may be any number. */
+NTL_INLINE_ALWAYS const ntl_shape_edge *find_shortcut(ntl_context *context, const ntl_slot *slot,
+                                                      ntl_id component, ntl_edge_kind kind)
 {
     if (!slot || context->passage) {
-        return 0;
+        return NULL;
     }
     uint32_t shape = slot->state >> NTL_SHAPE_SHIFT;
     const ntl_shape_edge *edge = ntl_shape_edge_of(&context->shapes, shape, component);
-    return edge->from == shape && edge->component == component && edge->kind == kind ? edge->to : 0;
+    return edge->from == shape && edge->component == component && edge->kind == kind ? edge : NULL;
+}
+
+/* Adds a component at its defaults if that needs no allocation, check or handler. */
+NTL_INLINE_ALWAYS bool add_plainly(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    ntl_slot *slot = ntl_body_live_slot(context, entity);
+    const ntl_shape_edge *edge = find_shortcut(context, slot, component, NTL_EDGE_PLAIN_ADD);
+    if (!edge) {
+        return false;
+    }
+    ntl_side_pool *pool = side_pool_of(context, component);
+    if (!pool->records.free || pool->size > sizeof pool->small_default ||
+        !ntl_pages_has(&pool->by_slot, (uint32_t)entity) || !ntl_charge_if_able(context)) {
+        return false;
+    }
+    ntl_side *side = ntl_slab_take(&pool->records, &context->allocator, side_bytes(pool));
+    memcpy(side->value, pool->small_default, sizeof pool->small_default);
+    place_side(context, side, entity, component);
+    reshape(context, slot, edge->to);
+    return true;
+}
+
+NTL_INLINE_ALWAYS bool remove_plainly(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    ntl_slot *slot = ntl_body_live_slot(context, entity);
+    const ntl_shape_edge *edge = find_shortcut(context, slot, component, NTL_EDGE_PLAIN_REMOVE);
+    if (!edge || !ntl_charge_if_able(context)) {
+        return false;
+    }
+    retire_side(context, entity, component);
+    reshape(context, slot, edge->to);
+    return true;
 }
 
 ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
                         const ntl_initializer *initializers, size_t count, bool *added)
 {
-    ntl_slot *slot = ntl_body_live_slot(context, entity);
-    uint32_t shape =
-        count == 1 ? find_shortcut(context, slot, initializers->component, NTL_EDGE_PLAIN_ADD) : 0;
-    if (!shape) {
+    if (count != 1 || !initializers || !add_plainly(context, entity, initializers->component)) {
         return add_any(context, entity, initializers, count, added);
     }
-    *added = false;
-    if (!ntl_charge(context)) {
-        return NTL_RUNAWAY;
-    }
-    unsigned char *value = make_side(context, entity, initializers->component);
-    if (!value) {
-        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
-    }
-    if (initializers->size) {
-        ntl_copy(value + initializers->offset, initializers->value, initializers->size);
-    }
-    reshape(context, slot, shape);
     *added = true;
+    if (initializers->size) {
+        ntl_copy((unsigned char *)side_of(context, entity, initializers->component)->value +
+                     initializers->offset,
+                 initializers->value, initializers->size);
+    }
     return NTL_OK;
 }
 
 ntl_status ntl_body_remove(ntl_context *context, ntl_entity entity, ntl_id component)
 {
-    ntl_slot *slot = ntl_body_live_slot(context, entity);
-    uint32_t shape = find_shortcut(context, slot, component, NTL_EDGE_PLAIN_REMOVE);
-    if (!shape) {
-        return remove_any(context, entity, component);
+    return remove_plainly(context, entity, component) ? NTL_OK
+                                                      : remove_any(context, entity, component);
+}
+
+NTL_INLINE_NEVER ntl_status add_with_checks(ntl_context *context, ntl_entity entity,
+                                            const ntl_initializer *initializers, size_t count,
+                                            bool *added)
+{
+    bool any = false;
+    ntl_status status = ntl_check_initializers(context->schema, initializers, count, context->error)
+                            ? ntl_body_add(context, entity, initializers, count, &any)
+                            : NTL_INVALID;
+    if (added) {
+        *added = any;
     }
-    if (!ntl_charge(context)) {
-        return NTL_RUNAWAY;
+    return status;
+}
+
+ntl_status ntl_context_add(ntl_context *context, ntl_entity entity,
+                           const ntl_initializer *initializers, size_t count, bool *added)
+{
+    bool sets_nothing = count == 1 && initializers && !initializers->size && !initializers->offset;
+    if (!sets_nothing || !add_plainly(context, entity, initializers->component)) {
+        return add_with_checks(context, entity, initializers, count, added);
     }
-    if (place_in(context, slot->state >> NTL_SHAPE_SHIFT, component) == NTL_PLACE_SIDE) {
-        retire_side(context, entity, component);
+    if (added) {
+        *added = true;
     }
-    reshape(context, slot, shape);
     return NTL_OK;
+}
+
+NTL_INLINE_NEVER ntl_status remove_with_checks(ntl_context *context, ntl_entity entity,
+                                               ntl_id component)
+{
+    return ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error)
+               ? remove_any(context, entity, component)
+               : NTL_INVALID;
+}
+
+ntl_status ntl_context_remove(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    return remove_plainly(context, entity, component)
+               ? NTL_OK
+               : remove_with_checks(context, entity, component);
 }
 
 void ntl_components_drop(ntl_context *context, ntl_entity entity)
@@ -380,12 +443,23 @@ bool ntl_components_open(ntl_context *context)
     const ntl_schema *schema = context->schema;
     context->side_pools =
         ntl_allocate_zeroed(&context->allocator, schema->component_count * sizeof(ntl_side_pool));
-    for (uint32_t i = 0; context->side_pools && i < schema->handler_count; i++) {
+    if (!context->side_pools) {
+        return false;
+    }
+    for (uint32_t i = 0; i < schema->component_count; i++) {
+        const ntl_type *type = schema->components[i].type;
+        ntl_side_pool *pool = &context->side_pools[i];
+        pool->size = type->size;
+        if (type->size <= sizeof pool->small_default) {
+            memcpy(pool->small_default, type->defaults, type->size);
+        }
+    }
+    for (uint32_t i = 0; i < schema->handler_count; i++) {
         const ntl_handler *handler = &schema->handlers[i];
         side_pool_of(context, handler->component)->hears_installed |=
             handler->message == NTL_MESSAGE_INSTALLED;
     }
-    return context->side_pools != NULL;
+    return true;
 }
 
 void ntl_components_release(ntl_context *context)

@@ -8,6 +8,8 @@
 typedef struct ntl_side_pool {
     ntl_slab records;
     ntl_pages by_slot;
+    unsigned char small_default[16]; /* padded, so that it is copied without a look at the size */
+    uint32_t size;
     bool hears_installed; /* the component has a handler for it */
 } ntl_side_pool;
 

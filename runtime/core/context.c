@@ -84,28 +84,6 @@ ntl_id ntl_context_component_at(const ntl_context *context, ntl_entity entity, s
     return shape && index < shape->member_count ? shape->members[index].component : 0;
 }
 
-ntl_status ntl_context_add(ntl_context *context, ntl_entity entity,
-                           const ntl_initializer *initializers, size_t count, bool *added)
-{
-    bool any = false;
-    ntl_status status = ntl_check_initializers(context->schema, initializers, count, context->error)
-                            ? ntl_body_add(context, entity, initializers, count, &any)
-                            : NTL_INVALID;
-    if (added) {
-        *added = any;
-    }
-    return status;
-}
-
-ntl_status ntl_context_remove(ntl_context *context, ntl_entity entity, ntl_id component)
-{
-    if (NTL_UNLIKELY(component - NTL_FIRST_COMPONENT >= context->schema->component_count)) {
-        ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error);
-        return NTL_INVALID;
-    }
-    return ntl_body_remove(context, entity, component);
-}
-
 /* The message to copy from, or NULL if it is refused. */
 static const void *accept(ntl_context *context, ntl_id message, const void *value, size_t size)
 {

@@ -94,14 +94,19 @@ static inline void ntl_slab_give(ntl_slab *slab, void *record)
 /* The rest of ntl_pages. */
 bool ntl_pages_add(ntl_pages *pages, const ntl_allocator *allocator, size_t page, size_t size);
 
+static inline bool ntl_pages_has(const ntl_pages *pages, uint32_t index)
+{
+    return index / NTL_PAGE_RECORDS < pages->capacity && pages->pages[index / NTL_PAGE_RECORDS];
+}
+
 /* The record, with its page made if need be; NULL if memory runs out. */
 static inline void *ntl_pages_make(ntl_pages *pages, const ntl_allocator *allocator, uint32_t index,
                                    size_t size)
 {
-    size_t page = index / NTL_PAGE_RECORDS;
-    bool exists = page < pages->capacity && pages->pages[page];
-    return exists || ntl_pages_add(pages, allocator, page, size) ? ntl_pages_at(pages, index, size)
-                                                                 : NULL;
+    return ntl_pages_has(pages, index) ||
+                   ntl_pages_add(pages, allocator, index / NTL_PAGE_RECORDS, size)
+               ? ntl_pages_at(pages, index, size)
+               : NULL;
 }
 void ntl_pages_release(ntl_pages *pages, const ntl_allocator *allocator, size_t size);
 

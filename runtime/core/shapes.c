@@ -290,8 +290,9 @@ static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
     if (to->member_count > from->member_count) {
         return handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_INVOLVED : NTL_EDGE_PLAIN_ADD;
     }
-    return handles(from, NTL_ROUTE_UNINSTALLED, component) ? NTL_EDGE_INVOLVED
-                                                           : NTL_EDGE_PLAIN_REMOVE;
+    bool was_added = from->places[component - NTL_FIRST_COMPONENT] == NTL_PLACE_SIDE;
+    return was_added && !handles(from, NTL_ROUTE_UNINSTALLED, component) ? NTL_EDGE_PLAIN_REMOVE
+                                                                         : NTL_EDGE_INVOLVED;
 }
 
 uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component)

@@ -45,7 +45,7 @@ enum {
     NTL_SHAPE_EDGES = 4096
 };
 
-/* A plain change needs no other component added or kept, and runs no handler. */
+/* A plain change is to a side pool, needs no other component added or kept, and runs no handler. */
 typedef enum ntl_edge_kind {
     NTL_EDGE_INVOLVED,
     NTL_EDGE_PLAIN_ADD,

@@ -166,6 +166,17 @@ static inline bool ntl_charge(ntl_context *context)
     return ntl_body_step(context, context->head.nesting ? NTL_DELIVERY_STEPS : 0);
 }
 
+/* The same, but leaves it to ntl_charge to declare the runaway. */
+static inline bool ntl_charge_if_able(ntl_context *context)
+{
+    int64_t left = context->head.steps - (context->head.nesting ? NTL_DELIVERY_STEPS : 0);
+    if (left < 0) {
+        return false;
+    }
+    context->head.steps = left;
+    return true;
+}
+
 /* Starts a broadcast or query: what is spawned from now on lies past its end. */
 static inline uint64_t ntl_begin_visit(ntl_context *context)
 {

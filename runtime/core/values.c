@@ -287,8 +287,8 @@ bool ntl_check_size(const ntl_type *type, size_t size, char *error)
                   type->name, type->size, size);
 }
 
-bool ntl_check_initializers_slowly(const ntl_schema *schema, const ntl_initializer *initializers,
-                                   size_t count, char *error)
+bool ntl_check_initializers(const ntl_schema *schema, const ntl_initializer *initializers,
+                            size_t count, char *error)
 {
     if (count && !initializers) {
         return reject(error, "the initializers are NULL");

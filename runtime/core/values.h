@@ -31,17 +31,8 @@ bool ntl_check_value(const ntl_schema *schema, const ntl_type *type, const void 
 bool ntl_check_string(const char *place, uint32_t capacity, const char *text, size_t length,
                       char *error);
 
-bool ntl_check_initializers_slowly(const ntl_schema *schema, const ntl_initializer *initializers,
-                                   size_t count, char *error);
-
-static inline bool ntl_check_initializers(const ntl_schema *schema,
-                                          const ntl_initializer *initializers, size_t count,
-                                          char *error)
-{
-    bool is_one_name = count == 1 && initializers && !initializers->size && !initializers->offset &&
-                       initializers->component - NTL_FIRST_COMPONENT < schema->component_count;
-    return is_one_name || ntl_check_initializers_slowly(schema, initializers, count, error);
-}
+bool ntl_check_initializers(const ntl_schema *schema, const ntl_initializer *initializers,
+                            size_t count, char *error);
 
 /* That a child may have this name. NULL is none. */
 bool ntl_check_child_name(const char *name, char *error);
