@@ -60,8 +60,8 @@ target_include_directories(ntlc_infer SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(ntlc_infer PRIVATE ${LUA_LIBRARIES})
 
 ntlc_add_layer(emit emit USES model
-    SOURCES c_text.c calls.c depfile.c header.c script.c script_body.c script_load.c source_file.c
-        type_tables.c)
+    SOURCES c_text.c calls.c depfile.c header.c preloads.c script.c script_body.c script_load.c
+        source_file.c type_tables.c)
 target_include_directories(ntlc_emit SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(ntlc_emit PRIVATE ${LUA_LIBRARIES})
 

@@ -25,6 +25,7 @@ struct body {
     enum script_body_kind kind;
     const char *slot; /* Where the chunk puts it. */
     size_t sequence;
+    struct preloads preloads;
 };
 
 typedef ARRAY(struct body) body_list;
@@ -32,7 +33,7 @@ typedef ARRAY(struct body) body_list;
 static void add_body(struct arena *arena, body_list *bodies, const struct lua_function *chunk,
                      enum script_body_kind kind, const char *slot)
 {
-    struct body body = {chunk, kind, slot, bodies->count};
+    struct body body = {chunk, kind, slot, .sequence = bodies->count};
     ARRAY_PUSH(arena, bodies, body);
 }
 
@@ -59,6 +60,8 @@ static body_list collect_bodies(struct arena *arena, const struct schema *schema
         if (schema->handlers.items[i]->chunk) {
             add_body(arena, &bodies, schema->handlers.items[i]->chunk, SCRIPT_HANDLER,
                      arena_format(arena, "__ntl_handlers[%zu]", i));
+            bodies.items[bodies.count - 1].preloads =
+                find_preloads(arena, schema, schema->handlers.items[i]);
         }
     }
     for (size_t i = 0; i < schema->tests.count; i++) {
@@ -149,7 +152,7 @@ static size_t write_chunk(struct diagnostics *diagnostics, const struct body *bo
             text_append_byte(&code, '\n');
         }
         text_print(&code, "%s = ", body->slot);
-        write_script_body(&code, body->chunk, body->kind);
+        write_script_body(&code, body->chunk, body->kind, &body->preloads);
     }
     text_append_byte(&code, '\n');
     check_script_loads(diagnostics, &code, bodies->chunk->span);

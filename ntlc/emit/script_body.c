@@ -6,6 +6,7 @@
  * - before a division that may be by zero, an operator that makes Lua note the line: up to 5.4.4
  *   it would blame whichever line it noted last;
  * - in a library, a guard on each assignment to an outer local (runtime/script/freeze.h);
+ * - in a handler, a parameter for each read that is made in advance (preloads.h);
  * - in a test, the end of the outermost delivery before each statement. */
 #include "script_body.h"
 
@@ -17,6 +18,8 @@ struct splicer {
     enum script_body_kind kind;
     const struct source *source;
     uint32_t copied; /* The offset up to which the source is in the code. */
+    const struct preloads *preloads;
+    size_t replaced; /* How many of their reads are in the code. */
     const struct lua_function *function;
     const struct lua_block *counted; /* The body of the statement in hand, if that is a loop. */
 };
@@ -139,6 +142,19 @@ static void splice_division(struct splicer *splicer, const struct lua_expression
     text_append(at(splicer, division->span.end), ")");
 }
 
+static bool replace_read(struct splicer *splicer, const struct lua_expression *expression)
+{
+    const struct preloads *preloads = splicer->preloads;
+    if (splicer->replaced == preloads->reads.count ||
+        preloads->reads.items[splicer->replaced].expression != expression) {
+        return false;
+    }
+    text_append(at(splicer, expression->span.start),
+                preloads->reads.items[splicer->replaced++].parameter);
+    splicer->copied = expression->span.end;
+    return true;
+}
+
 static void splice_expression(const struct lua_visitor *visitor,
                               const struct lua_expression *expression)
 {
@@ -154,7 +170,7 @@ static void splice_expression(const struct lua_visitor *visitor,
     }
     if (lua_may_divide_by_zero(expression)) {
         splice_division(splicer, expression);
-    } else {
+    } else if (!replace_read(splicer, expression)) {
         lua_visit_expression_children(visitor, expression);
     }
     if (expression->is_joined_float) {
@@ -285,11 +301,8 @@ static void splice_block(const struct lua_visitor *visitor, const struct lua_blo
 }
 
 void write_script_body(struct text *code, const struct lua_function *chunk,
-                       enum script_body_kind kind)
+                       enum script_body_kind kind, const struct preloads *preloads)
 {
-    static const char *const parameters[] = {[SCRIPT_HANDLER] = "self, msg, entity",
-                                             [SCRIPT_LIBRARY] = "...",
-                                             [SCRIPT_TEST] = "tick, emitted"};
     struct span span = chunk->span;
     struct splicer splicer = {
         .visitor = {splice_expression, splice_statement, splice_block, &splicer},
@@ -297,9 +310,17 @@ void write_script_body(struct text *code, const struct lua_function *chunk,
         .kind = kind,
         .source = span.source,
         .copied = span.start,
+        .preloads = preloads,
         .function = chunk,
     };
-    text_print(code, "function(%s) ", parameters[kind]);
+    text_append(code, "function(");
+    if (kind != SCRIPT_HANDLER) {
+        text_append(code, kind == SCRIPT_TEST ? "tick, emitted" : "...");
+    }
+    for (size_t i = 0; i < preloads->parameters.count; i++) {
+        text_print(code, "%s%s", i == 0 ? "" : ", ", preloads->parameters.items[i]);
+    }
+    text_append(code, ") ");
     note_era(&splicer, chunk);
     lua_visit_block_children(&splicer.visitor, chunk->body);
     /* A script of its own may end in a comment. */

@@ -1,11 +1,14 @@
 ntl_add_runtime_layer(ntl_script
+    access.c
     arguments.c
     budget.c
     builtins.c
     c_locale.c
     declaration.c
     entity.c
+    fields.c
     freeze.c
+    handler.c
     lens.c
     machine.c
     order.c

@@ -50,18 +50,14 @@ void *ntl_vm_push_object(lua_State *lua, size_t size, int user_values, int metat
     return object;
 }
 
-void *ntl_vm_take(lua_State *lua, ntl_vm_pool *pool, size_t size, int user_values, int metatable)
+void ntl_vm_enlist(lua_State *lua, ntl_vm_pool *pool, void *object)
 {
-    if (!ntl_vm_pool_serves(ntl_vm_of(lua), pool)) {
-        return ntl_vm_push_object(lua, size, user_values, metatable);
-    }
-    if (pool->used == pool->made) {
-        pool->objects[pool->made] = ntl_vm_push_object(lua, size, user_values, metatable);
+    if (ntl_vm_pool_serves(ntl_vm_of(lua), pool)) {
+        lua_pushvalue(lua, -1);
         pool->slots[pool->made] = ntl_vm_keep(lua);
-        pool->made++;
+        pool->objects[pool->made] = object;
+        pool->used = ++pool->made;
     }
-    ntl_vm_push_slot(lua, pool->slots[pool->used]);
-    return pool->objects[pool->used++];
 }
 
 void *ntl_vm_scratch(lua_State *lua, size_t size)

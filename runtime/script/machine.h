@@ -15,9 +15,8 @@ _Static_assert(sizeof(void *) == sizeof(ntl_entity), "an entity is a light userd
 
 /* What the registry holds. The VM numbers it itself, and never calls luaL_ref. */
 enum {
-    NTL_VM_HANDLERS = LUA_RIDX_LAST + 1, /* functions, by their index in the schema */
-    NTL_VM_TESTS,                        /* likewise */
-    NTL_VM_FILES,                        /* each file's name, by what Lua shortens it to */
+    NTL_VM_TESTS = LUA_RIDX_LAST + 1, /* functions, by their index in the schema */
+    NTL_VM_FILES,                     /* each file's name, by what Lua shortens it to */
     NTL_VM_ENVIRONMENT,
     NTL_VM_PROTOTYPES, /* by id */
     NTL_VM_FUEL,       /* a function whose one upvalue is the bodies' counter */
@@ -57,7 +56,7 @@ enum {
     NTL_VM_ITEMS_PER_STEP = 8
 };
 
-/* Userdata that handlers reuse. Nothing that a handler makes can outlive it, because all that
+/* Objects that handlers reuse. Nothing that a handler makes can outlive it, because all that
  * handlers share is frozen, so its end gives back whatever it took. */
 typedef struct ntl_vm_pool {
     uint32_t used;
@@ -88,11 +87,14 @@ typedef struct ntl_script {
     lua_CFunction stock_error;
     lua_CFunction stock_assert;
 
-    struct ntl_vm_name *names; /* every struct's fields, by interned name */
+    struct ntl_vm_handler *handlers; /* by their index in the schema */
+    struct ntl_vm_name *names;       /* every struct's fields, by interned name */
     unsigned name_bits;
 
     ntl_vm_pool references;
+    ntl_vm_pool values; /* references that hold a small value of their own */
     ntl_vm_pool vectors;
+    ntl_vm_pool visits; /* the iterators of `each` */
     ntl_vm_pool lenses;
     uint16_t buckets[1 << NTL_VM_BUCKET_BITS]; /* the pooled references in use, from one */
 } ntl_script;
@@ -149,12 +151,34 @@ void ntl_vm_push_weak_table(lua_State *lua, const char *mode);
 /* Pushes a new userdata with the metatable in that slot, and returns it uninitialized. */
 void *ntl_vm_push_object(lua_State *lua, size_t size, int user_values, int metatable);
 
-/* The same, but from the pool if that can serve. */
-void *ntl_vm_take(lua_State *lua, ntl_vm_pool *pool, size_t size, int user_values, int metatable);
-
 static inline bool ntl_vm_pool_serves(const ntl_script *script, const ntl_vm_pool *pool)
 {
     return script->mode == NTL_VM_HANDLING && pool->used < NTL_VM_POOL_SIZE;
+}
+
+/* Pushes and returns an object that the pool has to spare. Or pushes nothing and returns NULL. */
+static inline void *ntl_vm_reuse(lua_State *lua, ntl_vm_pool *pool)
+{
+    if (pool->used == pool->made || ntl_vm_of(lua)->mode != NTL_VM_HANDLING) {
+        return NULL;
+    }
+    ntl_vm_push_slot(lua, pool->slots[pool->used]);
+    return pool->objects[pool->used++];
+}
+
+/* Follows a failure to reuse. If the pool serves, it takes in the new value on top, as in use. */
+void ntl_vm_enlist(lua_State *lua, ntl_vm_pool *pool, void *object);
+
+/* Like ntl_vm_push_object, but from the pool if that can serve. */
+static inline void *ntl_vm_take(lua_State *lua, ntl_vm_pool *pool, size_t size, int user_values,
+                                int metatable)
+{
+    void *object = ntl_vm_reuse(lua, pool);
+    if (!object) {
+        object = ntl_vm_push_object(lua, size, user_values, metatable);
+        ntl_vm_enlist(lua, pool, object);
+    }
+    return object;
 }
 
 /* Memory for a built-in that runs no Lua while it uses it. Pushes nothing. */
@@ -177,6 +201,7 @@ ntl_context *ntl_vm_world(lua_State *lua, const char *who);
 void ntl_vm_open_builtins(lua_State *lua);
 void ntl_vm_open_declarations(lua_State *lua);
 void ntl_vm_open_entities(lua_State *lua);
+void ntl_vm_open_fields(lua_State *lua);
 void ntl_vm_open_globals(lua_State *lua);
 void ntl_vm_open_lenses(lua_State *lua);
 void ntl_vm_open_references(lua_State *lua);

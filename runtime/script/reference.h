@@ -93,17 +93,57 @@ ntl_vm_cell ntl_vm_resolve(lua_State *lua, const ntl_vm_reference *reference);
 /* The same, and raises if it is read-only. */
 ntl_vm_cell ntl_vm_resolve_writable(lua_State *lua, const ntl_vm_reference *reference);
 
-/* The field of a struct that the key at `index` names, or NULL. */
-const ntl_field *ntl_vm_find_field(lua_State *lua, const ntl_type *type, int index);
-
-/* Raises that a struct has no field for the key at `index`. */
-_Noreturn void ntl_vm_raise_no_field(lua_State *lua, const ntl_type *type, int index);
-
 /* The cell that an assignment to the key at `index` writes. Raises if there is none. */
 ntl_vm_cell ntl_vm_target(lua_State *lua, const ntl_vm_reference *reference, int index);
 
 /* Nil for null. */
-void ntl_vm_push_entity(lua_State *lua, ntl_entity entity);
+static inline void ntl_vm_push_entity(lua_State *lua, ntl_entity entity)
+{
+    if (!entity) {
+        lua_pushnil(lua);
+        return;
+    }
+    void *bits;
+    memcpy(&bits, &entity, sizeof bits);
+    lua_pushlightuserdata(lua, bits);
+}
+
+static inline lua_Integer ntl_vm_read_integer(ntl_kind kind, const void *address)
+{
+    switch (kind) {
+    case NTL_KIND_INT8:
+        return *(const int8_t *)address;
+    case NTL_KIND_INT16:
+        return *(const int16_t *)address;
+    case NTL_KIND_UINT8:
+        return *(const uint8_t *)address;
+    case NTL_KIND_UINT16:
+        return *(const uint16_t *)address;
+    case NTL_KIND_UINT32:
+        return *(const uint32_t *)address;
+    case NTL_KIND_INT64:
+    case NTL_KIND_UINT64:
+        return *(const int64_t *)address;
+    default:
+        return *(const int32_t *)address;
+    }
+}
+
+static inline bool ntl_vm_is_number(ntl_kind kind)
+{
+    return (kind >= NTL_KIND_INT8 && kind <= NTL_KIND_DOUBLE) || kind == NTL_KIND_ENUM;
+}
+
+static inline void ntl_vm_push_number(lua_State *lua, ntl_kind kind, const void *address)
+{
+    if (kind == NTL_KIND_FLOAT) {
+        ntl_vm_push_real(lua, *(const float *)address);
+    } else if (kind == NTL_KIND_DOUBLE) {
+        ntl_vm_push_real(lua, *(const double *)address);
+    } else {
+        lua_pushinteger(lua, ntl_vm_read_integer(kind, address));
+    }
+}
 
 /* Pushes a part of the reference at `parent`: its value, or a reference if it is an aggregate. */
 void ntl_vm_push_part(lua_State *lua, int parent, const ntl_vm_cell *part);

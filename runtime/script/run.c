@@ -2,6 +2,7 @@
 
 #include "script/budget.h"
 #include "script/c_locale.h"
+#include "script/handler.h"
 #include "script/lens.h"
 #include "script/reference.h"
 #include "script/text.h"
@@ -16,7 +17,9 @@ typedef struct ntl_vm_frame {
     void *outer_locale;
     int top;
     uint32_t references;
+    uint32_t values;
     uint32_t vectors;
+    uint32_t visits;
     uint32_t lenses;
 
     /* The error on its way out. Only the message handler can see where it was raised. */
@@ -29,7 +32,7 @@ typedef struct ntl_vm_frame {
 
 enum {
     /* The message handler, the body, its arguments, and what pushing those needs. */
-    ENTRY_STACK = 12,
+    ENTRY_STACK = NTL_VM_MOST_ARGUMENTS + 9,
     /* An error takes the time of many loop iterations. */
     CAUGHT_ERROR_STEPS = 4
 };
@@ -178,7 +181,7 @@ static int record_error(lua_State *lua)
 }
 
 /* Leaves the message handler on the stack. Logs a fault and returns false if there is no room. */
-static bool enter(ntl_script *script, ntl_vm_frame *frame, ntl_vm_mode mode)
+static inline bool enter(ntl_script *script, ntl_vm_frame *frame, ntl_vm_mode mode)
 {
     if (!lua_checkstack(script->lua, ENTRY_STACK)) {
         if (!ntl_vm_ran_away(script)) {
@@ -193,7 +196,9 @@ static bool enter(ntl_script *script, ntl_vm_frame *frame, ntl_vm_mode mode)
     frame->outer_locale = frame->outer ? NULL : ntl_c_locale_swap(script->locale);
     frame->top = lua_gettop(script->lua);
     frame->references = script->references.used;
+    frame->values = script->values.used;
     frame->vectors = script->vectors.used;
+    frame->visits = script->visits.used;
     frame->lenses = script->lenses.used;
     frame->located = false;
     frame->located_runaway = false;
@@ -219,13 +224,15 @@ static void report(ntl_script *script, ntl_vm_frame *frame, int status)
                    context->runaway ? context->runaway_reason : frame->text);
 }
 
-static void leave(ntl_script *script, ntl_vm_frame *frame, int status)
+static inline void leave(ntl_script *script, ntl_vm_frame *frame, int status)
 {
     lua_settop(script->lua, frame->top);
     ntl_vm_return_fuel(script);
     ntl_vm_release_references(script, frame->references);
     ntl_vm_release_lenses(script, frame->lenses);
+    script->values.used = frame->values;
     script->vectors.used = frame->vectors;
+    script->visits.used = frame->visits;
     script->mode = frame->outer_mode;
     script->frame = frame->outer;
     if (!frame->outer) {
@@ -259,22 +266,10 @@ bool ntl_vm_run(ntl_script *script, ntl_vm_mode mode, lua_CFunction function, vo
     return status == LUA_OK;
 }
 
-typedef struct handler_call {
-    const ntl_handler *handler;
-    void *self;
-    void *message;
-} handler_call;
-
-static void push_self_and_message(lua_State *lua, const handler_call *call)
+static int make_arguments(lua_State *lua)
 {
-    ntl_vm_push_whole(lua, call->handler->component, call->self);
-    ntl_vm_push_whole(lua, call->handler->message, call->message);
-}
-
-static int make_self_and_message(lua_State *lua)
-{
-    push_self_and_message(lua, lua_touserdata(lua, 1));
-    return 2;
+    luaL_checkstack(lua, ENTRY_STACK, NULL);
+    return ntl_vm_push_arguments(lua, lua_touserdata(lua, 1));
 }
 
 /* The body is called directly, since a C function in between would spend a second of Lua's 200
@@ -287,21 +282,23 @@ void ntl_vm_run_handler(ntl_context *context, ntl_entity entity, void *self, voi
     if (context->runaway || !enter(script, &frame, NTL_VM_HANDLING)) {
         return;
     }
-    handler_call call = {context->head.delivery->step->handler, self, message};
-    ntl_vm_push_slot(lua, NTL_VM_HANDLERS);
-    lua_rawgeti(lua, -1, call.handler - context->schema->handlers);
+    const ntl_handler *declared = context->head.delivery->step->handler;
+    ntl_vm_call call = {
+        &script->handlers[declared - context->schema->handlers], entity, {self, message}};
+    ntl_vm_push_slot(lua, call.handler->slot);
 
     int status = LUA_OK;
-    if (script->references.used + 2 <= script->references.made) {
-        push_self_and_message(lua, &call); /* From the pool, which cannot fail. */
+    int count = 0;
+    if (script->references.used + call.handler->reference_count <= script->references.made) {
+        count = ntl_vm_push_arguments(lua, &call);
     } else {
-        lua_pushcfunction(lua, make_self_and_message);
+        lua_pushcfunction(lua, make_arguments);
         lua_pushlightuserdata(lua, &call);
-        status = lua_pcall(lua, 1, 2, frame.top + 1);
+        status = lua_pcall(lua, 1, LUA_MULTRET, frame.top + 1);
+        count = lua_gettop(lua) - (frame.top + 2);
     }
     if (status == LUA_OK) {
-        ntl_vm_push_entity(lua, entity);
-        status = lua_pcall(lua, 3, 0, frame.top + 1);
+        status = lua_pcall(lua, count, 0, frame.top + 1);
     }
     leave(script, &frame, status);
 }

@@ -11,6 +11,7 @@
 #include "script/budget.h"
 #include "script/c_locale.h"
 #include "script/freeze.h"
+#include "script/handler.h"
 #include "script/lens.h"
 #include "script/run.h"
 #include "script/testing.h"
@@ -43,7 +44,7 @@ static int refuse_writing(lua_State *lua)
 
 static int open_environment(lua_State *lua)
 {
-    for (int slot = NTL_VM_HANDLERS; slot < NTL_VM_FIRST_FREE_SLOT; slot++) {
+    for (int slot = NTL_VM_TESTS; slot < NTL_VM_FIRST_FREE_SLOT; slot++) {
         lua_pushboolean(lua, false);
         ntl_vm_set_slot(lua, slot);
     }
@@ -53,6 +54,7 @@ static int open_environment(lua_State *lua)
     ntl_vm_open_freezing(lua);
 
     lua_newtable(lua);
+    ntl_vm_open_fields(lua);
     ntl_vm_open_references(lua);
     ntl_vm_open_vectors(lua);
     ntl_vm_open_lenses(lua);
@@ -175,8 +177,7 @@ static void load_bodies(lua_State *lua)
     for (int table = HANDLERS; table <= LIBRARIES; table++) {
         adopt_bodies(lua, table);
     }
-    lua_pushvalue(lua, HANDLERS);
-    ntl_vm_set_slot(lua, NTL_VM_HANDLERS);
+    ntl_vm_adopt_handlers(lua, HANDLERS);
     lua_pushvalue(lua, TESTS);
     ntl_vm_set_slot(lua, NTL_VM_TESTS);
 }

@@ -2,6 +2,7 @@
 
 #include "script/budget.h"
 #include "script/declaration.h"
+#include "script/fields.h"
 #include "script/freeze.h"
 #include "script/text.h"
 #include "script/vector.h"

@@ -107,6 +107,22 @@ static void push_snapshot(lua_State *lua, ntl_query *query)
     ntl_vm_pay(lua, (uint64_t)count / NTL_VM_ITEMS_PER_STEP);
 }
 
+/* Pushes the iterator, or for a test only its first upvalue. */
+static visit *push_visit(lua_State *lua, bool testing)
+{
+    ntl_vm_pool *pool = &ntl_vm_of(lua)->visits;
+    visit *self = ntl_vm_reuse(lua, pool);
+    if (self) {
+        return self;
+    }
+    self = lua_newuserdatauv(lua, sizeof *self, 0);
+    if (!testing) {
+        lua_pushcclosure(lua, next_of_query, 1);
+        ntl_vm_enlist(lua, pool, self);
+    }
+    return self;
+}
+
 static int world_each(lua_State *lua)
 {
     ntl_context *context = ntl_vm_world(lua, "each");
@@ -114,19 +130,17 @@ static int world_each(lua_State *lua)
     if (count > NTL_MAX_QUERY_COMPONENTS) {
         ntl_vm_raise(lua, "each takes at most %d components", NTL_MAX_QUERY_COMPONENTS);
     }
-    visit *self = lua_newuserdatauv(lua, sizeof *self, 0);
+    bool testing = ntl_vm_of(lua)->mode == NTL_VM_TESTING;
+    visit *self = push_visit(lua, testing);
     *self = (visit){.component_count = (size_t)count};
     for (int i = 0; i < count; i++) {
         self->components[i] = ntl_vm_check_component(lua, i + 1, "each");
     }
-    bool testing = ntl_vm_of(lua)->mode == NTL_VM_TESTING;
     ntl_vm_check_status(lua, ntl_query_begin(&self->query, context, self->components,
                                              testing ? 0 : self->component_count));
     if (testing) {
         push_snapshot(lua, &self->query);
         lua_pushcclosure(lua, next_of_snapshot, 2);
-    } else {
-        lua_pushcclosure(lua, next_of_query, 1);
     }
     return 1;
 }

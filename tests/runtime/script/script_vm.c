@@ -88,6 +88,25 @@ static void a_warm_delivery_allocates_nothing(void **state)
     ntl_world_destroy(world);
 }
 
+static void warm_values_sends_and_visits_allocate_nothing(void **state)
+{
+    (void)state;
+    host self = {0};
+    ntl_world *world = create(&self, &Busy_schema, 0);
+    ntl_gateway *gateway = ntl_world_gateway(world);
+    ntl_entity first = ntl_spawn(gateway, Busy_Thing_id);
+    ntl_entity second = ntl_spawn(gateway, Busy_Thing_id);
+    Busy_send_Shout(gateway, first, NULL);
+    size_t warm = self.requests;
+    for (int i = 1; i < 5000; i++) {
+        Busy_send_Shout(gateway, first, NULL);
+    }
+    assert_int_equal(self.requests, warm);
+    assert_int_equal(self.reports, 0);
+    assert_int_equal(body_of(gateway, second).Cell.Items.items[0], 5000 * 2);
+    ntl_world_destroy(world);
+}
+
 static void memory_may_run_out_while_opening(void **state)
 {
     (void)state;
@@ -194,6 +213,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_warm_delivery_allocates_nothing),
+        cmocka_unit_test(warm_values_sends_and_visits_allocate_nothing),
         cmocka_unit_test(memory_may_run_out_while_opening),
         cmocka_unit_test(memory_may_run_out_in_a_handler),
         cmocka_unit_test(each_action_has_exactly_its_budget),

@@ -1,0 +1,230 @@
+/* A body is followed in written order, up to the first thing that could run other code or jump
+ * back. Until then it holds no table with a metatable, so only its own assignments change fields.
+ */
+#include "preloads.h"
+
+#include "characters.h"
+
+#include <string.h>
+
+enum {
+    /* self and msg, which `entity` follows. */
+    RECORD_COUNT = 2,
+    FIXED_PARAMETER_COUNT = 3,
+    /* NTL_VM_MOST_PRELOADS */
+    MOST_PRELOADS = 12,
+    /* Lua allows 200 locals, and a body that comes near needs them all for itself. */
+    MANY_LOCALS = 150
+};
+
+struct finder {
+    struct lua_visitor visitor;
+    struct arena *arena;
+    const struct schema *schema;
+    const struct handler *handler;
+    struct preloads result;
+    bool is_used[RECORD_COUNT]; /* Other than by a preloaded read. */
+    bool has_stopped;
+    struct map assigned; /* The keys so far, whatever they were keys of. */
+    /* An operand whose name Lua would put in an error, were it a number. */
+    const struct lua_expression *blamed;
+};
+
+/* Zero for self, one for msg, and RECORD_COUNT for anything else. */
+static size_t record_number(const struct finder *finder, const struct lua_expression *expression)
+{
+    size_t number = expression->kind == LUA_EXPRESSION_NAME ? 0 : RECORD_COUNT;
+    while (number < RECORD_COUNT &&
+           expression->as.name.local != finder->handler->chunk->parameters.items[number]) {
+        number++;
+    }
+    return number;
+}
+
+static bool is_number(const struct type *type)
+{
+    return type_is_integer(type) || type->kind == TYPE_ENUM || type->kind == TYPE_FLOAT ||
+           type->kind == TYPE_DOUBLE;
+}
+
+/* Returns false if there are too many. */
+static bool add_parameter(struct finder *finder, const char *name)
+{
+    string_list *parameters = &finder->result.parameters;
+    for (size_t i = 0; i < parameters->count; i++) {
+        if (strcmp(parameters->items[i], name) == 0) {
+            return true;
+        }
+    }
+    if (parameters->count == FIXED_PARAMETER_COUNT + MOST_PRELOADS) {
+        return false;
+    }
+    ARRAY_PUSH(finder->arena, parameters, name);
+    return true;
+}
+
+static bool preload(struct finder *finder, const struct lua_expression *read)
+{
+    size_t number = record_number(finder, read->as.field.object);
+    if (finder->has_stopped || number == RECORD_COUNT || read == finder->blamed) {
+        return false;
+    }
+    const struct lua_local *local = read->as.field.object->as.name.local;
+    const char *name = read->as.field.name.text;
+    const struct field *field = record_find_field(
+        number == 0 ? finder->handler->component : finder->handler->message, name);
+    struct span span = read->span;
+    if (local->is_assigned || !field || !is_number(field->type) ||
+        map_get(&finder->assigned, name) ||
+        memchr(span.source->text + span.start, '\n', span.end - span.start)) {
+        return false;
+    }
+    const char *parameter = arena_format(finder->arena, "__ntl_%s_%s", local->name, name);
+    if (!add_parameter(finder, parameter)) {
+        return false;
+    }
+    ARRAY_PUSH(finder->arena, &finder->result.reads, (struct preloaded_read){read, parameter});
+    return true;
+}
+
+static const char *global_name(const struct lua_expression *expression)
+{
+    bool is_global = expression->kind == LUA_EXPRESSION_NAME && !expression->as.name.local;
+    return is_global ? expression->as.name.text : "";
+}
+
+/* Whether a call of it only computes a value. */
+static bool is_harmless(const struct finder *finder, const struct lua_expression *callee)
+{
+    if (callee->kind == LUA_EXPRESSION_FIELD) {
+        return strcmp(global_name(callee->as.field.object), "math") == 0;
+    }
+    return is_among(global_name(callee), "vec2 vec3 vec4 ") ||
+           as_record(schema_find(finder->schema, global_name(callee)));
+}
+
+static bool is_bitwise(enum lua_operator operation)
+{
+    return operation >= LUA_OPERATOR_BIT_OR && operation <= LUA_OPERATOR_SHIFT_RIGHT;
+}
+
+/* The first operand, if a number could be wrong there. */
+static const struct lua_expression *blamed_by(const struct finder *finder,
+                                              const struct lua_expression *expression)
+{
+    switch (expression->kind) {
+    case LUA_EXPRESSION_FIELD:
+        return expression->as.field.object;
+    case LUA_EXPRESSION_INDEX:
+        return expression->as.index.object;
+    case LUA_EXPRESSION_CALL:
+    case LUA_EXPRESSION_METHOD_CALL:
+        return expression->as.call.callee;
+    case LUA_EXPRESSION_UNARY:
+        return expression->as.unary.operation == LUA_OPERATOR_NEGATE ? NULL
+                                                                     : expression->as.unary.operand;
+    case LUA_EXPRESSION_PARENTHESES:
+        return expression == finder->blamed ? expression->as.inner : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static void visit_expression(const struct lua_visitor *visitor,
+                             const struct lua_expression *expression)
+{
+    struct finder *finder = visitor->user;
+    if (expression->kind == LUA_EXPRESSION_FIELD && preload(finder, expression)) {
+        return;
+    }
+    if (expression->kind == LUA_EXPRESSION_BINARY) {
+        const struct lua_expression *operands[] = {expression->as.binary.left,
+                                                   expression->as.binary.right};
+        /* An `and` or an `or` hands on one of its operands. */
+        enum lua_operator operation = expression->as.binary.operation;
+        bool blames = is_bitwise(operation) ||
+                      (operation <= LUA_OPERATOR_AND && expression == finder->blamed);
+        for (size_t i = 0; i < COUNT_OF(operands); i++) {
+            finder->blamed = blames ? operands[i] : NULL;
+            visit_expression(visitor, operands[i]);
+        }
+        return;
+    }
+    size_t number = record_number(finder, expression);
+    if (number < RECORD_COUNT) {
+        finder->is_used[number] = true;
+    }
+    const struct declaration *named = schema_find(finder->schema, global_name(expression));
+    finder->has_stopped |= expression->kind == LUA_EXPRESSION_FUNCTION ||
+                           (named && named->kind == DECLARATION_LIBRARY);
+    finder->blamed = blamed_by(finder, expression);
+    lua_visit_expression_children(visitor, expression);
+    finder->has_stopped |= expression->kind == LUA_EXPRESSION_METHOD_CALL ||
+                           (expression->kind == LUA_EXPRESSION_CALL &&
+                            !is_harmless(finder, expression->as.call.callee));
+}
+
+/* Lua works out the targets' objects and all the values before it assigns any. */
+static void visit_assignment(struct finder *finder, const struct lua_statement *statement)
+{
+    const lua_expression_list *targets = &statement->as.assign.targets;
+    const lua_expression_list *values = &statement->as.assign.values;
+    for (size_t i = 0; i < targets->count; i++) {
+        finder->blamed = targets->items[i]; /* It is no read. */
+        visit_expression(&finder->visitor, targets->items[i]);
+    }
+    for (size_t i = 0; i < values->count; i++) {
+        visit_expression(&finder->visitor, values->items[i]);
+    }
+    for (size_t i = 0; i < targets->count; i++) {
+        const struct lua_expression *target = targets->items[i];
+        if (target->kind == LUA_EXPRESSION_FIELD) {
+            map_put(finder->arena, &finder->assigned, target->as.field.name.text, finder);
+        }
+        finder->has_stopped |= target->kind == LUA_EXPRESSION_INDEX;
+    }
+}
+
+static void visit_statement(const struct lua_visitor *visitor,
+                            const struct lua_statement *statement)
+{
+    struct finder *finder = visitor->user;
+    switch (statement->kind) {
+    case LUA_STATEMENT_ASSIGN:
+        visit_assignment(finder, statement);
+        return;
+    case LUA_STATEMENT_LOCAL:
+    case LUA_STATEMENT_CALL:
+    case LUA_STATEMENT_DO:
+    case LUA_STATEMENT_IF:
+    case LUA_STATEMENT_RETURN:
+        break;
+    default:
+        finder->has_stopped = true;
+        break;
+    }
+    lua_visit_statement_children(visitor, statement);
+}
+
+struct preloads find_preloads(struct arena *arena, const struct schema *schema,
+                              const struct handler *handler)
+{
+    const struct lua_function *chunk = handler->chunk;
+    struct finder finder = {
+        .visitor = {visit_expression, visit_statement, NULL, &finder},
+        .arena = arena,
+        .schema = schema,
+        .handler = handler,
+        .has_stopped = chunk->locals.count > MANY_LOCALS,
+    };
+    for (size_t i = 0; i < FIXED_PARAMETER_COUNT; i++) {
+        add_parameter(&finder, chunk->parameters.items[i]->name);
+    }
+    lua_visit_block_children(&finder.visitor, chunk->body);
+    for (size_t i = 0; i < RECORD_COUNT; i++) {
+        if (!finder.is_used[i]) {
+            finder.result.parameters.items[i] = "__ntl_unused";
+        }
+    }
+    return finder.result;
+}
