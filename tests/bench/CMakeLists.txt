@@ -1,11 +1,15 @@
 add_executable(ntl_bench
-    compiler.c entities.c game.c gateway.c main.c plain.c process.c scripts.c support.c)
+    compiler.c crowd.c entities.c game.c gateway.c main.c plain.c process.c prototypes.c scripts.c
+    support.c)
+ntl_add_schema(ntl_bench crowd.ntl)
 ntl_add_schema(ntl_bench entities.ntl)
 ntl_add_schema(ntl_bench move_compiled.ntl)
 ntl_add_schema(ntl_bench move_vm.ntl NO_COMPILE)
 ntl_add_schema(ntl_bench ${PROJECT_SOURCE_DIR}/defs/game.ntl)
 target_compile_definitions(ntl_bench PRIVATE
     _POSIX_C_SOURCE=200809L
+    BENCH_C_COMPILER="${CMAKE_C_COMPILER}"
+    BENCH_RUNTIME_HEADERS="${PROJECT_SOURCE_DIR}/runtime/include"
     BENCH_NTLC="$<TARGET_FILE:ntlc>"
     BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
     BENCH_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")

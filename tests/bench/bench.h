@@ -25,6 +25,8 @@ typedef bench_sample bench_contender(bench_load load);
 enum {
     /* The ticks before the timed ones, which touch the memory and let a JIT compiler finish. */
     BENCH_WARM_TICKS = 2,
+    /* Ticks that fill each of the buffers that frames take turns in. */
+    BENCH_WARM_FRAMES = 4,
     /* Every position is then a small multiple of 1/64, which floats and doubles hold exactly. */
     BENCH_TICKS_PER_SECOND = 64,
     /* The rows that spawn or send do as much as a busy frame might in each host function. */
@@ -43,6 +45,8 @@ double bench_seconds(void);
 
 /* The nanoseconds since `start`, for each of `operations`. */
 double bench_nanoseconds_each(double start, size_t operations);
+
+void bench_sort(double *values, size_t count);
 
 double bench_resident_bytes(void);
 
@@ -99,6 +103,9 @@ bench_contender ours_gateway, queue_gateway;
 bench_contender ours_script, ours_script_vm, lua_script, luajit_script;
 bench_contender ours_game, lua_game, luajit_game;
 bench_contender ours_compiler, flatc_compiler;
+bench_contender ours_tick_median, ours_tick_worst, ours_timers, ours_frame, ours_teardown,
+    ours_broadcast_family, ours_broadcast_rare;
+bench_contender ours_round_trip, ours_idle, ours_c_compile;
 
 #ifdef __cplusplus
 }

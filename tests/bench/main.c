@@ -9,6 +9,10 @@
 enum {
     /* Odd, so that the median is one of the samples. */
     ROUNDS = 7,
+    /* A row without a peer has no ratio to keep steady. */
+    LONE_ROUNDS = 3,
+    /* So many times a million entities still fit in a world. */
+    MOST_SCALE = 16,
     EXIT_WRONG_CALL = 2
 };
 
@@ -42,7 +46,7 @@ typedef struct row {
     const char *unit;
     bench_contender *ours;
     bench_contender *theirs;
-    const peer *peer;
+    const peer *peer; /* NULL for a figure that stands alone */
     bench_load load;
     bench_load quick_load;
 } row;
@@ -66,6 +70,17 @@ static const row rows[] = {
     {"game_luajit",   "ms",    ours_game,         luajit_game,              &luajit, {10000, 600},      {400, 600}},
     {"script_vm",     "ns",    ours_script_vm,    lua_script,               &lua,    {100000, 20},      {2000, 3}},
     {"ntlc",          "ms",    ours_compiler,     flatc_compiler,           &flatc,  {5000, 1},         {50, 1}},
+
+    {"tick_median",      "us", ours_tick_median,      NULL, NULL, {100000, 640},  {2000, 9}},
+    {"tick_worst",       "us", ours_tick_worst,       NULL, NULL, {100000, 640},  {2000, 9}},
+    {"timers",           "ns", ours_timers,           NULL, NULL, {1000000, 256}, {5000, 70}},
+    {"frame",            "ns", ours_frame,            NULL, NULL, {1000000, 20},  {5000, 3}},
+    {"teardown",         "ns", ours_teardown,         NULL, NULL, {1000000, 1},   {5000, 1}},
+    {"broadcast_family", "us", ours_broadcast_family, NULL, NULL, {1000000, 200}, {5000, 3}},
+    {"broadcast_rare",   "us", ours_broadcast_rare,   NULL, NULL, {1000000, 200}, {5000, 3}},
+    {"round_trip",       "us", ours_round_trip,       NULL, NULL, {10000, 1},     {100, 1}},
+    {"idle_cpu",         "%",  ours_idle,             NULL, NULL, {1000, 500},    {100, 10}},
+    {"c_compile",        "s",  ours_c_compile,        NULL, NULL, {2000, 1},      {3, 1}},
 };
 /* clang-format on */
 
@@ -76,6 +91,7 @@ enum {
 typedef struct options {
     bool json;
     bool quick;
+    size_t scale;
     bool some_chosen;
     bool chosen[ROW_COUNT];
 } options;
@@ -93,34 +109,30 @@ static bool has_peer(const row *self)
            (!self->peer->probe[0] || bench_run_program(self->peer->probe, version, sizeof version));
 }
 
-static int compare_values(const void *left, const void *right)
-{
-    double difference = *(const double *)left - *(const double *)right;
-    return (difference > 0) - (difference < 0);
-}
-
 static double median(double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, compare_values);
+    bench_sort(values, count);
     return values[count / 2];
 }
 
 /* A machine's speed drifts, so the two take turns, and each goes first every other round. */
-static bool measure(const row *self, bool quick, result *outcome)
+static bool measure(const row *self, const options *wanted, result *outcome)
 {
     bench_contender *contenders[] = {self->ours, has_peer(self) ? self->theirs : NULL};
-    size_t rounds = quick ? 1 : ROUNDS;
+    size_t rounds = wanted->quick ? 1 : self->peer ? ROUNDS : LONE_ROUNDS;
+    bench_load load = wanted->quick ? self->quick_load : self->load;
+    load.count *= wanted->scale;
     double values[2][ROUNDS] = {{0}};
     uint64_t first_checksum = 0;
     for (size_t turn = 0; turn < 2 * rounds; turn++) {
         size_t round = turn / 2;
         size_t side = (turn + round) % 2;
-        const char *name = side == 0 ? "NTL" : self->peer->name;
         if (!contenders[side]) {
             continue;
         }
+        const char *name = side == 0 ? "NTL" : self->peer->name;
         bench_sample sample = {0};
-        if (!bench_measure(contenders[side], quick ? self->quick_load : self->load, &sample)) {
+        if (!bench_measure(contenders[side], load, &sample)) {
             fprintf(stderr, "bench: %s: %s failed\n", self->name, name);
             return false;
         }
@@ -146,17 +158,24 @@ static void print_json(const row *self, result outcome, bool first)
     } else {
         printf("\"peer\": null, \"ratio\": null, ");
     }
-    printf("\"peer_name\": \"%s\", \"unit\": \"%s\"}", self->peer->name, self->unit);
+    if (self->peer) {
+        printf("\"peer_name\": \"%s\", ", self->peer->name);
+    } else {
+        printf("\"peer_name\": null, ");
+    }
+    printf("\"unit\": \"%s\"}", self->unit);
 }
 
 static void print_line(const row *self, result outcome)
 {
-    printf("%-14s %-5s %9.2f ", self->name, self->unit, outcome.ours);
+    printf("%-16s %-5s %9.2f ", self->name, self->unit, outcome.ours);
     if (outcome.has_peer) {
         printf("%9.2f %7.2fx  %s\n", outcome.theirs, outcome.theirs / outcome.ours,
                self->peer->name);
-    } else {
+    } else if (self->peer) {
         printf("%9s %8s  %s is absent: see --install-peers\n", "-", "-", self->peer->name);
+    } else {
+        printf("%9s %8s\n", "-", "-");
     }
 }
 
@@ -165,7 +184,7 @@ static bool run_rows(const options *wanted)
     if (wanted->json) {
         printf("[");
     } else {
-        printf("%-14s %-5s %9s %9s %8s\n", "row", "unit", "ours", "peer", "ratio");
+        printf("%-16s %-5s %9s %9s %8s\n", "row", "unit", "ours", "peer", "ratio");
     }
     bool passed = true;
     size_t printed = 0;
@@ -174,7 +193,7 @@ static bool run_rows(const options *wanted)
         if (wanted->some_chosen && !wanted->chosen[i]) {
             continue;
         }
-        if (!measure(&rows[i], wanted->quick, &outcome)) {
+        if (!measure(&rows[i], wanted, &outcome)) {
             passed = false;
         } else if (wanted->json) {
             print_json(&rows[i], outcome, printed++ == 0);
@@ -190,14 +209,16 @@ static bool run_rows(const options *wanted)
 
 static void print_usage(FILE *stream)
 {
-    fputs("usage: tests/bench/run [--json] [--quick] [--install-peers] [row...]\n"
+    fputs("usage: tests/bench/run [--json] [--quick] [--scale N] [--install-peers] [row...]\n"
           "  --json           print JSON instead of a table\n"
           "  --quick          one small round: it compares checksums, and its times mean little\n"
+          "  --scale N        N times the entities, or whatever else a row counts\n"
           "  --install-peers  first install the libraries and programs to compare with\n"
           "The ratio is the peer's figure over ours, so above 1 we win. The rows:\n",
           stream);
     for (size_t i = 0; i < ROW_COUNT; i++) {
-        fprintf(stream, "  %-16s against %s\n", rows[i].name, rows[i].peer->name);
+        fprintf(stream, "  %-16s against %s\n", rows[i].name,
+                rows[i].peer ? rows[i].peer->name : "no peer");
     }
 }
 
@@ -212,15 +233,27 @@ static bool choose_row(options *wanted, const char *name)
     return false;
 }
 
+static bool choose_scale(options *wanted, const char *number)
+{
+    char *end = NULL;
+    wanted->scale = number ? strtoul(number, &end, 10) : 0;
+    return wanted->scale >= 1 && wanted->scale <= MOST_SCALE && *end == '\0';
+}
+
 int main(int argument_count, char **arguments)
 {
-    options wanted = {0};
+    options wanted = {.scale = 1};
     for (int i = 1; i < argument_count; i++) {
         const char *argument = arguments[i];
         if (strcmp(argument, "--json") == 0) {
             wanted.json = true;
         } else if (strcmp(argument, "--quick") == 0) {
             wanted.quick = true;
+        } else if (strcmp(argument, "--scale") == 0) {
+            if (!choose_scale(&wanted, arguments[++i])) {
+                fprintf(stderr, "bench: --scale takes a number from 1 to %d\n", MOST_SCALE);
+                return EXIT_WRONG_CALL;
+            }
         } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
             print_usage(stdout);
             return EXIT_SUCCESS;

@@ -39,6 +39,17 @@ double bench_nanoseconds_each(double start, size_t operations)
     return (bench_seconds() - start) * 1e9 / (double)operations;
 }
 
+static int compare_values(const void *left, const void *right)
+{
+    double difference = *(const double *)left - *(const double *)right;
+    return (difference > 0) - (difference < 0);
+}
+
+void bench_sort(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_values);
+}
+
 double bench_resident_bytes(void)
 {
     char line[128];
