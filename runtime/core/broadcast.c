@@ -139,8 +139,9 @@ static void visit_pools(broadcast message)
     for (uint32_t number = ntl_bits_next(pools, 0, pool_count);
          number < pool_count && !context->runaway;
          number = ntl_bits_next(pools, number + 1, pool_count)) {
-        uint32_t end = ntl_pool_end(context, &context->pools[number], visit);
-        if (end) {
+        const ntl_pool *pool = &context->pools[number];
+        uint32_t end = ntl_pool_end(context, pool, visit);
+        if (end && (!message.families || (message.families & pool->families))) {
             visit_pool(&message, number, end);
         }
     }

@@ -358,7 +358,7 @@ NTL_INLINE_ALWAYS bool remove_plainly(ntl_context *context, ntl_entity entity, n
 ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
                         const ntl_initializer *initializers, size_t count, bool *added)
 {
-    if (count != 1 || !initializers || !add_plainly(context, entity, initializers->component)) {
+    if (count != 1 || !add_plainly(context, entity, initializers->component)) {
         return add_any(context, entity, initializers, count, added);
     }
     *added = true;
@@ -381,9 +381,11 @@ NTL_INLINE_NEVER ntl_status add_with_checks(ntl_context *context, ntl_entity ent
                                             bool *added)
 {
     bool any = false;
-    ntl_status status = ntl_check_initializers(context->schema, initializers, count, context->error)
-                            ? ntl_body_add(context, entity, initializers, count, &any)
-                            : NTL_INVALID;
+    ntl_status status = NTL_INVALID;
+    if (ntl_check_initializers(context->schema, initializers, count, context->error)) {
+        NTL_ASSUME(initializers || !count);
+        status = ntl_body_add(context, entity, initializers, count, &any);
+    }
     if (added) {
         *added = any;
     }

@@ -37,6 +37,7 @@ typedef struct ntl_pool {
     uint32_t column_count;
     uint32_t irregular_count;
     bool has_large_columns;
+    ntl_families families; /* all that any of its shapes has had */
 
     ntl_column *columns; /* as the prototype's parts */
     uint32_t *chunks;    /* numbers in the context's table */

@@ -242,6 +242,7 @@ static uint32_t intern(ntl_context *context, uint32_t pool, uint32_t member_coun
     shapes->table[number] = shape;
     context->head.places[number] = shape->places;
     context->head.families[number] = families_of(context, shape);
+    context->pools[pool].families |= context->head.families[number];
     link_shape(shapes, number);
     shapes->count += number == shapes->count;
     shapes->made_since_sweep++;
