@@ -58,6 +58,7 @@ static void walk(const broadcast *message, const ntl_chunk *chunk, uint32_t row,
         if (!pipe || ntl_bits_has(chunk->irregular, row)) {
             if (!(slot->state & NTL_SLOT_ALIVE) ||
                 !reaches(message, slot->state >> NTL_SHAPE_SHIFT)) {
+                ntl_charge_passing(context, 1);
                 continue;
             }
             own = ntl_shape_pipe(ntl_shape_of(context, slot), message->route);
@@ -122,6 +123,8 @@ static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
             uint32_t irregular = alike ? count : ntl_bits_next(chunk->irregular, row, count);
             if (regular == BATCH && row < irregular) {
                 run_batch(message, shape, (unsigned char *)chunk, row, irregular);
+            } else {
+                ntl_charge_passing(context, irregular - row);
             }
             row = irregular + 1;
             walk(message, chunk, irregular, row < count ? row : count, NULL);

@@ -83,7 +83,7 @@ static bool enter_next_pool(ntl_query *query)
 /* Moves to the next run of up to `longest` rows, and returns its first entity. */
 NTL_INLINE_ALWAYS ntl_entity advance(ntl_query *query, uint32_t longest)
 {
-    const ntl_context *context = query->context;
+    ntl_context *context = query->context;
     while (query->row < query->end || enter_next_pool(query)) {
         const ntl_pool *pool = &context->pools[query->pool];
         uint32_t location = ntl_pool_location(pool, query->row);
@@ -93,6 +93,7 @@ NTL_INLINE_ALWAYS ntl_entity advance(ntl_query *query, uint32_t longest)
         if (ntl_bits_has(chunk->irregular, row)) {
             uint32_t state = context->head.slots[chunk->slots[row]].state;
             if (!(state & NTL_SLOT_ALIVE) || !has_all(query, state >> NTL_SHAPE_SHIFT)) {
+                ntl_charge_passing(context, 1);
                 query->row++;
                 continue;
             }
@@ -101,6 +102,7 @@ NTL_INLINE_ALWAYS ntl_entity advance(ntl_query *query, uint32_t longest)
             uint32_t end = query->end - chunk->first_row;
             count = ntl_bits_next(chunk->irregular, row, end < rows ? end : rows) - row;
             if (!query->regular_rows_match) {
+                ntl_charge_passing(context, count);
                 query->row = pool->irregular_count ? query->row + count : query->end;
                 continue;
             }

@@ -19,7 +19,9 @@ enum {
     NTL_MAX_NESTING = 64,
     /* The steps that a handler pays for a delivery, post or spawn: each takes the time of many loop
      * iterations, and an endless run of them must also end within seconds. */
-    NTL_DELIVERY_STEPS = 4
+    NTL_DELIVERY_STEPS = 4,
+    /* A broadcast or query looks at about so many rows that do not match in the time of a step. */
+    NTL_LOOKS_PER_STEP = 16
 };
 
 /* More flags of a slot, beside those of <ntl/body.h>. */
@@ -66,6 +68,7 @@ struct ntl_context {
     size_t chunk_count;
     size_t chunk_capacity;
     uint64_t visit; /* the latest broadcast or query in this outermost delivery */
+    uint32_t unpaid_looks;
     ntl_mark *marks;
     size_t mark_count;
     size_t mark_capacity;
@@ -175,6 +178,17 @@ static inline bool ntl_charge_if_able(ntl_context *context)
     }
     context->head.steps = left;
     return true;
+}
+
+/* Pays for passing over a run of rows, or an endless search for what is rare would take hours. The
+ * handler's next step notices if the budget is spent. */
+static inline void ntl_charge_passing(ntl_context *context, uint32_t rows)
+{
+    if (context->head.nesting) {
+        context->unpaid_looks += 1 + rows / 64; /* Regular rows go by in words of bits. */
+        context->head.steps -= context->unpaid_looks / NTL_LOOKS_PER_STEP;
+        context->unpaid_looks %= NTL_LOOKS_PER_STEP;
+    }
 }
 
 /* Starts a broadcast or query: what is spawned from now on lies past its end. */
