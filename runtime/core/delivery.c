@@ -1,5 +1,9 @@
 #include "core/delivery.h"
 
+enum {
+    EMITTED_BYTES_PER_STEP = 256
+};
+
 bool ntl_may_nest(ntl_context *context)
 {
     if (context->head.nesting < NTL_MAX_NESTING) {
@@ -111,6 +115,8 @@ void ntl_context_cancel(ntl_context *context)
 
 void ntl_body_emit(ntl_context *context, ntl_id message, const void *value)
 {
-    context->outlet.emit(context->outlet.target, message, value,
-                         ntl_message_of(context, message)->size, context->counters.ticks);
+    uint32_t size = ntl_message_of(context, message)->size;
+    /* The handler's next step notices if this spends the budget. */
+    context->head.steps -= context->head.nesting ? size / EMITTED_BYTES_PER_STEP : 0;
+    context->outlet.emit(context->outlet.target, message, value, size, context->counters.ticks);
 }

@@ -9,7 +9,9 @@ enum {
     SUMMARY_BYTES = 2 * NTL_ERROR_BYTES,
     PLACE_BYTES = 112,
     /* Past this many different reports a game has worse problems than a long log. */
-    MAX_REPEATS = 1024
+    MAX_REPEATS = 1024,
+    /* Wording and counting a fault is slow, and an endless run of them must also end soon. */
+    FAULT_STEPS = 16
 };
 
 typedef struct ntl_repeat {
@@ -168,6 +170,7 @@ void ntl_body_fault(ntl_context *context, const char *file, uint32_t line, const
             entry.line = handler->line;
         }
     }
+    context->head.steps -= FAULT_STEPS;
     context->counters.faults++;
     report(context, entry);
 }
