@@ -53,7 +53,9 @@ enum {
     NTL_VM_POOL_SIZE = 1024,
     NTL_VM_BUCKET_BITS = 10,
     /* A built-in moves or scans about so many items in the time of one step. */
-    NTL_VM_ITEMS_PER_STEP = 8
+    NTL_VM_ITEMS_PER_STEP = 8,
+    /* Ordering is slower: it reads and compares about so many keys or values in that time. */
+    NTL_VM_ORDERED_PER_STEP = 2
 };
 
 /* Objects that handlers reuse. Nothing that a handler makes can outlive it, because all that

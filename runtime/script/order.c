@@ -47,7 +47,7 @@ const uint32_t *ntl_vm_sort(lua_State *lua, uint32_t count, ntl_vm_before *befor
     }
     sorter sort = {before, items, order + count, 0};
     merge_sort(&sort, order, count);
-    ntl_vm_pay(lua, sort.comparisons / NTL_VM_ITEMS_PER_STEP);
+    ntl_vm_pay(lua, sort.comparisons / NTL_VM_ORDERED_PER_STEP);
     return order;
 }
 
@@ -180,7 +180,7 @@ static void push_traversal(lua_State *lua, int table, const key *after)
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
         size++;
     }
-    ntl_vm_pay(lua, size / NTL_VM_ITEMS_PER_STEP);
+    ntl_vm_pay(lua, size / NTL_VM_ORDERED_PER_STEP);
     key *keys = lua_newuserdatauv(lua, size * sizeof *keys, 0);
     uint32_t count = 0;
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
@@ -236,7 +236,7 @@ static int first_pair(lua_State *lua, int table)
         lua_pushnil(lua);
         return 1;
     }
-    ntl_vm_pay(lua, count / NTL_VM_ITEMS_PER_STEP);
+    ntl_vm_pay(lua, count / NTL_VM_ORDERED_PER_STEP);
     push_key(lua, &least);
     lua_pushvalue(lua, -1);
     lua_rawget(lua, table);

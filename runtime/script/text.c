@@ -9,7 +9,9 @@
 
 enum {
     /* What one level of a nested value needs of Lua's stack. */
-    LEVEL_STACK = 8
+    LEVEL_STACK = 8,
+    /* A conversion of string.format takes the time of several loop iterations. */
+    CONVERSION_STEPS = 3
 };
 
 static void add_cell(luaL_Buffer *text, const ntl_vm_cell *cell, const bool *named);
@@ -202,6 +204,7 @@ static int string_format(lua_State *lua)
         format++;
         if (*format != '%') {
             argument++;
+            ntl_vm_pay(lua, CONVERSION_STEPS);
             format += strspn(format, "-+ #0123456789.");
         }
         if (*format == 'p') {
