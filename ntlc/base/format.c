@@ -38,8 +38,8 @@ static int format_plainly(char *buffer, size_t capacity, const char *format, va_
         } else if (*format == 'z' && *++format == 'u') {
             piece = spell(digits, va_arg(arguments, size_t));
         }
-        size_t size = piece ? strlen(piece) : capacity;
-        if (size >= capacity - length) {
+        size_t size = piece ? strlen(piece) : 0;
+        if (!piece || size >= capacity - length) {
             return -1;
         }
         memcpy(buffer + length, piece, size);

@@ -130,7 +130,7 @@ static bool measure(const row *self, const options *wanted, result *outcome)
         if (!contenders[side]) {
             continue;
         }
-        const char *name = side == 0 ? "NTL" : self->peer->name;
+        const char *name = side == 1 && self->peer ? self->peer->name : "NTL";
         bench_sample sample = {0};
         if (!bench_measure(contenders[side], load, &sample)) {
             fprintf(stderr, "bench: %s: %s failed\n", self->name, name);
