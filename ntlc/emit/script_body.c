@@ -5,6 +5,7 @@
  * - a call around each float in a `..`, so that a NaN has no sign, as in compiled code;
  * - before a division that may be by zero, an operator that makes Lua note the line: up to 5.4.4
  *   it would blame whichever line it noted last;
+ * - the same before a constant zero that is subtracted, which Lua would add, losing a -0.0;
  * - in a library, a guard on each assignment to an outer local (runtime/script/freeze.h);
  * - in a handler, a parameter for each read that is made in advance (preloads.h);
  * - in a test, the end of the outermost delivery before each statement. */
@@ -125,21 +126,33 @@ static const struct lua_local *variable_of(const struct lua_expression *target)
     return is_given_by_runtime && !local->is_assigned ? NULL : local;
 }
 
-/* The mark must be on the operator's line. Around the divisor alone, it costs errors its name. */
-static void splice_division(struct splicer *splicer, const struct lua_expression *division)
+/* Whether it applies that operator, with a right side that is not written as a float or as an
+ * integer other than zero. */
+static bool may_take_zero(const struct lua_expression *expression, enum lua_operator operation)
+{
+    if (expression->kind != LUA_EXPRESSION_BINARY || expression->as.binary.operation != operation) {
+        return false;
+    }
+    const struct lua_expression *right = expression->as.binary.right;
+    return right->kind != LUA_EXPRESSION_FLOAT &&
+           (right->kind != LUA_EXPRESSION_INTEGER || right->as.integer == 0);
+}
+
+/* Puts an operator that Lua can neither fold nor run without noting the line before the whole
+ * operation, or else before its right side, whose name errors then lack. */
+static void splice_marked(struct splicer *splicer, const struct lua_expression *operation,
+                          bool marks_whole)
 {
     static const char mark[] = "(#'' and ";
-    struct span sign = division->as.binary.operator_span;
-    bool is_on_first_line = span_line(sign) == span_line(division->span);
-    if (is_on_first_line) {
-        text_append(at(splicer, division->span.start), mark);
+    if (marks_whole) {
+        text_append(at(splicer, operation->span.start), mark);
     }
-    splicer->visitor.expression(&splicer->visitor, division->as.binary.left);
-    if (!is_on_first_line) {
-        text_append(at(splicer, sign.end), mark);
+    splicer->visitor.expression(&splicer->visitor, operation->as.binary.left);
+    if (!marks_whole) {
+        text_append(at(splicer, operation->as.binary.operator_span.end), mark);
     }
-    splicer->visitor.expression(&splicer->visitor, division->as.binary.right);
-    text_append(at(splicer, division->span.end), ")");
+    splicer->visitor.expression(&splicer->visitor, operation->as.binary.right);
+    text_append(at(splicer, operation->span.end), ")");
 }
 
 static bool replace_read(struct splicer *splicer, const struct lua_expression *expression)
@@ -168,8 +181,14 @@ static void splice_expression(const struct lua_visitor *visitor,
     if (expression->is_joined_float) {
         text_append(apart_at(splicer, expression->span.start), "__ntl_spell(");
     }
-    if (lua_may_divide_by_zero(expression)) {
-        splice_division(splicer, expression);
+    if (may_take_zero(expression, LUA_OPERATOR_FLOOR_DIVIDE) ||
+        may_take_zero(expression, LUA_OPERATOR_MODULO)) {
+        splice_marked(splicer, expression,
+                      span_line(expression->as.binary.operator_span) ==
+                          span_line(expression->span));
+    } else if (may_take_zero(expression, LUA_OPERATOR_SUBTRACT) &&
+               lua_may_be_constant(expression->as.binary.right)) {
+        splice_marked(splicer, expression, false);
     } else if (!replace_read(splicer, expression)) {
         lua_visit_expression_children(visitor, expression);
     }

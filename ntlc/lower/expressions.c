@@ -221,13 +221,6 @@ struct operand lower_condition(struct function *function, const struct lua_expre
     return test_kind(function, lower_value(function, expression), ~(uint32_t)KINDS_FALSY);
 }
 
-static struct operand folded(struct function *function, struct known known)
-{
-    struct operand operand = operand_of_known(function, known);
-    operand.is_folded = true;
-    return operand;
-}
-
 static struct operand lower_kind(struct function *function, const struct lua_expression *expression)
 {
     struct operand_list results;
@@ -238,9 +231,9 @@ static struct operand lower_kind(struct function *function, const struct lua_exp
     case LUA_EXPRESSION_FALSE:
         return boolean_operand(expression->kind == LUA_EXPRESSION_TRUE);
     case LUA_EXPRESSION_INTEGER:
-        return folded(function, known_integer(expression->as.integer));
+        return operand_of_known(function, known_integer(expression->as.integer));
     case LUA_EXPRESSION_FLOAT:
-        return folded(function, known_real(expression->as.real));
+        return operand_of_known(function, known_real(expression->as.real));
     case LUA_EXPRESSION_STRING:
         return operand_of_known(function, known_string(expression->as.string));
     case LUA_EXPRESSION_NAME:

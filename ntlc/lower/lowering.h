@@ -30,7 +30,6 @@ struct operand {
     const char *code; /* Needs no parentheses. NULL for FORM_STATIC. */
     bool is_stable;   /* No later statement changes its value. */
     bool is_fresh;    /* A reference to a value that nothing else leads to. */
-    bool is_folded;   /* Lua's own compiler sees a constant here. */
     const struct known *known;
     const struct type *range; /* An integer's value is one of this type. */
     const char *object;       /* A reference's target as an lvalue, if that reads better. */

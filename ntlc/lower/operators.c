@@ -71,13 +71,9 @@ static struct operand vector_arithmetic(struct function *function, enum lua_oper
 static struct operand real_arithmetic(struct function *function, enum lua_operator operation,
                                       struct operand left, struct operand right)
 {
-    const char *spelling = spellings[operation].real;
-    /* Lua turns `x - 0` into `x + 0`, which is not the same for -0.0. */
-    if (operation == LUA_OPERATOR_SUBTRACT && right.is_folded && right.type.kinds == KIND_INTEGER) {
-        spelling = right.known && right.known->as.integer ? spelling : "ntl_minus_constant(%s, %s)";
-    }
     return computed(inferred_of(KIND_FLOAT),
-                    format(function, spelling, as_real(function, left), as_real(function, right)));
+                    format(function, spellings[operation].real, as_real(function, left),
+                           as_real(function, right)));
 }
 
 static struct operand number_arithmetic(struct function *function, enum lua_operator operation,
@@ -201,6 +197,19 @@ static bool is_register(const struct function *function, const struct lua_expres
            expression->as.name.local->function == function->instance->closure->function;
 }
 
+/* Lua may fold `true and x` to `x`, and then reads that register late too. */
+static void check_folded_register(struct function *function, const struct lua_expression *left)
+{
+    for (left = without_parentheses(left); left->kind == LUA_EXPRESSION_BINARY &&
+                                           left->as.binary.operation <= LUA_OPERATOR_AND &&
+                                           lua_may_be_constant(left->as.binary.left);) {
+        left = without_parentheses(left->as.binary.right);
+        if (is_register(function, left) && left->as.name.local->is_assigned_by_inner) {
+            give_up(function, "a call in this statement may assign to '%s'", left->as.name.text);
+        }
+    }
+}
+
 struct operand lower_binary(struct function *function, const struct lua_expression *expression)
 {
     enum lua_operator operation = expression->as.binary.operation;
@@ -213,6 +222,7 @@ struct operand lower_binary(struct function *function, const struct lua_expressi
     }
     if (!is_register(function, expression->as.binary.left) &&
         has_effects(function, expression->as.binary.right)) {
+        check_folded_register(function, expression->as.binary.left);
         left = hold(function, left);
     }
     struct operand right = lower_any(function, expression->as.binary.right);
@@ -231,11 +241,8 @@ struct operand lower_binary(struct function *function, const struct lua_expressi
     case LUA_OPERATOR_GREATER:
     case LUA_OPERATOR_GREATER_EQUAL:
         return lower_less(function, right, left, operation == LUA_OPERATOR_GREATER_EQUAL);
-    default: {
-        struct operand result = lower_arithmetic(function, operation, left, right);
-        result.is_folded = left.is_folded && right.is_folded && !lua_may_divide_by_zero(expression);
-        return result;
-    }
+    default:
+        return lower_arithmetic(function, operation, left, right);
     }
 }
 
@@ -296,13 +303,9 @@ struct operand lower_unary(struct function *function, const struct lua_expressio
         return lower_length(function, source);
     }
     struct operand operand = lower_value(function, source);
-    struct operand result;
     if (expression->as.unary.operation == LUA_OPERATOR_NEGATE) {
-        result = negate(function, require_arithmetic(function, operand, true));
-    } else {
-        result = as_integer(function, require_bits(function, operand), no_integer);
-        result = computed(result.type, format(function, "(~%s)", result.code));
+        return negate(function, require_arithmetic(function, operand, true));
     }
-    result.is_folded = operand.is_folded;
-    return result;
+    operand = as_integer(function, require_bits(function, operand), no_integer);
+    return computed(operand.type, format(function, "(~%s)", operand.code));
 }

@@ -71,7 +71,6 @@ void declare(struct function *function, const struct lua_local *local, struct op
     if (binding->variable.is_stable) {
         binding->variable.known = value.known;
         binding->variable.range = value.range;
-        binding->variable.is_folded = value.is_folded && local->attribute == LUA_ATTRIBUTE_CONST;
     }
 }
 

@@ -49,6 +49,15 @@ static void drop_variable(char *text)
     }
 }
 
+/* Compiled code holds a result that a function did not give as nil. */
+static void equate_missing_with_nil(char *text)
+{
+    char *missing = strstr(text, "got no value)");
+    if (missing) {
+        memcpy(missing, "got nil)", sizeof "got nil)");
+    }
+}
+
 /* The world logs a fault only once, but tells faults apart by their variables too. So this drops
  * repeats in its own way, and the world's notes on them. Their number is in the counters. */
 static void write_log(void *user, const ntl_log_entry *entry)
@@ -58,6 +67,7 @@ static void write_log(void *user, const ntl_log_entry *entry)
     snprintf(line, sizeof line, "%s:%u: %s", entry->file ? entry->file : "", (unsigned)entry->line,
              entry->text);
     drop_variable(line);
+    equate_missing_with_nil(line);
     bool *is_logged = &trial->logged[hash_bytes(EMPTY_HASH, line, strlen(line)) % LOG_SLOTS];
     if (entry->level != NTL_LOG_NOTE && !*is_logged) {
         *is_logged = true;

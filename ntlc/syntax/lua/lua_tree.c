@@ -10,6 +10,31 @@ const char *lua_operator_text(enum lua_operator operation)
     return texts[operation];
 }
 
+bool lua_may_be_constant(const struct lua_expression *expression)
+{
+    switch (expression->kind) {
+    case LUA_EXPRESSION_NIL:
+    case LUA_EXPRESSION_TRUE:
+    case LUA_EXPRESSION_FALSE:
+    case LUA_EXPRESSION_INTEGER:
+    case LUA_EXPRESSION_FLOAT:
+    case LUA_EXPRESSION_STRING:
+        return true;
+    case LUA_EXPRESSION_NAME:
+        return expression->as.name.local &&
+               expression->as.name.local->attribute == LUA_ATTRIBUTE_CONST;
+    case LUA_EXPRESSION_PARENTHESES:
+        return lua_may_be_constant(expression->as.inner);
+    case LUA_EXPRESSION_UNARY:
+        return lua_may_be_constant(expression->as.unary.operand);
+    case LUA_EXPRESSION_BINARY:
+        return lua_may_be_constant(expression->as.binary.right) &&
+               lua_may_be_constant(expression->as.binary.left);
+    default:
+        return false;
+    }
+}
+
 bool lua_is_multivalued(const struct lua_expression *expression)
 {
     return expression->kind == LUA_EXPRESSION_CALL ||

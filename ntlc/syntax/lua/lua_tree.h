@@ -246,6 +246,9 @@ const char *lua_operator_text(enum lua_operator operation);
 /* Whether the expression yields all its values when it is last in a list: a call or `...`. */
 bool lua_is_multivalued(const struct lua_expression *expression);
 
+/* Whether Lua's own compiler may fold it: it has only literals, <const> locals and operators. */
+bool lua_may_be_constant(const struct lua_expression *expression);
+
 /* Each callback gets one child, and calls the matching function below if it wants to go deeper.
  * Where a callback is NULL, the walk goes deeper by itself. */
 struct lua_visitor {
@@ -261,18 +264,5 @@ void lua_visit_expression_children(const struct lua_visitor *visitor,
 void lua_visit_statement_children(const struct lua_visitor *visitor,
                                   const struct lua_statement *statement);
 void lua_visit_block_children(const struct lua_visitor *visitor, const struct lua_block *block);
-
-/* Whether it is a `//` or `%` whose divisor is not written as a number that cannot be zero. */
-static inline bool lua_may_divide_by_zero(const struct lua_expression *expression)
-{
-    if (expression->kind != LUA_EXPRESSION_BINARY ||
-        (expression->as.binary.operation != LUA_OPERATOR_FLOOR_DIVIDE &&
-         expression->as.binary.operation != LUA_OPERATOR_MODULO)) {
-        return false;
-    }
-    const struct lua_expression *divisor = expression->as.binary.right;
-    return divisor->kind != LUA_EXPRESSION_FLOAT &&
-           (divisor->kind != LUA_EXPRESSION_INTEGER || divisor->as.integer == 0);
-}
 
 #endif

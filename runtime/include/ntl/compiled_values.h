@@ -199,12 +199,6 @@ static inline int64_t ntl_shift_right(int64_t a, int64_t by)
     return ntl_shift_left(a, ntl_minus(0, by));
 }
 
-/* Lua subtracts an integer constant by adding its opposite, so that -0.0 - 0 is 0.0. */
-static inline double ntl_minus_constant(double a, double b)
-{
-    return b == 0 ? a + b : a - b;
-}
-
 static inline double ntl_real_modulo(double a, double b)
 {
     double rest = fmod(a, b);
