@@ -2,6 +2,11 @@
 #include "core/delivery.h"
 #include "core/values.h"
 
+enum {
+    /* A terminal takes minutes for the lines of a whole budget at one step each. */
+    PRINT_STEPS = 64
+};
+
 void *ntl_context_user(const ntl_context *context)
 {
     return context->logger.user;
@@ -24,6 +29,7 @@ void *ntl_context_globals(ntl_context *context)
 
 void ntl_context_print(ntl_context *context, const char *line, size_t length)
 {
+    context->head.steps -= context->head.nesting ? PRINT_STEPS : 0;
     context->print(context->logger.user, line ? line : "", line ? length : 0);
 }
 
