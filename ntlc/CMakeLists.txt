@@ -66,7 +66,7 @@ target_include_directories(ntlc_emit SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(ntlc_emit PRIVATE ${LUA_LIBRARIES})
 
 ntlc_add_layer(lower lower USES infer emit
-    SOURCES basics.c calls.c comparisons.c effects.c expressions.c fusion.c handlers.c lists.c
+    SOURCES basics.c calls.c choices.c comparisons.c effects.c expressions.c fusion.c handlers.c lists.c
         loops.c math.c members.c operands.c operators.c statements.c stores.c tables.c variables.c
         world.c writer.c)
 

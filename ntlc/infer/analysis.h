@@ -62,6 +62,9 @@ struct instance *analyze_closure(struct analysis *analysis, struct closure *clos
 /* For a function that gets where it can be called with anything. */
 void analyze_escaped(struct analysis *analysis, struct closure *closure);
 void widen_variable(struct analysis *analysis, const struct lua_local *local, struct inferred type);
+/* Makes `list` allow for `values` too, and returns whether that changed it. */
+bool widen_list(struct analysis *analysis, struct inferred_list *list,
+                const struct inferred_list *values);
 void widen_results(struct analysis *analysis, const struct inferred_list *values);
 
 /* statements.c: returns whether the block's end can be reached. */

@@ -63,6 +63,18 @@ static void check_shortage(struct analysis *analysis, const struct lua_expressio
     }
 }
 
+/* What a callee made, or passed back, now belongs to the caller. */
+static struct inferred_list as_own(struct analysis *analysis, struct inferred_list results)
+{
+    const struct inferred *given = results.values.items;
+    results.values.items = ARENA_NEW_ARRAY(analysis->arena, struct inferred, results.values.count);
+    for (size_t i = 0; i < results.values.count; i++) {
+        results.values.items[i] = given[i];
+        results.values.items[i].origins |= given[i].origins & ORIGIN_CALLER ? ORIGIN_HERE : 0;
+    }
+    return results;
+}
+
 static struct inferred_list call_closure(struct analysis *analysis,
                                          const struct lua_expression *call, struct closure *closure,
                                          const struct inferred_list *arguments)
@@ -80,15 +92,33 @@ static struct inferred_list call_closure(struct analysis *analysis,
     if (instance->nil_use) {
         check_shortage(analysis, call, instance, arguments->values.count);
     }
-    /* What the callee made, or passed back, now belongs here. */
-    struct inferred_list results = instance->results;
-    results.values.items = ARENA_NEW_ARRAY(analysis->arena, struct inferred, results.values.count);
-    for (size_t i = 0; i < results.values.count; i++) {
-        struct inferred result = instance->results.values.items[i];
-        result.origins |= result.origins & ORIGIN_CALLER ? ORIGIN_HERE : 0;
-        results.values.items[i] = result;
+    return as_own(analysis, instance->results);
+}
+
+/* Some of the functions may never be meant for these arguments, so none is blamed for them. */
+static struct inferred_list call_choice(struct analysis *analysis,
+                                        const struct lua_expression *call,
+                                        const struct table_set *set,
+                                        const struct inferred_list *arguments)
+{
+    struct instance **choices =
+        ARENA_NEW_ARRAY(analysis->arena, struct instance *, set->tables.count);
+    struct inferred_list results = {0};
+    struct frame frame = analysis->frame;
+    bool was_reporting = analysis->is_reporting;
+    analysis->is_reporting = false;
+    analysis->frame.is_speculating = analysis->frame.is_guarded = true;
+    for (size_t i = 0; i < set->tables.count && !analysis->has_given_up; i++) {
+        choices[i] =
+            analyze_closure(analysis, set->tables.items[i]->function, arguments, call->span);
+        if (choices[i]) {
+            widen_list(analysis, &results, &choices[i]->results);
+        }
     }
-    return results;
+    analysis->is_reporting = was_reporting;
+    analysis->frame = frame;
+    fact_of(analysis, call)->choices = choices;
+    return as_own(analysis, results);
 }
 
 static struct inferred_list call_host(struct analysis *analysis, const struct lua_expression *call,
@@ -167,6 +197,9 @@ static struct inferred_list call_value(struct analysis *analysis, const struct l
     uint32_t kinds = inferred_substance(callee);
     if (kinds == KIND_FUNCTION) {
         return call_closure(analysis, call, callee.detail.closure, arguments);
+    }
+    if (kinds == KIND_CHOICE) {
+        return call_choice(analysis, call, callee.detail.tables, arguments);
     }
     if (kinds == KIND_BUILTIN && callee.detail.builtin->parameters) {
         fact_of(analysis, call)->builtin = callee.detail.builtin;

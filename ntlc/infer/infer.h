@@ -24,6 +24,7 @@ struct fact {
     struct inferred type;          /* Of its first value. */
     const struct builtin *builtin; /* That it calls. */
     struct instance *callee;       /* That it calls. */
+    struct instance **choices;     /* That it calls one of, as the callee's detail.tables. */
     struct closure *closure;       /* That it makes. */
     /* It always fails, and that was reported. It then counts as unknown, so the rest is checked. */
     bool is_reported;

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each is analyzed for each call, so a choice among more functions is left to the VM. */
+enum {
+    MAX_CHOICES = 128
+};
+
 static int compare_tables(const void *first, const void *second)
 {
     uint32_t left = (*(const struct known_table *const *)first)->number;
@@ -95,11 +100,25 @@ static bool same_place(const char *first, const char *second)
     return first == second || (first && second && strcmp(first, second) == 0);
 }
 
+static struct inferred as_choice(struct inferred value)
+{
+    if ((value.kinds & KIND_FUNCTION) && value.detail.closure->alone) {
+        value.kinds ^= KIND_FUNCTION | KIND_CHOICE;
+        value.detail.tables = value.detail.closure->alone;
+    }
+    return value;
+}
+
 struct inferred inferred_join(struct table_sets *sets, struct inferred first,
                               struct inferred second)
 {
     if ((first.kinds | second.kinds) & KIND_UNKNOWN) {
         return inferred_unknown();
+    }
+    /* One function is known at build time. Beside another, or beside nil, it is a value. */
+    if (first.kinds && second.kinds && first.detail.any != second.detail.any) {
+        first = as_choice(first);
+        second = as_choice(second);
     }
     uint32_t first_detailed = first.kinds & KINDS_DETAILED;
     uint32_t second_detailed = second.kinds & KINDS_DETAILED;
@@ -109,7 +128,9 @@ struct inferred inferred_join(struct table_sets *sets, struct inferred first,
             return inferred_unknown();
         }
         if (first.detail.any != second.detail.any) {
-            if (first_detailed != KIND_TABLE) {
+            bool is_small_choice =
+                first_detailed == KIND_CHOICE && first.detail.tables->tables.count <= MAX_CHOICES;
+            if (first_detailed != KIND_TABLE && !is_small_choice) {
                 return inferred_unknown();
             }
             joined.detail.tables = unite(sets, first.detail.tables, second.detail.tables);
@@ -267,6 +288,7 @@ const char *inferred_describe(struct arena *arena, struct inferred value)
     case KIND_BUILTIN:
         return value.detail.builtin->parameters ? "a function" : "a table";
     case KIND_FUNCTION:
+    case KIND_CHOICE:
         return "a function";
     default:
         return "a value";

@@ -61,11 +61,13 @@ static struct inferred coarsen(struct inferred type)
     return type;
 }
 
-static void widen(struct analysis *analysis, struct inferred *target, struct inferred type)
+/* Returns whether that changed the target. */
+static bool widen(struct analysis *analysis, struct inferred *target, struct inferred type)
 {
     struct inferred joined = join(analysis, *target, coarsen(type));
-    analysis->has_changed |= !inferred_equal(joined, *target);
+    bool has_changed = !inferred_equal(joined, *target);
     *target = joined;
+    return has_changed;
 }
 
 void widen_variable(struct analysis *analysis, const struct lua_local *local, struct inferred type)
@@ -74,7 +76,7 @@ void widen_variable(struct analysis *analysis, const struct lua_local *local, st
     struct instance *owner = instance_owning(analysis->frame.instance, local, &frozen);
     if (owner) {
         struct variable *variable = &owner->variables[local->index];
-        widen(analysis, &variable->type, type);
+        analysis->has_changed |= widen(analysis, &variable->type, type);
         /* Code for one of a library's tables is often written to suit its kin too. */
         bool is_speculative = analysis->frame.is_speculating || (type.kinds & KIND_TABLE);
         analysis->has_changed |= is_speculative && !variable->is_speculative;
@@ -82,28 +84,31 @@ void widen_variable(struct analysis *analysis, const struct lua_local *local, st
     }
 }
 
+bool widen_list(struct analysis *analysis, struct inferred_list *list,
+                const struct inferred_list *values)
+{
+    if (!values->is_reached) {
+        return false;
+    }
+    bool is_fewer = !list->is_reached || values->least < list->least;
+    bool has_changed = is_fewer || (values->is_open && !list->is_open) ||
+                       list->values.count < values->values.count;
+    while (list->values.count < values->values.count) {
+        struct inferred before = inferred_at(list, list->values.count);
+        ARRAY_PUSH(analysis->arena, &list->values, before);
+    }
+    for (size_t i = 0; i < list->values.count; i++) {
+        has_changed |= widen(analysis, &list->values.items[i], inferred_at(values, i));
+    }
+    list->least = is_fewer ? values->least : list->least;
+    list->is_open |= values->is_open;
+    list->is_reached = true;
+    return has_changed;
+}
+
 void widen_results(struct analysis *analysis, const struct inferred_list *values)
 {
-    struct inferred_list *results = &analysis->frame.instance->results;
-    if (!values->is_reached) {
-        return;
-    }
-    while (results->values.count < values->values.count) {
-        struct inferred before = inferred_at(results, results->values.count);
-        ARRAY_PUSH(analysis->arena, &results->values, before);
-        analysis->has_changed = true;
-    }
-    for (size_t i = 0; i < results->values.count; i++) {
-        widen(analysis, &results->values.items[i], inferred_at(values, i));
-    }
-    if (!results->is_reached || values->least < results->least ||
-        (values->is_open && !results->is_open)) {
-        bool is_fewer = !results->is_reached || values->least < results->least;
-        results->least = is_fewer ? values->least : results->least;
-        results->is_open |= values->is_open;
-        results->is_reached = true;
-        analysis->has_changed = true;
-    }
+    analysis->has_changed |= widen_list(analysis, &analysis->frame.instance->results, values);
 }
 
 struct closure *closure_of(struct analysis *analysis, const struct lua_expression *function)

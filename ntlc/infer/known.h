@@ -28,13 +28,16 @@ struct known_table {
     uint32_t number; /* From one, in an order that depends only on the source. */
     int64_t length;
     ARRAY(struct known_entry) entries; /* Sorted by key. */
+    /* A library's function has an empty table to stand for it, so that sets of them work alike. */
+    struct closure *function;
 };
 
 /* A function with its surroundings: the call that made it, or else what a library left behind. */
 struct closure {
     const struct lua_function *function;
     struct instance *outer;
-    const struct known *upvalues; /* As function->upvalues. */
+    const struct known *upvalues;  /* As function->upvalues. */
+    const struct table_set *alone; /* The set of only itself, if a library left it. */
     ARRAY(struct instance *) instances;
 };
 

@@ -135,6 +135,9 @@ static void harvest_function(struct harvest *harvest, lua_State *lua, int depth,
         ARENA_NEW_ARRAY(harvest->arena, struct known, function->upvalues.count);
     struct closure *closure = ARENA_NEW(harvest->arena, struct closure);
     *closure = (struct closure){.function = function, .upvalues = upvalues};
+    struct known_table *token = ARENA_NEW(harvest->arena, struct known_table);
+    *token = (struct known_table){.number = ++harvest->table_count, .function = closure};
+    closure->alone = table_set_of(harvest->sets, (const struct known_table *[]){token}, 1);
     known->type = (struct inferred){.kinds = KIND_FUNCTION, .detail.closure = closure};
     for (size_t i = 0; i < function->upvalues.count; i++) {
         upvalues[i] = unknown_value();

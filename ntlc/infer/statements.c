@@ -207,7 +207,7 @@ static struct inferred item_of(struct analysis *analysis, const struct lua_expre
 static void check_iterator(struct analysis *analysis, const struct lua_expression *source)
 {
     struct inferred type = fact_of(analysis, source)->type;
-    if (!is_never(type, KIND_BUILTIN | KIND_FUNCTION | KIND_DECLARATION, source) &&
+    if (!is_never(type, KINDS_CALLABLE, source) &&
         !inferred_named_record(type, DECLARATION_COMPONENT)) {
         return;
     }

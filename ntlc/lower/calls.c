@@ -239,11 +239,9 @@ static struct operand_list add_results(struct function *function, const struct i
     return results;
 }
 
-static struct operand_list call_instance(struct function *function,
-                                         const struct lua_expression *call,
-                                         const struct operand_list *arguments)
+struct operand_list call_instance(struct function *function, struct instance *callee,
+                                  const char *title, const struct operand_list *arguments)
 {
-    struct instance *callee = fact_at(function, call)->callee;
     size_t count = callee->closure->function->parameters.count;
     struct text values = {.arena = function->arena};
     for (size_t i = 0; i < count; i++) {
@@ -254,7 +252,7 @@ static struct operand_list call_instance(struct function *function,
         }
     }
     if (!callee->lowered) {
-        lower_instance(function->lowering, callee, title_of(call));
+        lower_instance(function->lowering, callee, title);
     }
     if (callee->lowered->failure.obstacle) {
         function->span = callee->lowered->failure.span;
@@ -279,13 +277,14 @@ static struct operand_list call_instance(struct function *function,
 static struct operand lower_callee(struct function *function, const struct lua_expression *call)
 {
     struct operand callee = lower_value(function, call->as.call.callee);
-    if (call->kind == LUA_EXPRESSION_CALL) {
-        return callee;
-    }
+
     for (size_t i = 0; i < call->as.call.arguments.count; i++) {
         if (has_effects(function, call->as.call.arguments.items[i])) {
             callee = hold(function, callee);
         }
+    }
+    if (call->kind == LUA_EXPRESSION_CALL) {
+        return callee;
     }
     function->span = call->as.call.method.span;
     return require_for(function, callee, ~(uint32_t)KINDS_FALSY, "index");
@@ -297,7 +296,8 @@ static struct operand_list dispatch(struct function *function, const struct lua_
     bool is_method = call->kind == LUA_EXPRESSION_METHOD_CALL;
     struct operand callee = lower_callee(function, call);
     function->span = call->span;
-    if (is_method ? !fact->builtin && !fact->callee : form_of(callee.type) != FORM_STATIC) {
+    if (is_method ? !fact->builtin && !fact->callee
+                  : form_of(callee.type) != FORM_STATIC && !fact->choices) {
         give_up(function, "it calls '%s' of %s", title_of(call),
                 inferred_describe(function->arena, callee.type));
     }
@@ -323,7 +323,10 @@ static struct operand_list dispatch(struct function *function, const struct lua_
         arguments = all;
     }
     if (fact->callee) {
-        return call_instance(function, call, &arguments);
+        return call_instance(function, fact->callee, title_of(call), &arguments);
+    }
+    if (fact->choices) {
+        return call_choice(function, call, callee, arguments);
     }
     const struct declaration *declaration =
         callee.type.kinds == KIND_DECLARATION ? callee.type.detail.declaration : NULL;

@@ -31,6 +31,10 @@ struct operand lower_equal(struct function *function, struct operand left, struc
 {
     uint32_t shared = comparable_kinds(left) & comparable_kinds(right);
     enum form form = form_of(left.type);
+    if (((left.type.kinds | right.type.kinds) & KIND_CHOICE) && left.type.kinds != KIND_NIL &&
+        right.type.kinds != KIND_NIL) {
+        give_up(function, "it compares functions that are chosen at run time");
+    }
     if (!shared) {
         return boolean_operand(false);
     }

@@ -18,7 +18,7 @@ enum form {
     FORM_REAL,
     FORM_VECTOR,
     /* These three hold nil as zero. */
-    FORM_HANDLE, /* An entity, a prototype or a table's number. */
+    FORM_HANDLE, /* An entity, a prototype, or the number of a library's table or function. */
     FORM_POINTER,
     FORM_TEXT,
     FORM_VALUE, /* ntl_value. */
@@ -240,6 +240,11 @@ void charge_step(struct function *function);
 
 /* calls.c */
 struct operand_list lower_call(struct function *function, const struct lua_expression *call);
+struct operand_list call_instance(struct function *function, struct instance *callee,
+                                  const char *title, const struct operand_list *arguments);
+/* In choices.c. */
+struct operand_list call_choice(struct function *function, const struct lua_expression *call,
+                                struct operand callee, struct operand_list arguments);
 void lower_return(struct function *function, const struct operand_list *values);
 struct function begin_function(struct lowering *lowering, struct instance *instance);
 /* Lowers the body, and returns it with its braces. */

@@ -13,6 +13,9 @@ enum form form_of(struct inferred type)
         kinds == KIND_FUNCTION) {
         return FORM_STATIC;
     }
+    if ((kinds & ~(uint32_t)KIND_NIL) == KIND_CHOICE) {
+        return FORM_HANDLE;
+    }
     if (!kinds || (kinds & (KINDS_CALLABLE | KIND_UNKNOWN))) {
         return FORM_IMPOSSIBLE;
     }
@@ -54,9 +57,9 @@ const char *declare_as(struct function *function, struct inferred type, const ch
         name = format(function, "ntl_vec%u", (unsigned)vector_size(type.kinds));
         break;
     case FORM_HANDLE:
-        name = type.kinds & KIND_ENTITY  ? "ntl_entity"
-               : type.kinds & KIND_TABLE ? "uint32_t"
-                                         : "ntl_id";
+        name = type.kinds & KIND_ENTITY      ? "ntl_entity"
+               : type.kinds & KIND_PROTOTYPE ? "ntl_id"
+                                             : "uint32_t";
         break;
     case FORM_POINTER:
         declarator = format(function, "*%s", declarator);
@@ -238,7 +241,7 @@ const char *boxed(struct function *function, struct operand operand)
 {
     uint32_t kinds = operand.type.kinds;
     const char *code = operand.code;
-    switch (form_of(operand.type)) {
+    switch (kinds & KIND_CHOICE ? FORM_IMPOSSIBLE : form_of(operand.type)) {
     case FORM_BOOLEAN:
         return format(function, "ntl_boolean(%s)", code);
     case FORM_INTEGER:
@@ -267,6 +270,10 @@ const char *boxed(struct function *function, struct operand operand)
 const char *convert(struct function *function, struct operand operand, struct inferred type)
 {
     enum form form = form_of(type);
+    if (operand.type.kinds == KIND_FUNCTION && (type.kinds & KIND_CHOICE) && form == FORM_HANDLE) {
+        return format(function, "%uU",
+                      (unsigned)operand.type.detail.closure->alone->tables.items[0]->number);
+    }
     if (form == FORM_IMPOSSIBLE || (operand.type.kinds & ~type.kinds)) {
         give_up_on_type(function,
                         type.kinds & KIND_UNKNOWN ? type : joined(function, type, operand.type));
