@@ -105,7 +105,7 @@ bench_contender ours_game, lua_game, luajit_game;
 bench_contender ours_compiler, flatc_compiler;
 bench_contender ours_tick_median, ours_tick_worst, ours_timers, ours_frame, ours_teardown,
     ours_broadcast_family, ours_broadcast_rare;
-bench_contender ours_round_trip, ours_idle, ours_c_compile;
+bench_contender ours_round_trip, ours_idle, ours_c_compile, unfused_c_compile;
 
 #ifdef __cplusplus
 }

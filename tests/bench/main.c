@@ -39,6 +39,7 @@ static const peer plain = {"plain C loop", {NULL}};
 static const peer queue = {"ReaderWriterQueue", {NULL}};
 static const peer lua = {"Lua 5.4", {"lua5.4", "-v"}};
 static const peer luajit = {"LuaJIT", {"luajit", "-v"}};
+static const peer unfused = {"the same C unfused", {NULL}};
 static const peer flatc = {"flatc", {"flatc", "--version"}};
 
 typedef struct row {
@@ -80,7 +81,7 @@ static const row rows[] = {
     {"broadcast_rare",   "us", ours_broadcast_rare,   NULL, NULL, {1000000, 200}, {5000, 3}},
     {"round_trip",       "us", ours_round_trip,       NULL, NULL, {10000, 1},     {100, 1}},
     {"idle_cpu",         "%",  ours_idle,             NULL, NULL, {1000, 500},    {100, 10}},
-    {"c_compile",        "s",  ours_c_compile,        NULL, NULL, {2000, 1},      {3, 1}},
+    {"c_compile",        "s",  ours_c_compile, unfused_c_compile, &unfused, {2000, 1},      {3, 1}},
 };
 /* clang-format on */
 
@@ -119,7 +120,7 @@ static double median(double *values, size_t count)
 static bool measure(const row *self, const options *wanted, result *outcome)
 {
     bench_contender *contenders[] = {self->ours, has_peer(self) ? self->theirs : NULL};
-    size_t rounds = wanted->quick ? 1 : self->peer ? ROUNDS : LONE_ROUNDS;
+    size_t rounds = wanted->quick ? 1 : self->peer && self->peer != &unfused ? ROUNDS : LONE_ROUNDS;
     bench_load load = wanted->quick ? self->quick_load : self->load;
     load.count *= wanted->scale;
     double values[2][ROUNDS] = {{0}};

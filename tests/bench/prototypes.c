@@ -2,6 +2,8 @@
 #include "bench.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -45,7 +47,32 @@ static void run(const char *const *command)
     }
 }
 
-bench_sample ours_c_compile(bench_load load)
+/* Without the tables' entries for them, the C compiler drops the fused pipes unread. */
+static void copy_without_fusions(const char *from, const char *to)
+{
+    FILE *source = fopen(from, "r");
+    FILE *target = fopen(to, "w");
+    if (!source || !target) {
+        bench_fail("cannot copy %s in %s", from, BENCH_SCRATCH);
+    }
+    char *line = NULL;
+    size_t capacity = 0;
+    size_t dropped = 0;
+    for (bool is_fusion = false; getline(&line, &capacity, source) > 0;) {
+        const char *text = line + strspn(line, " ");
+        is_fusion |= strncmp(text, ".fusion_count", strlen(".fusion_count")) == 0;
+        dropped += is_fusion;
+        fputs(is_fusion ? "\n" : line, target);
+        is_fusion &= strcmp(text, "},\n") != 0;
+    }
+    free(line);
+    fclose(source);
+    if (fclose(target) != 0 || !dropped) {
+        bench_fail("found no fused pipe to drop from %s", from);
+    }
+}
+
+static bench_sample compile_kinds(bench_load load, bool is_fused)
 {
     FILE *file = chdir(BENCH_SCRATCH) == 0 ? fopen("kinds.ntl", "w") : NULL;
     if (!file) {
@@ -54,10 +81,23 @@ bench_sample ours_c_compile(bench_load load)
     write_schema(file, load.count);
     fclose(file);
     run((const char *[]){BENCH_NTLC, "kinds.ntl", "-o", ".", NULL});
+    if (!is_fused) {
+        copy_without_fusions("kinds.c", "unfused.c");
+    }
 
     double start = bench_seconds();
-    run((const char *[]){BENCH_C_COMPILER, "-O2", "-I", BENCH_RUNTIME_HEADERS, "-c", "kinds.c",
-                         "-o", "kinds.o", NULL});
+    run((const char *[]){BENCH_C_COMPILER, "-O2", "-I", BENCH_RUNTIME_HEADERS, "-c",
+                         is_fused ? "kinds.c" : "unfused.c", "-o", "kinds.o", NULL});
     double seconds = bench_seconds() - start;
     return (bench_sample){seconds, remove("kinds.o") == 0};
+}
+
+bench_sample ours_c_compile(bench_load load)
+{
+    return compile_kinds(load, true);
+}
+
+bench_sample unfused_c_compile(bench_load load)
+{
+    return compile_kinds(load, false);
 }

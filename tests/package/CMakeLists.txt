@@ -3,6 +3,11 @@ if(NTL_SANITIZE)
     return()
 endif()
 
+# The game is also compiled here, under our own warnings and where the linter finds it.
+add_library(package_game OBJECT game/main.c game/natives.c)
+ntl_add_schema(package_game game/defs/game.ntl INCLUDE_DIRECTORIES game/library)
+ntl_add_schema(package_game game/defs/menu.ntl)
+
 function(add_package_test name tool script)
     find_program(NTL_TEST_${tool} ${tool})
     if(NTL_TEST_${tool})
