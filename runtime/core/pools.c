@@ -2,9 +2,9 @@
 #include "core/state.h"
 
 enum {
-    /* Long enough for loops to run at full speed, and small enough that a prototype with one entity
-     * does not hold much. */
-    CHUNK_BYTES = 96 * 1024,
+    /* Columns must be tens of kilobytes long for the processor to stream them at full speed. A
+     * prototype with few entities touches only the first page of each. */
+    CHUNK_BYTES = 256 * 1024,
     MAX_CHUNKS = 1 << (32 - NTL_ROW_BITS)
 };
 

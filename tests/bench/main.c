@@ -9,7 +9,7 @@
 enum {
     /* Odd, so that the median is one of the samples. */
     ROUNDS = 7,
-    /* A row without a peer has no ratio to keep steady. */
+    /* For a row without a peer, which has no ratio to keep steady, and for the slow C compile. */
     LONE_ROUNDS = 3,
     /* So many times a million entities still fit in a world. */
     MOST_SCALE = 16,

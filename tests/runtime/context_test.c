@@ -3,7 +3,7 @@
 
 enum {
     /* More rows than one chunk holds. */
-    CROWD = 5000
+    CROWD = 9000
 };
 
 static void use_every_power(const handling *call)
@@ -221,7 +221,7 @@ static void a_query_hands_out_columns_in_long_runs(void **state)
     assert_int_equal(value_of(stage, plain), 7);
     assert_int_equal(value_of(stage, extended), 28);
     assert_int_equal(value_of(stage, trios[100]), 1);
-    const size_t samples[] = {0, 99, 101, 200, 4095, 4096, CROWD - 1};
+    const size_t samples[] = {0, 99, 101, 200, 8191, 8192, CROWD - 1};
     for (size_t i = 0; i < COUNT(samples); i++) {
         assert_int_equal(value_of(stage, trios[samples[i]]), 3);
     }

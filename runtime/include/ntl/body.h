@@ -34,7 +34,7 @@ typedef struct ntl_slot {
 } ntl_slot;
 
 enum {
-    NTL_ROW_BITS = 12,
+    NTL_ROW_BITS = 13,
     NTL_ROW_MASK = (1 << NTL_ROW_BITS) - 1,
     NTL_SHAPE_SHIFT = 8,
     NTL_SLOT_ALIVE = 1,
