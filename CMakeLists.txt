@@ -33,6 +33,7 @@ include(GNUInstallDirs)
 include(FeatureSummary)
 find_package(Lua 5.4 EXACT REQUIRED)
 find_package(Threads REQUIRED)
+include(ntlc/cmake/Parts.cmake)
 
 add_subdirectory(ntlc)
 add_subdirectory(runtime)

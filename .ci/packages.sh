@@ -5,8 +5,13 @@ require_build_packages() {
     require_packages gcc libc6-dev cmake ninja-build re2c bison liblua5.4-dev "$@"
 }
 
+# What the optional parts need: scenes, the language server, the game kit and physics.
+require_part_packages() {
+    require_build_packages pkg-config g++ libjansson-dev libsdl2-dev libsdl2-image-dev libbox2d-dev "$@"
+}
+
 require_test_packages() {
-    require_build_packages libcmocka-dev make pkg-config g++ clang
+    require_part_packages libcmocka-dev make clang neovim mono-mcs graphviz
     # The tests that read these skip without them, and know only Debian's paths.
     if has_command apt-get; then
         require_packages lua-penlight locales
@@ -33,6 +38,13 @@ has_package() {
     libc6-dev) has_header stdio.h ;;
     libcmocka-dev) has_header cmocka.h || has_module cmocka ;;
     liblua5.4-dev) has_header lua5.4/lua.h || has_module lua-5.4 || has_module 'lua >= 5.4 lua < 5.5' ;;
+    libjansson-dev) has_module jansson ;;
+    libsdl2-dev) has_module sdl2 ;;
+    libsdl2-image-dev) has_module SDL2_image ;;
+    libbox2d-dev) [[ -e /usr/include/box2d/box2d.h || -e /usr/local/include/box2d/box2d.h ]] ;;
+    neovim) has_command nvim ;;
+    mono-mcs) has_command mcs ;;
+    graphviz) has_command dot ;;
     libreaderwriterqueue-dev) [[ -e /usr/include/readerwriterqueue/readerwriterqueue.h ]] ;;
     lua-penlight) [[ -d /usr/share/lua/5.4/pl ]] ;;
     locales) [[ -e /usr/share/i18n/locales/de_DE ]] ;;

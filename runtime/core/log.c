@@ -130,6 +130,15 @@ void ntl_report_repeats(ntl_context *context)
     NTL_RELEASE_ARRAY(&context->allocator, repeats->table, repeats->capacity);
 }
 
+ntl_status ntl_note(char *error, ntl_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error, NTL_ERROR_BYTES, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
 ntl_status ntl_refuse(ntl_context *context, ntl_status status, const char *format, ...)
 {
     va_list arguments;

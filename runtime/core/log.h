@@ -32,6 +32,10 @@ NTL_COLD void ntl_report_refusal(ntl_context *context, ntl_log_level level, cons
 /* Logs how often each report was repeated, and frees the table. */
 void ntl_report_repeats(ntl_context *context);
 
+/* Any thread. Writes a reason to the NTL_ERROR_BYTES at `error`, and returns `status`. */
+NTL_COLD ntl_status ntl_note(char *error, ntl_status status, const char *format, ...)
+    NTL_PRINTF(3, 4);
+
 /* Leaves the reason for a failed call in the context, and returns `status`. */
 NTL_COLD ntl_status ntl_refuse(ntl_context *context, ntl_status status, const char *format, ...)
     NTL_PRINTF(3, 4);

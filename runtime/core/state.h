@@ -26,12 +26,12 @@ enum {
 
 /* More flags of a slot, beside those of <ntl/body.h>. */
 enum {
-
-    NTL_SLOT_TIMED = 4,   /* has had a timer */
-    NTL_SLOT_MOURNED = 8, /* teardown has begun */
-    NTL_SLOT_CLOSED = 16, /* its children are torn down */
-    NTL_SLOT_PINNED = 32, /* being torn down with its parent, which it must not leave */
-    NTL_SLOT_NAMED = 64,  /* has a name as a child */
+    NTL_SLOT_TIMED = 4,        /* has had a timer */
+    NTL_SLOT_MOURNED = 8,      /* teardown has begun */
+    NTL_SLOT_CLOSED = 16,      /* its children are torn down */
+    NTL_SLOT_PINNED = 32,      /* being torn down with its parent, which it must not leave */
+    NTL_SLOT_NAMED = 64,       /* has a name as a child */
+    NTL_SLOT_ATTRIBUTED = 128, /* has attributes */
     NTL_SLOT_FLAGS = (1 << NTL_SHAPE_SHIFT) - 1
 };
 
@@ -82,6 +82,7 @@ struct ntl_context {
     struct ntl_side *removed_sides;
     ntl_hierarchy hierarchy;
     ntl_names names;
+    struct ntl_attributes *attributes; /* NULL until an entity has one */
 
     unsigned char *copies; /* a message for each level of nesting */
     size_t copy_size;
@@ -94,6 +95,7 @@ struct ntl_context {
     ntl_handler_function *run_script;
     struct ntl_script *script;
     ntl_outlet outlet;
+    struct ntl_trace *trace; /* NULL unless deliveries are being traced */
 
     ntl_allocator allocator;
     ntl_logger logger;

@@ -188,9 +188,21 @@ ntl_status ntl_refuse_thread(const ntl_world *world, const char *call)
     return NTL_WRONG_THREAD;
 }
 
-ntl_status ntl_refuse_call(const ntl_gateway *gateway, const char *call, ntl_status status)
+ntl_status ntl_refuse_as_noted(const ntl_gateway *gateway, const char *call, ntl_status status)
 {
-    ntl_log(&gateway->world->context.logger, NTL_LOG_ERROR, "%s: %s", call,
-            status == NTL_INVALID ? gateway->error : ntl_status_text(status));
+    ntl_log(&gateway->world->context.logger, NTL_LOG_ERROR, "%s: %s", call, gateway->error);
     return status;
+}
+
+ntl_status ntl_refuse_call(ntl_gateway *gateway, const char *call, ntl_status status)
+{
+    if (status != NTL_INVALID) {
+        ntl_note(gateway->error, status, "%s", ntl_status_text(status));
+    }
+    return ntl_refuse_as_noted(gateway, call, status);
+}
+
+const char *ntl_gateway_error(const ntl_gateway *gateway)
+{
+    return gateway ? gateway->error : "the gateway is NULL";
 }

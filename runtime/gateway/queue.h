@@ -112,9 +112,11 @@ static inline ntl_status ntl_admit(const ntl_gateway *gateway, const char *call)
                                                        : NTL_OK;
 }
 
-/* The host. Logs why `call` is refused: the reason in gateway->error for NTL_INVALID, and else the
- * status's own. Returns the status. */
-NTL_COLD ntl_status ntl_refuse_call(const ntl_gateway *gateway, const char *call,
-                                    ntl_status status);
+/* The host. Logs gateway->error as the reason why `call` is refused, and returns `status`. */
+NTL_COLD ntl_status ntl_refuse_as_noted(const ntl_gateway *gateway, const char *call,
+                                        ntl_status status);
+
+/* The same, but only NTL_INVALID has its reason noted: any other status gives its own text. */
+NTL_COLD ntl_status ntl_refuse_call(ntl_gateway *gateway, const char *call, ntl_status status);
 
 #endif

@@ -154,7 +154,8 @@ ntl_gateway *ntl_gateway_open(ntl_world *world)
     }
     ntl_monitor_unlock(&world->progress);
     if (!gateway) {
-        ntl_refuse_call(world->gateway, __func__, NTL_NO_MEMORY);
+        ntl_log(&world->context.logger, NTL_LOG_ERROR, "%s: %s", __func__,
+                ntl_status_text(NTL_NO_MEMORY));
     }
     return gateway;
 }

@@ -19,6 +19,10 @@
 extern "C" {
 #endif
 
+/* Why the latest call that was refused on this gateway was, as the log was told. Valid until the
+ * next call; never NULL. */
+NTL_API const char *ntl_gateway_error(const ntl_gateway *gateway);
+
 /* Returns the new entity's handle at once. Another gateway's actions may overtake this one, so
  * flush before giving the handle to another thread. */
 NTL_API ntl_entity ntl_spawn(ntl_gateway *gateway, ntl_id prototype);

@@ -3,9 +3,13 @@
 #define NTL_NTL_H
 
 #include <ntl/context.h>
+#include <ntl/files.h>
 #include <ntl/gateway.h>
+#include <ntl/reload.h>
 #include <ntl/schema.h>
 #include <ntl/test.h>
+#include <ntl/trace.h>
+#include <ntl/tree.h>
 #include <ntl/types.h>
 #include <ntl/vector.h>
 #include <ntl/world.h>

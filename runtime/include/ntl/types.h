@@ -42,7 +42,12 @@ typedef struct ntl_schema ntl_schema;
     X(NTL_RUNAWAY, "the action ran away and is being unwound")          \
     X(NTL_WRONG_THREAD, "a gateway was used from inside its own world") \
     X(NTL_SHUTTING_DOWN, "the world is shutting down")                  \
-    X(NTL_FAILED, "the game's own code failed")
+    X(NTL_FAILED, "the game's own code failed")                         \
+    X(NTL_FILE_ERROR, "a file could not be read or written")            \
+    X(NTL_DAMAGED, "the data is damaged, cut short or of another kind") \
+    X(NTL_MISMATCH, "the data does not fit this schema")                \
+    X(NTL_WOULD_LOSE, "loading would lose data")                        \
+    X(NTL_DIVERGED, "the replay differs from the recording")
 
 #define NTL_STATUS_ENUMERATOR(name, text) name,
 typedef enum ntl_status {

@@ -1,0 +1,2 @@
+ntlc_add_layer(model USES lua
+    SOURCES c_names.c model.c pipes.c)

@@ -1,0 +1,24 @@
+ntl_add_runtime_layer(ntl_core
+    action.c
+    broadcast.c
+    compiled.c
+    components.c
+    context.c
+    delivery.c
+    entities.c
+    functions.c
+    hierarchy.c
+    log.c
+    memory.c
+    names.c
+    pools.c
+    posts.c
+    query.c
+    random.c
+    reflection.c
+    schedule.c
+    shapes.c
+    slots.c
+    state.c
+    values.c
+    vector.c)

@@ -1,0 +1,3 @@
+#ifndef NTL_RELOAD_H
+#define NTL_RELOAD_H
+#endif

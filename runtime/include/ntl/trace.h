@@ -1,0 +1,3 @@
+#ifndef NTL_TRACE_H
+#define NTL_TRACE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef NTL_TREE_H
+#define NTL_TREE_H
+#endif
