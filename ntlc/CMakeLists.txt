@@ -29,6 +29,9 @@ endfunction()
 find_package(BISON 3.6 REQUIRED)
 find_program(RE2C_EXECUTABLE re2c REQUIRED)
 
+# The folder beside an ntlc that is not installed, in which it finds std/.
+set(built_definitions ntlc-defs)
+
 add_subdirectory(base)
 add_subdirectory(syntax/lua)
 add_subdirectory(syntax)
@@ -46,5 +49,10 @@ add_executable(ntlc main.c)
 add_executable(ntl::ntlc ALIAS ntlc)
 target_link_libraries(ntlc PRIVATE ntlc_driver)
 target_compile_definitions(ntlc PRIVATE NTLC_VERSION="${PROJECT_VERSION}")
+add_custom_command(TARGET ntlc POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "$<TARGET_FILE_DIR:ntlc>/${built_definitions}"
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink "${PROJECT_SOURCE_DIR}/defs/std"
+        "$<TARGET_FILE_DIR:ntlc>/${built_definitions}/std"
+    VERBATIM)
 
 include(cmake/NtlSchema.cmake)

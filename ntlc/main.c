@@ -20,6 +20,7 @@ static const char help[] =
     "  -I FOLDER               also look there for .include and .extern files\n"
     "  --check                 report errors and write nothing\n"
     "  --no-compile            leave every body in the Lua VM\n"
+    "  --debug                 compile the trace points in, as '.debug true;' does\n"
     "  --explain               print the pipes and what is compiled; without -o, write nothing\n"
     "  --depfile FILE          write a rule for Make or Ninja that lists the files read\n"
     "  --depfile-target NAME   the target of that rule (default: the three outputs)\n"
@@ -79,6 +80,8 @@ static void read_option(struct command *command, const char *option)
         command->compiler.check_only = true;
     } else if (strcmp(option, "--no-compile") == 0) {
         command->compiler.no_compile = true;
+    } else if (strcmp(option, "--debug") == 0) {
+        command->compiler.debug = true;
     } else if (strcmp(option, "--explain") == 0) {
         command->compiler.explain = true;
     } else if (starts_with(option, "-W")) {

@@ -2,6 +2,7 @@
 #include "files.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,6 +118,13 @@ bool files_write(struct diagnostics *diagnostics, output_list outputs)
                  failed_path, problem);
     }
     return !problem;
+}
+
+const char *program_path(struct arena *arena)
+{
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    return length > 0 && length < PATH_MAX ? arena_copy(arena, path, (size_t)length) : NULL;
 }
 
 bool terminal_wants_color(void)

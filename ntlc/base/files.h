@@ -34,6 +34,9 @@ typedef ARRAY(struct output_file) output_list;
  * been written in full. Returns false after reporting a failure. */
 bool files_write(struct diagnostics *diagnostics, output_list outputs);
 
+/* The absolute path of the running program, with links resolved, or NULL if it is unknown. */
+const char *program_path(struct arena *arena);
+
 /* Whether stderr is a terminal whose user wants color. */
 bool terminal_wants_color(void);
 

@@ -1,2 +1,8 @@
 ntlc_add_layer(driver USES check lower
-    SOURCES compiler.c explain.c outputs.c)
+    SOURCES compiler.c explain.c outputs.c standard.c)
+
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}"
+    OUTPUT_VARIABLE data_from_program)
+set_property(SOURCE standard.c PROPERTY COMPILE_DEFINITIONS
+    NTLC_BUILT_DEFINITIONS="${built_definitions}"
+    NTLC_INSTALLED_DEFINITIONS="${data_from_program}/ntl")

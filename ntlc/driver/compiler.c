@@ -4,6 +4,7 @@
 #include "emit.h"
 #include "explain.h"
 #include "script.h"
+#include "standard.h"
 
 /* The arena lives in the caller's frame, since a jump leaves changed locals of this one undefined.
  */
@@ -44,6 +45,27 @@ static void check_compiled(struct diagnostics *diagnostics, const struct schema 
     }
 }
 
+string_list compiler_search_path(struct arena *arena, const struct compiler_options *options)
+{
+    string_list folders = {0};
+    for (size_t i = 0; i < options->include_directories.count; i++) {
+        ARRAY_PUSH(arena, &folders, options->include_directories.items[i]);
+    }
+    const char *standard = standard_directory(arena);
+    if (standard) {
+        ARRAY_PUSH(arena, &folders, standard);
+    }
+    return folders;
+}
+
+static const struct schema *with_debug(struct arena *arena, const struct schema *schema)
+{
+    struct schema *copy = ARENA_NEW(arena, struct schema);
+    *copy = *schema;
+    copy->is_debug = true;
+    return copy;
+}
+
 struct compilation compile(struct arena *arena, const struct compiler_options *options)
 {
     struct diagnostics *diagnostics = ARENA_NEW(arena, struct diagnostics);
@@ -57,7 +79,7 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
 
     const struct project *project =
         project_load(diagnostics, options->file_system ? options->file_system : &disk_file_system,
-                     options->input_path, options->include_directories);
+                     options->input_path, compiler_search_path(arena, options));
     if (!project) {
         return result;
     }
@@ -65,6 +87,9 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
     result.schema = check_project(diagnostics, project);
     if (!result.schema) {
         return result;
+    }
+    if (options->debug) {
+        result.schema = with_debug(arena, result.schema);
     }
     struct inference *inference = infer_schema(result.schema, diagnostics);
     if (diagnostics->error_count > 0) {

@@ -15,7 +15,12 @@ struct compiler_options {
     bool check_only; /* Finds every error, but writes no C. */
     bool no_compile; /* Leaves every body in the Lua VM. */
     bool explain;
+    bool debug; /* As if the root file said `.debug true`. */
 };
+
+/* Where .include and .extern look after the folder of their own file: the options' folders, then
+ * the one that holds std/. */
+string_list compiler_search_path(struct arena *arena, const struct compiler_options *options);
 
 struct compilation {
     struct arena *arena;

@@ -1,0 +1,11 @@
+/* The canonical layout of NTL text. docs/formatting.md describes it. */
+#ifndef NTLC_FORMATTER_H
+#define NTLC_FORMATTER_H
+
+#include "diagnostics.h"
+
+/* Returns the text of `source` laid out, with LF and no BOM, in the arena of `diagnostics`. Its
+ * `bytes` are NULL if the NTL or its Lua has a syntax error, which is reported. Reads no file. */
+struct text format_source(struct diagnostics *diagnostics, const struct source *source);
+
+#endif
