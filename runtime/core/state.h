@@ -52,6 +52,8 @@ struct ntl_context {
     bool runaway_logged;
     bool runaway_forgiven;
     bool shutting_down;
+    bool replacing; /* a load is clearing the old entities away, which is not their death */
+    bool touched;   /* C code may have changed the world, in a way that nothing else shows */
 
     const ntl_schema *schema;
     uint32_t route_count;

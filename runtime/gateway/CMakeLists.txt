@@ -1,6 +1,7 @@
 ntl_add_runtime_layer(ntl_gateway
     events.c
     execute.c
+    extensions.c
     files.c
     frames.c
     inspect.c

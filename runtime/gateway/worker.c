@@ -94,6 +94,12 @@ void ntl_worker_wake(ntl_world *world)
     ntl_monitor_wake_all(&world->work);
 }
 
+static void shut_down(ntl_world *world)
+{
+    ntl_shut_down(&world->context);
+    ntl_extensions_close(world);
+}
+
 void *ntl_worker_run(void *argument)
 {
     ntl_world *world = argument;
@@ -113,7 +119,7 @@ void *ntl_worker_run(void *argument)
             linger(world);
         }
     }
-    ntl_shut_down(&world->context);
+    shut_down(world);
     return NULL;
 }
 
@@ -126,7 +132,7 @@ void ntl_worker_stand_in(ntl_world *world, ntl_gateway *gateway)
         while (ntl_queue_serve(gateway)) {
         }
     } else {
-        ntl_shut_down(&world->context);
+        shut_down(world);
     }
     atomic_store_explicit(&world->runner, 0, memory_order_relaxed);
     ntl_monitor_unlock(&world->work);

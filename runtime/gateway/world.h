@@ -19,11 +19,20 @@ struct ntl_world {
     ntl_context context;
     ntl_events events;
     ntl_frames frames;
+    struct ntl_extension_state *extensions; /* the newest */
 
     ntl_thread worker;
     ntl_monitor work;     /* the worker sleeps here; an inline world runs under its lock */
     ntl_monitor progress; /* hosts sleep here; the list of gateways changes under its lock */
 };
+
+static inline ntl_world *ntl_world_of(ntl_context *context)
+{
+    return (ntl_world *)((char *)context - offsetof(ntl_world, context));
+}
+
+/* The worker, once every entity is gone. */
+void ntl_extensions_close(ntl_world *world);
 
 /* The worker thread's function. Returns once the world is stopping and every entity is gone. */
 void *ntl_worker_run(void *argument);
