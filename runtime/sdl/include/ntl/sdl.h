@@ -1,0 +1,13 @@
+/* The game kit: a window, drawing, input and textures around one world. Link with ntl::sdl.
+ *
+ * Thread: every call belongs to the thread that made the app, which should be the program's main
+ * thread. A process has one app at a time, since SDL has one queue of events. */
+#ifndef NTL_SDL_H
+#define NTL_SDL_H
+
+#include <ntl/sdl/app.h>
+#include <ntl/sdl/content.h>
+#include <ntl/sdl/draw.h>
+#include <ntl/sdl/input.h>
+
+#endif

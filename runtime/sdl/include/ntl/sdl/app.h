@@ -1,0 +1,160 @@
+/* An application: a window, a world, and the loop that joins them.
+ *
+ * Each turn of the loop takes input, runs the steps that are due (`update`, then a tick), draws the
+ * newest frame while the worker ticks, and then hands over the world's events.
+ *
+ * Thread: the app's own, for every call and callback. */
+#ifndef NTL_SDL_APP_H
+#define NTL_SDL_APP_H
+
+#include <ntl/gateway.h>
+#include <ntl/sdl/content.h>
+#include <ntl/sdl/draw.h>
+#include <ntl/sdl/input.h>
+#include <ntl/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ntl_app ntl_app;
+
+/* A command-line option of the game's own. Set exactly one of the four pointers; what it points at
+ * is left alone unless the option is given. */
+typedef struct ntl_option {
+    const char *name; /* with its dashes: "--watch" */
+    const char *help;
+    bool *flag;
+    int64_t *integer;
+    double *number;
+    const char **text;
+    const char *value_name; /* for --help: "FILE" */
+    int64_t least, most;    /* of an integer or a number; any if both are zero */
+    uint64_t reserved[3];
+} ntl_option;
+
+/* Zero means the default, and only world.schema is required. Strings must outlive the app. */
+typedef struct ntl_app_desc {
+    const char *title; /* default: the schema's assembly */
+    /* The logical resolution, in which all drawing is done; 640 by 360. */
+    int32_t width, height;
+    int32_t scale;        /* of the window at first; the largest that leaves room on the display */
+    ntl_color background; /* black */
+    double tick_rate;     /* ticks in a second; 60 */
+    /* The log goes to the screen as well as to `log`. A seed of zero is taken from the clock,
+     * unless `frames` is set or the command line gave it. */
+    ntl_world_desc world;
+
+    const char *folder;   /* where relative names of images and bindings start; the working one */
+    const char *bindings; /* a JSON file; its first context is pushed */
+
+    void *user; /* for the callbacks, each of which may be NULL */
+    /* Once, when all else is ready. Returning false ends the app: say why with ntl_app_fail. */
+    bool (*initialize)(ntl_app *app, void *user);
+    /* For each change of an intent, after its message has gone to the world. */
+    void (*input)(ntl_app *app, void *user, const ntl_intent *intent);
+    /* Before each tick, and at the same rate while paused. */
+    void (*update)(ntl_app *app, void *user, double seconds);
+    /* On a cleared canvas. Do not call ntl_latest_frame here: it would end the life of `frame`. */
+    void (*draw)(ntl_app *app, void *user, ntl_canvas *canvas, const ntl_frame *frame);
+    /* For each message that the world has emitted, after drawing. */
+    void (*event)(ntl_app *app, void *user, const ntl_event *event);
+    /* Once, if `initialize` succeeded, after the last tick and before the world is destroyed. */
+    void (*destroy)(ntl_app *app, void *user);
+
+    const ntl_option *options;
+    size_t option_count;
+
+    /* The command line can set these four. */
+    bool demo; /* only a wish, which the game reads with ntl_app_is_demo */
+    bool fullscreen;
+    /* Ends after so many turns, each of exactly one step, so that every run is the same. Without a
+     * display they do not wait for real time. */
+    uint64_t frames;
+    const char *screenshot; /* a PNG file for the last picture */
+
+    bool hide_log; /* keeps the log off the screen; see ntl_app_log_line */
+    uint64_t reserved[16];
+} ntl_app_desc;
+
+/* Reads the command line, then creates the app, runs it and destroys it. Returns the exit status:
+ * 0, 1 after a failure, or 2 for a wrong command line. */
+NTL_API int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments);
+
+/* For a loop of your own. Copies `desc`. After any failure it logs why, releases what it had made
+ * and returns NULL. */
+NTL_API ntl_app *ntl_app_create(const ntl_app_desc *desc);
+
+/* Runs one turn of the loop, and returns whether the app goes on. Not from a callback. */
+NTL_API bool ntl_app_turn(ntl_app *app);
+
+/* Writes the screenshot if one is wanted, calls `destroy`, and frees the world, the textures and
+ * the window. Returns the exit status, which is 1 for NULL. Not from a callback. */
+NTL_API int ntl_app_destroy(ntl_app *app);
+
+/* The app owns these, and none is NULL. */
+NTL_API ntl_world *ntl_app_world(ntl_app *app);
+NTL_API ntl_gateway *ntl_app_gateway(ntl_app *app);
+NTL_API ntl_input *ntl_app_input(ntl_app *app);
+NTL_API ntl_content *ntl_app_content(ntl_app *app);
+
+NTL_API bool ntl_app_is_demo(const ntl_app *app);
+
+/* The world's seed. */
+NTL_API uint64_t ntl_app_seed(const ntl_app *app);
+
+/* The length of all steps so far, paused ones too: a clock for animations. */
+NTL_API double ntl_app_time(const ntl_app *app);
+
+/* Ends the app after this turn. */
+NTL_API void ntl_app_quit(ntl_app *app);
+
+/* Logs an error and ends the app with the status 1. Returns false, for `initialize` to return. */
+NTL_API bool ntl_app_fail(ntl_app *app, const char *format, ...) NTL_PRINTF(2, 3);
+
+/* A paused app sends no ticks. Input, `update`, drawing and events go on. */
+NTL_API void ntl_app_set_paused(ntl_app *app, bool paused);
+NTL_API bool ntl_app_is_paused(const ntl_app *app);
+
+/* Writes the latest picture as a PNG of the logical size. Fails with NTL_FILE_ERROR or
+ * NTL_NO_MEMORY, and logs why. */
+NTL_API ntl_status ntl_app_screenshot(ntl_app *app, const char *path);
+
+/* Real time, in seconds, averaged over the last half second or so. */
+typedef struct ntl_app_timing {
+    double tick;            /* on the worker, with the copying of the frame */
+    double draw;            /* in the `draw` callback */
+    double frame;           /* from one picture to the next */
+    uint64_t skipped_steps; /* so far, because the worker or the drawing could not keep up */
+    uint64_t reserved[4];
+} ntl_app_timing;
+
+NTL_API ntl_app_timing ntl_app_read_timing(const ntl_app *app);
+
+/* Adds a line to the log, and so to the screen for some seconds. Any thread. */
+NTL_API void ntl_app_log(ntl_app *app, ntl_log_level level, const char *format, ...)
+    NTL_PRINTF(3, 4);
+
+/* The lines that are on the screen, or would be, from the oldest at 0; NULL past the last. Valid
+ * until the next turn. `level` may be NULL. */
+NTL_API const char *ntl_app_log_line(const ntl_app *app, size_t index, ntl_log_level *level);
+
+/* Takes all lines off the screen. */
+NTL_API void ntl_app_clear_log(ntl_app *app);
+
+typedef void ntl_file_changed(ntl_app *app, void *user, const char *path);
+
+/* Calls `changed` a moment after each time that the file is written, replaced or created, paused or
+ * not. Copies `path`, which is not relative to `folder`. Fails with NTL_INVALID or NTL_NO_MEMORY.
+ */
+NTL_API ntl_status ntl_app_watch(ntl_app *app, const char *path, ntl_file_changed *changed,
+                                 void *user);
+
+/* Watches the .lua file that ntlc writes, and gives it to ntl_reload. The log tells the outcome. */
+NTL_API ntl_status ntl_app_watch_script(ntl_app *app, const char *path);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
