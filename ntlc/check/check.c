@@ -30,6 +30,24 @@ static void add_builtin_messages(struct checker *checker)
     }
 }
 
+/* Declared before the game's names, so that none can take its own. */
+static struct prototype *declare_empty_prototype(struct checker *checker)
+{
+    const char *prefix = checker->schema->prefix;
+    struct prototype *empty = ARENA_NEW(checker->arena, struct prototype);
+    empty->declaration = (struct declaration){
+        .kind = DECLARATION_PROTOTYPE,
+        .name = "Entity",
+        .c_name = arena_format(checker->arena, "%s_Entity", prefix),
+        .prefix = prefix,
+        .doc = "The built-in empty prototype.",
+    };
+    empty->tree_size = 1;
+    empty->tree_depth = 1;
+    declare_symbol(checker, &empty->declaration, NULL);
+    return empty;
+}
+
 static void declare_families(struct checker *checker, const struct directive *directive)
 {
     struct schema *schema = checker->schema;
@@ -186,10 +204,15 @@ const struct schema *check_project(struct diagnostics *diagnostics, const struct
     check_settings(&checker);
     add_simple_types(&checker);
     add_builtin_messages(&checker);
+    struct prototype *empty = declare_empty_prototype(&checker);
+    size_t builtin_count = checker.symbols.count;
     declare_all(&checker);
+    /* It comes last, so the game's prototypes are numbered and visited as they are written. */
+    empty->declaration.index = (uint32_t)schema->prototypes.count;
+    ARRAY_PUSH(arena, &schema->prototypes, empty);
 
     struct map former_names[DECLARATION_VIEW + 1] = {{0}};
-    for (size_t i = BUILTIN_MESSAGE_COUNT; i < checker.symbols.count; i++) {
+    for (size_t i = builtin_count; i < checker.symbols.count; i++) {
         struct symbol *symbol = checker.symbols.items[i];
         add_former_names(&checker, symbol->declaration, symbol->syntax->former_names,
                          &schema->names, &former_names[symbol->declaration->kind]);

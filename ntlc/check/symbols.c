@@ -43,8 +43,8 @@ bool declare_in(struct checker *checker, struct map *scope, struct declaration *
     if (!earlier) {
         map_put(checker->arena, scope, declaration->name, declaration);
     } else if (!earlier->span.source) {
-        REPORT(checker, RESERVED_NAME, declaration->span, "'%s' is a built-in message",
-               earlier->name);
+        REPORT(checker, RESERVED_NAME, declaration->span, "'%s' is a built-in %s", earlier->name,
+               declaration_kind_name(earlier->kind));
     } else {
         diagnostic_note(REPORT(checker, DUPLICATE_NAME, declaration->span,
                                "'%s' is already declared as %s", earlier->name,
@@ -70,7 +70,7 @@ static const char *reserved_meaning(const struct declaration *declaration)
     }
     if (kind == DECLARATION_COMPONENT &&
         is_among(name, "send post add remove has destroy alive is prototype parent child children "
-                       "attach detach ")) {
+                       "attach detach attribute ")) {
         return "a method of entities";
     }
     if ((kind == DECLARATION_STRUCT || kind == DECLARATION_ENUM) && is_builtin_type_name(name)) {

@@ -278,6 +278,8 @@ struct inferred_list analyze_builtin(struct analysis *analysis, const struct lua
         return pair_of(analysis, rounded(as_number(first)), inferred_of(KIND_FLOAT), 2);
     case BUILTIN_CHILDREN:
         return list_of(analysis, inferred_unknown());
+    case BUILTIN_ATTRIBUTE:
+        return list_of(analysis, inferred_attribute());
     case BUILTIN_CROSS:
         return list_of(analysis, receiver.kinds == KIND_VEC2 ? inferred_of(KIND_FLOAT) : receiver);
     case BUILTIN_GEOMETRY:

@@ -55,6 +55,7 @@ static const struct builtin builtins[] = {
     ENTRY(ENTITY, "add", "i|i*", KINDS_BOOLEAN, ADD),
     ENTRY(ENTITY, "alive", "", KINDS_BOOLEAN, ALIVE),
     ENTRY(ENTITY, "attach", "e|s", 0, ATTACH),
+    ENTRY(ENTITY, "attribute", "s", KINDS_PLAIN, ATTRIBUTE),
     ENTRY(ENTITY, "child", "s", KIND_ENTITY | KIND_NIL, CHILD),
     ENTRY(ENTITY, "children", "", KIND_UNKNOWN, CHILDREN),
     ENTRY(ENTITY, "destroy", "", 0, DESTROY),
@@ -161,6 +162,15 @@ struct inferred builtin_inferred(const struct builtin *builtin)
     struct inferred value = inferred_of(builtin->result);
     value.may_be_fraction = strcmp(builtin->name, "pi") == 0;
     return value;
+}
+
+struct inferred inferred_attribute(void)
+{
+    /* The runtime's NTL_MAX_ATTRIBUTE_STRING_BYTES: compiled bodies size their buffers by it. */
+    enum {
+        MAX_STRING_LENGTH = 1023
+    };
+    return (struct inferred){.kinds = KINDS_PLAIN, .length = MAX_STRING_LENGTH};
 }
 
 size_t builtin_least_arguments(const struct builtin *builtin)

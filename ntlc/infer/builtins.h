@@ -52,6 +52,7 @@ enum builtin_id {
     BUILTIN_CHILDREN,
     BUILTIN_ATTACH,
     BUILTIN_DETACH,
+    BUILTIN_ATTRIBUTE,
 
     BUILTIN_NUMBER, /* A constant such as math.pi. */
     BUILTIN_REAL,   /* From floats to a float, as math.sin. */
@@ -93,6 +94,9 @@ const struct builtin *builtin_at(size_t index);
 
 /* What naming it gives. */
 struct inferred builtin_inferred(const struct builtin *builtin);
+
+/* What e:attribute gives. Its string outlasts the body, whatever is set meanwhile. */
+struct inferred inferred_attribute(void);
 
 /* How many arguments it takes, without a method's receiver. The most may be SIZE_MAX. */
 size_t builtin_least_arguments(const struct builtin *builtin);

@@ -224,6 +224,10 @@ static struct operand lower_question(struct invocation *call)
         return lower_add(call);
     case BUILTIN_CHILD:
         return lower_child(call);
+    case BUILTIN_ATTRIBUTE:
+        code = format(function, "ntl_body_attribute(context, %s, %s)", entity,
+                      argument(call, 0, KIND_STRING, "a string as the name").code);
+        return temporary(function, inferred_attribute(), code);
     case BUILTIN_UNPOST:
         code = format(function, "ntl_context_unpost(context, %s)",
                       integer_or_zero(call, 0, "what post returned"));

@@ -1,5 +1,6 @@
 ntl_add_runtime_layer(ntl_core
     action.c
+    attributes.c
     broadcast.c
     compiled.c
     components.c

@@ -1,5 +1,6 @@
 #include "core/entities.h"
 
+#include "core/attributes.h"
 #include "core/components.h"
 #include "core/delivery.h"
 #include "core/slots.h"
@@ -26,6 +27,9 @@ static void free_entity(ntl_context *context, ntl_entity entity)
     const ntl_slot *slot = slot_of(context, entity);
     if (!ntl_shape_of(context, slot)->is_own) {
         ntl_components_drop(context, entity);
+    }
+    if (NTL_UNLIKELY(slot->state & NTL_SLOT_ATTRIBUTED)) {
+        ntl_attributes_drop(context, entity);
     }
     ntl_pool_remove(context, slot->location);
     ntl_slots_give(context, entity);

@@ -1,4 +1,5 @@
 /* Entities in Lua: light userdata that hold the handle, so they compare and hash as it does. */
+#include "core/attributes.h"
 #include "script/arguments.h"
 #include "script/budget.h"
 #include "script/reference.h"
@@ -207,6 +208,35 @@ static int entity_detach(lua_State *lua)
     return give_boolean(lua, ntl_context_detach(context_of(lua), check_self(lua, "detach")));
 }
 
+static int entity_attribute(lua_State *lua)
+{
+    ntl_entity self = check_self(lua, "attribute");
+    if (lua_type(lua, 2) != LUA_TSTRING) {
+        ntl_vm_raise_argument(lua, 2, "attribute", "a string as the name");
+    }
+    size_t length;
+    const char *name = lua_tolstring(lua, 2, &length);
+    const ntl_attribute *found = ntl_attributes_find(context_of(lua), self, name, length);
+    switch (found ? found->kind : NTL_ATTRIBUTE_NONE) {
+    case NTL_ATTRIBUTE_INTEGER:
+        lua_pushinteger(lua, found->as.integer);
+        break;
+    case NTL_ATTRIBUTE_FLOAT:
+        lua_pushnumber(lua, found->as.real);
+        break;
+    case NTL_ATTRIBUTE_STRING:
+        lua_pushstring(lua, found->as.string);
+        break;
+    case NTL_ATTRIBUTE_BOOL:
+        lua_pushboolean(lua, found->as.boolean);
+        break;
+    case NTL_ATTRIBUTE_NONE:
+        lua_pushnil(lua);
+        break;
+    }
+    return 1;
+}
+
 /* The upvalue has, by name, each method and each component's id. */
 static int entity_index(lua_State *lua)
 {
@@ -230,12 +260,22 @@ static int entity_assign(lua_State *lua)
 void ntl_vm_open_entities(lua_State *lua)
 {
     static const luaL_Reg metamethods[] = {{"__newindex", entity_assign}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {
-        {"send", entity_send},     {"post", entity_post},     {"add", entity_add},
-        {"remove", entity_remove}, {"has", entity_has},       {"destroy", entity_destroy},
-        {"alive", entity_alive},   {"is", entity_is},         {"prototype", entity_prototype},
-        {"parent", entity_parent}, {"child", entity_child},   {"children", entity_children},
-        {"attach", entity_attach}, {"detach", entity_detach}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"send", entity_send},
+                                       {"post", entity_post},
+                                       {"add", entity_add},
+                                       {"remove", entity_remove},
+                                       {"has", entity_has},
+                                       {"destroy", entity_destroy},
+                                       {"alive", entity_alive},
+                                       {"is", entity_is},
+                                       {"prototype", entity_prototype},
+                                       {"parent", entity_parent},
+                                       {"child", entity_child},
+                                       {"children", entity_children},
+                                       {"attach", entity_attach},
+                                       {"detach", entity_detach},
+                                       {"attribute", entity_attribute},
+                                       {NULL, NULL}};
     const ntl_schema *schema = context_of(lua)->schema;
     lua_pushlightuserdata(lua, NULL);
     ntl_vm_push_metatable(lua, "entity", metamethods);

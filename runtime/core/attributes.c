@@ -1,0 +1,273 @@
+#include "core/attributes.h"
+
+#include "core/values.h"
+
+#include <ntl/compiled.h>
+
+/* Never changes: setting an attribute makes a new record. So a body may hold on to a string while
+ * it sends a message whose handler replaces it. */
+typedef struct record {
+    ntl_attribute attribute;
+    struct record *next_retired;
+    uint32_t name_length;
+    uint32_t string_length;
+    char text[]; /* the name and then the string, each terminated */
+} record;
+
+/* One entity's records, sorted by name. */
+typedef struct shelf {
+    record **records;
+    size_t count;
+    size_t capacity;
+} shelf;
+
+struct ntl_attributes {
+    ntl_pages shelves; /* by slot */
+    record *retired;
+    uint64_t retired_epoch; /* of the newest among them */
+};
+
+static size_t record_bytes(size_t name_length, size_t string_length)
+{
+    return sizeof(record) + name_length + 1 + string_length + 1;
+}
+
+static void free_record(ntl_context *context, record *old)
+{
+    ntl_release(&context->allocator, old, record_bytes(old->name_length, old->string_length));
+}
+
+static void free_retired(ntl_context *context)
+{
+    struct ntl_attributes *all = context->attributes;
+    while (all->retired) {
+        record *old = all->retired;
+        all->retired = old->next_retired;
+        free_record(context, old);
+    }
+}
+
+/* The epoch moves on when the outermost delivery has ended, and no body holds a record. */
+static void retire(ntl_context *context, record *old)
+{
+    struct ntl_attributes *all = context->attributes;
+    if (all->retired_epoch != context->epoch) {
+        free_retired(context);
+    }
+    old->next_retired = all->retired;
+    all->retired = old;
+    all->retired_epoch = context->epoch;
+    context->unsettled = true;
+}
+
+static void clear_shelf(ntl_context *context, shelf *own)
+{
+    for (size_t i = 0; i < own->count; i++) {
+        free_record(context, own->records[i]);
+    }
+    ntl_release(&context->allocator, own->records, own->capacity * sizeof(record *));
+    *own = (shelf){0};
+}
+
+/* NULL for an entity that has never had an attribute. */
+static shelf *shelf_of(const ntl_context *context, ntl_entity entity)
+{
+    return ntl_body_slot_with(context, entity, NTL_SLOT_ATTRIBUTED)
+               ? ntl_pages_at(&context->attributes->shelves, (uint32_t)entity, sizeof(shelf))
+               : NULL;
+}
+
+/* The record of that name, or NULL; and in `position` where it is or belongs. */
+static record *search(const shelf *own, const char *name, size_t length, size_t *position)
+{
+    size_t low = 0;
+    size_t high = own ? own->count : 0;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        record *other = own->records[middle];
+        int order =
+            memcmp(name, other->text, length < other->name_length ? length : other->name_length);
+        if (order == 0 && length == other->name_length) {
+            *position = middle;
+            return other;
+        }
+        if (order ? order < 0 : length < other->name_length) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    *position = low;
+    return NULL;
+}
+
+const ntl_attribute *ntl_attributes_find(const ntl_context *context, ntl_entity entity,
+                                         const char *name, size_t length)
+{
+    size_t position;
+    const record *found = search(shelf_of(context, entity), name, length, &position);
+    return found ? &found->attribute : NULL;
+}
+
+const ntl_attribute *ntl_context_attribute(const ntl_context *context, ntl_entity entity,
+                                           const char *name)
+{
+    return name ? ntl_attributes_find(context, entity, name, strlen(name)) : NULL;
+}
+
+const ntl_attribute *ntl_context_attribute_at(const ntl_context *context, ntl_entity entity,
+                                              size_t index)
+{
+    const shelf *own = shelf_of(context, entity);
+    return own && index < own->count ? &own->records[index]->attribute : NULL;
+}
+
+ntl_value ntl_body_attribute(const ntl_context *context, ntl_entity entity, ntl_text name)
+{
+    size_t position;
+    const record *found = search(shelf_of(context, entity), name.bytes, name.length, &position);
+    switch (found ? found->attribute.kind : NTL_ATTRIBUTE_NONE) {
+    case NTL_ATTRIBUTE_INTEGER:
+        return ntl_integer(found->attribute.as.integer);
+    case NTL_ATTRIBUTE_FLOAT:
+        return ntl_real(found->attribute.as.real);
+    case NTL_ATTRIBUTE_STRING:
+        return ntl_string((ntl_text){found->attribute.as.string, found->string_length});
+    case NTL_ATTRIBUTE_BOOL:
+        return ntl_boolean(found->attribute.as.boolean);
+    default:
+        return NTL_NIL;
+    }
+}
+
+bool ntl_check_attribute(const ntl_attribute *attribute, char *error)
+{
+    const char *flaw = NULL;
+    if (!attribute || !attribute->name || !*attribute->name) {
+        flaw = "an attribute needs a name";
+    } else if ((unsigned)attribute->kind > NTL_ATTRIBUTE_BOOL) {
+        flaw = "an attribute is an integer, a float, a string or a bool";
+    } else if (attribute->kind == NTL_ATTRIBUTE_STRING && !attribute->as.string) {
+        flaw = "an attribute's string is NULL";
+    }
+    if (flaw) {
+        ntl_note(error, NTL_INVALID, "%s", flaw);
+        return false;
+    }
+    return ntl_check_string("an attribute's name", NTL_MAX_ATTRIBUTE_NAME_BYTES, attribute->name,
+                            strlen(attribute->name), error) &&
+           (attribute->kind != NTL_ATTRIBUTE_STRING ||
+            ntl_check_string("an attribute", NTL_MAX_ATTRIBUTE_STRING_BYTES, attribute->as.string,
+                             strlen(attribute->as.string), error));
+}
+
+static record *make_record(ntl_context *context, const ntl_attribute *attribute)
+{
+    bool is_string = attribute->kind == NTL_ATTRIBUTE_STRING;
+    const char *string = is_string ? attribute->as.string : "";
+    size_t name_length = strlen(attribute->name);
+    size_t string_length = strlen(string);
+    record *made = ntl_allocate(&context->allocator, record_bytes(name_length, string_length));
+    if (!made) {
+        return NULL;
+    }
+    *made = (record){.attribute = *attribute,
+                     .name_length = (uint32_t)name_length,
+                     .string_length = (uint32_t)string_length};
+    made->attribute.name = memcpy(made->text, attribute->name, name_length + 1);
+    memcpy(made->text + name_length + 1, string, string_length + 1);
+    if (is_string) {
+        made->attribute.as.string = made->text + name_length + 1;
+    }
+    return made;
+}
+
+/* The entity's shelf with room for one more; NULL if memory runs out. */
+static shelf *make_room(ntl_context *context, ntl_entity entity)
+{
+    const ntl_allocator *allocator = &context->allocator;
+    if (!context->attributes) {
+        context->attributes = ntl_allocate_zeroed(allocator, sizeof *context->attributes);
+    }
+    shelf *own = context->attributes ? ntl_pages_make(&context->attributes->shelves, allocator,
+                                                      (uint32_t)entity, sizeof(shelf))
+                                     : NULL;
+    if (!own || (own->count == own->capacity && !ntl_grow(allocator, &own->records, &own->capacity,
+                                                          own->count + 1, sizeof(record *)))) {
+        return NULL;
+    }
+    context->head.slots[(uint32_t)entity].state |= NTL_SLOT_ATTRIBUTED;
+    return own;
+}
+
+static ntl_status insert(ntl_context *context, ntl_entity entity, size_t position,
+                         const ntl_attribute *attribute)
+{
+    if (ntl_context_attribute_at(context, entity, NTL_MAX_ATTRIBUTES - 1)) {
+        return ntl_refuse(context, NTL_LIMIT, "an entity has up to %d attributes",
+                          NTL_MAX_ATTRIBUTES);
+    }
+    shelf *own = make_room(context, entity);
+    record *made = own ? make_record(context, attribute) : NULL;
+    if (!made) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    memmove(&own->records[position + 1], &own->records[position],
+            (own->count++ - position) * sizeof(record *));
+    own->records[position] = made;
+    return NTL_OK;
+}
+
+ntl_status ntl_context_set_attribute(ntl_context *context, ntl_entity entity,
+                                     const ntl_attribute *attribute)
+{
+    if (!ntl_check_attribute(attribute, context->error)) {
+        return NTL_INVALID;
+    }
+    if (!ntl_body_slot(context, entity)) {
+        return ntl_gone(context);
+    }
+    bool removes = attribute->kind == NTL_ATTRIBUTE_NONE;
+    shelf *own = shelf_of(context, entity);
+    size_t position;
+    record *old = search(own, attribute->name, strlen(attribute->name), &position);
+    if (!old) {
+        return removes ? NTL_OK : insert(context, entity, position, attribute);
+    }
+    if (removes) {
+        memmove(&own->records[position], &own->records[position + 1],
+                (--own->count - position) * sizeof(record *));
+    } else {
+        record *made = make_record(context, attribute);
+        if (!made) {
+            return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+        }
+        own->records[position] = made;
+    }
+    retire(context, old);
+    return NTL_OK;
+}
+
+void ntl_attributes_drop(ntl_context *context, ntl_entity entity)
+{
+    clear_shelf(context,
+                ntl_pages_at(&context->attributes->shelves, (uint32_t)entity, sizeof(shelf)));
+}
+
+void ntl_attributes_release(ntl_context *context)
+{
+    struct ntl_attributes *all = context->attributes;
+    if (!all) {
+        return;
+    }
+    for (size_t page = 0; page < all->shelves.capacity; page++) {
+        shelf *shelves = (shelf *)all->shelves.pages[page];
+        for (size_t i = 0; shelves && i < NTL_PAGE_RECORDS; i++) {
+            clear_shelf(context, &shelves[i]);
+        }
+    }
+    free_retired(context);
+    ntl_pages_release(&all->shelves, &context->allocator, sizeof(shelf));
+    ntl_release(&context->allocator, all, sizeof *all);
+    context->attributes = NULL;
+}
