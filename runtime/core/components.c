@@ -155,11 +155,12 @@ static ntl_status extend(ntl_context *context, ntl_entity entity, ntl_id id, uin
     return NTL_OK;
 }
 
-static ntl_status grow_into(ntl_context *context, ntl_entity entity, uint32_t number)
+/* The members from `first` on are new. */
+static ntl_status grow_into(ntl_context *context, ntl_entity entity, uint32_t number,
+                            uint32_t first)
 {
     ntl_slot *slot = slot_of(context, entity);
     const ntl_shape *shape = context->shapes.table[number];
-    uint32_t first = ntl_shape_of(context, slot)->member_count;
     for (uint32_t i = first; i < shape->member_count; i++) {
         if (!make_side(context, entity, shape->members[i].component)) {
             while (i-- > first) {
@@ -170,6 +171,16 @@ static ntl_status grow_into(ntl_context *context, ntl_entity entity, uint32_t nu
     }
     reshape(context, slot, number);
     return NTL_OK;
+}
+
+ntl_status ntl_components_assume(ntl_context *context, ntl_entity entity, uint32_t shape)
+{
+    const ntl_shape *assumed = context->shapes.table[shape];
+    uint32_t first = assumed->member_count;
+    while (first && assumed->members[first - 1].place == NTL_PLACE_SIDE) {
+        first--;
+    }
+    return grow_into(context, entity, shape, first);
 }
 
 ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
@@ -184,7 +195,7 @@ ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
         }
     }
     if (status == NTL_OK && after != before) {
-        status = grow_into(context, entity, after);
+        status = grow_into(context, entity, after, context->shapes.table[before]->member_count);
     }
     for (size_t i = 0; i < count && status == NTL_OK; i++) {
         const ntl_initializer *given = &initializers[i];

@@ -20,6 +20,10 @@ bool ntl_components_open(ntl_context *context);
 ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
                                 const ntl_initializer *initializers, size_t count);
 
+/* Gives an entity that has its prototype's shape another of that pool, with the added components at
+ * their defaults. Runs no handler. */
+ntl_status ntl_components_assume(ntl_context *context, ntl_entity entity, uint32_t shape);
+
 /* Runs Installed for the entity's components from the `first` in install order. */
 void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first);
 

@@ -9,7 +9,7 @@ enum {
 
 void *ntl_context_user(const ntl_context *context)
 {
-    return context->logger.user;
+    return context->user;
 }
 
 const ntl_schema *ntl_context_schema(const ntl_context *context)
@@ -24,13 +24,14 @@ double ntl_context_now(const ntl_context *context)
 
 void *ntl_context_globals(ntl_context *context)
 {
+    context->touched = true;
     return context->head.globals;
 }
 
 void ntl_context_print(ntl_context *context, const char *line, size_t length)
 {
     context->head.steps -= context->head.nesting ? PRINT_STEPS : 0;
-    context->print(context->logger.user, line ? line : "", line ? length : 0);
+    context->print(context->user, line ? line : "", line ? length : 0);
 }
 
 const char *ntl_context_error(const ntl_context *context)
@@ -80,6 +81,7 @@ void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
         return NULL;
     }
     size_t size = ntl_component_of(context, component)->type->size;
+    context->touched = true;
     return ntl_body_slot(context, entity) ? ntl_held_get(context, entity, component, size) : NULL;
 }
 
@@ -157,6 +159,7 @@ ntl_status ntl_context_emit(ntl_context *context, ntl_id message, const void *va
 {
     value = accept(context, message, value, size);
     if (value) {
+        context->touched = true;
         ntl_body_emit(context, message, value);
     }
     return value ? NTL_OK : NTL_INVALID;

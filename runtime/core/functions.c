@@ -31,6 +31,13 @@ void ntl_context_fail(ntl_context *context, const char *format, ...)
 ntl_status ntl_body_call(ntl_context *context, uint32_t function, const void *arguments,
                          void *result)
 {
+    return context->intercept ? context->intercept(context, function, arguments, result)
+                              : ntl_function_run(context, function, arguments, result);
+}
+
+ntl_status ntl_function_run(ntl_context *context, uint32_t function, const void *arguments,
+                            void *result)
+{
     const ntl_function *callee = &context->schema->functions[function];
     const ntl_type *type = callee->result;
     bool returns_text = type && type->kind == NTL_KIND_STRING;

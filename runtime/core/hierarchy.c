@@ -103,6 +103,7 @@ bool ntl_context_detach(ntl_context *context, ntl_entity entity)
         return false;
     }
     ntl_node *above = node_at(context, parent);
+    context->touched = true;
     leave(context, entity, above->brood);
     if (!above->brood->count) {
         give_brood(context, above->brood);
@@ -192,6 +193,7 @@ ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entit
         return ntl_refuse(context, NTL_INVALID,
                           "cannot attach an entity below itself: that would be a cycle");
     }
+    context->touched = true;
     if (!name) {
         return link_child(context, entity, parent);
     }
@@ -231,6 +233,21 @@ ntl_entity ntl_context_child(const ntl_context *context, ntl_entity entity, cons
     }
     uint32_t slot = ntl_names_find(context, (uint32_t)entity, name);
     return slot ? ntl_handle_of(context, slot) : 0;
+}
+
+const char *ntl_context_name(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_node *child = node_of(context, entity);
+    if (!child->parent) {
+        return NULL;
+    }
+    if (ntl_held_slot(context, entity)->state & NTL_SLOT_NAMED) {
+        return ntl_names_of(context, (uint32_t)entity);
+    }
+    const ntl_brood *siblings = node_at(context, child->parent)->brood;
+    uint32_t declared =
+        child->position < NTL_DECLARED_CHILDREN ? siblings->declared[child->position] : 0;
+    return declared ? declared_children(context, child->parent)[declared - 1].name : NULL;
 }
 
 ntl_entity ntl_context_parent(const ntl_context *context, ntl_entity entity)

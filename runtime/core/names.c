@@ -108,6 +108,11 @@ void ntl_names_give(ntl_context *context, uint32_t child, uint32_t parent, const
     context->head.slots[child].state |= NTL_SLOT_NAMED;
 }
 
+const char *ntl_names_of(const ntl_context *context, uint32_t child)
+{
+    return entry_of(&context->names, child)->name;
+}
+
 void ntl_names_drop(ntl_context *context, uint32_t child)
 {
     ntl_names *names = &context->names;

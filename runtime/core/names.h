@@ -23,7 +23,8 @@ void ntl_names_give(ntl_context *context, uint32_t child, uint32_t parent, const
 /* Zero if no child has it. */
 uint32_t ntl_names_find(const ntl_context *context, uint32_t parent, const char *name);
 
-/* For a child whose slot says that it has a name. */
+/* Both are for a child whose slot says that it has a name. */
+const char *ntl_names_of(const ntl_context *context, uint32_t child);
 void ntl_names_drop(ntl_context *context, uint32_t child);
 
 void ntl_names_release(ntl_context *context);

@@ -8,19 +8,6 @@ enum {
 /* So that sixty ticks of 1/60 reach a timer of one second, however their sum rounds. */
 static const double DUE_TOLERANCE = 1e-6;
 
-typedef struct ntl_pending {
-    ntl_waiter waiter;
-    struct ntl_pending *next_in_bucket;
-    ntl_timer id;
-    ntl_entity entity;
-    /* Timers only: the entity's list of them. */
-    struct ntl_pending **link_of_entity;
-    struct ntl_pending *next_of_entity;
-    ntl_id message;
-    uint32_t bytes;
-    uint64_t value[];
-} ntl_pending;
-
 bool ntl_posts_open(ntl_context *context)
 {
     ntl_posts *posts = &context->posts;
@@ -230,10 +217,16 @@ ntl_status ntl_body_delay(ntl_context *context, ntl_entity entity, ntl_id messag
     return status;
 }
 
+ntl_pending *ntl_posts_find(const ntl_context *context, ntl_timer id)
+{
+    return context->posts.count ? *find_link(&context->posts, id) : NULL;
+}
+
 bool ntl_context_unpost(ntl_context *context, ntl_timer timer)
 {
-    ntl_pending *pending = context->posts.count ? *find_link(&context->posts, timer) : NULL;
+    ntl_pending *pending = ntl_posts_find(context, timer);
     if (pending) {
+        context->touched = true;
         drop(context, pending);
     }
     return pending != NULL;

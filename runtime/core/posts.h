@@ -6,6 +6,19 @@
 
 #include <ntl/body.h>
 
+typedef struct ntl_pending {
+    ntl_waiter waiter;
+    struct ntl_pending *next_in_bucket;
+    ntl_timer id;
+    ntl_entity entity;
+    /* Timers only: the entity's list of them. */
+    struct ntl_pending **link_of_entity;
+    struct ntl_pending *next_of_entity;
+    ntl_id message;
+    uint32_t bytes;
+    uint64_t value[];
+} ntl_pending;
+
 typedef struct ntl_posts {
     ntl_link undelayed;
     ntl_link due;                 /* the timers that this tick has yet to fire */
@@ -14,20 +27,26 @@ typedef struct ntl_posts {
     size_t count;
     size_t bytes;
     int64_t serial;
-    double origin;    /* what a delay counts from: the clock, or the firing timer's due time */
-    ntl_slab *slabs;  /* by message */
-    ntl_pages timers; /* by slot, the entity's first timer */
+    int64_t host_count; /* no gateway has numbered more timers than this */
+    double origin;      /* what a delay counts from: the clock, or the firing timer's due time */
+    ntl_slab *slabs;    /* by message */
+    ntl_pages timers;   /* by slot, the entity's first timer */
     ntl_schedule schedule;
 } ntl_posts;
 
-/* The host numbers its own timers, from here up, so that it need not wait for an id. */
+/* The host numbers its own timers, from here up, so that it need not wait for an id. An id holds
+ * its gateway's number above a count. */
 #define NTL_FIRST_HOST_TIMER (INT64_C(1) << 62)
+#define NTL_TIMERS_PER_GATEWAY (INT64_C(1) << 44)
 
 bool ntl_posts_open(ntl_context *context);
 
 /* ntl_body_delay under an id that the host chose. */
 ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id message,
                               const void *value, double seconds, ntl_timer timer);
+
+/* NULL if it is not pending. */
+ntl_pending *ntl_posts_find(const ntl_context *context, ntl_timer id);
 
 /* Delivers the oldest post, of which there is one. */
 void ntl_posts_deliver_next(ntl_context *context);

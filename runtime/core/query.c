@@ -27,6 +27,7 @@ ntl_status ntl_query_begin(ntl_query *query, ntl_context *context, const ntl_id 
     }
     query->component_count = (uint32_t)count;
     query->pool = BEFORE_FIRST;
+    context->touched = true;
     query->visit = ntl_begin_visit(context);
     return NTL_OK;
 }

@@ -23,6 +23,20 @@ ntl_entity ntl_slots_unused(ntl_context *context)
     return first_handle(claim(context, 1));
 }
 
+size_t ntl_slots_claimed(const ntl_context *context)
+{
+    uint64_t count = 1 + atomic_load_explicit(&context->unused_slot, memory_order_relaxed);
+    return count < UINT32_MAX ? count : UINT32_MAX;
+}
+
+void ntl_slots_claim_up_to(ntl_context *context, size_t count)
+{
+    uint64_t last = atomic_load(&context->unused_slot);
+    while (last + 1 < count &&
+           !atomic_compare_exchange_weak(&context->unused_slot, &last, count - 1)) {
+    }
+}
+
 bool ntl_slots_reach(ntl_context *context, ntl_entity entity)
 {
     ntl_context_head *head = &context->head;

@@ -8,6 +8,9 @@ enum {
     NTL_FIRST_GENERATION = 1
 };
 
+/* The location of a slot that has used its last generation. */
+#define NTL_RETIRED UINT32_MAX
+
 /* Any thread. A handle whose slot was never used, or zero if none is left. */
 ntl_entity ntl_slots_unused(ntl_context *context);
 
@@ -34,14 +37,55 @@ static inline ntl_entity ntl_slots_take(ntl_context *context)
     return context->free_slot ? ntl_slots_take_free(context) : ntl_slots_take_fresh(context);
 }
 
-/* Makes a handle stale for good. A slot that has used its last generation is retired. */
+/* Frees a slot for the generations after `spent`, or retires it if none is left. */
+static inline void ntl_slots_free(ntl_context *context, uint32_t index, uint32_t spent)
+{
+    ntl_slot *slot = &context->head.slots[index];
+    if (NTL_UNLIKELY(spent == UINT32_MAX)) {
+        *slot = (ntl_slot){.location = NTL_RETIRED};
+    } else {
+        *slot = (ntl_slot){.generation = spent + 1, .location = context->free_slot};
+        context->free_slot = index;
+    }
+}
+
+/* Makes a handle stale for good. */
 static inline void ntl_slots_give(ntl_context *context, ntl_entity entity)
 {
-    ntl_slot *slot = &context->head.slots[(uint32_t)entity];
-    *slot = (ntl_slot){.generation = (uint32_t)(entity >> 32) + 1, .location = context->free_slot};
-    if (slot->generation) {
-        context->free_slot = (uint32_t)entity;
+    uint32_t index = (uint32_t)entity;
+    uint32_t spent = (uint32_t)(entity >> 32);
+    if (index < context->spent_count && context->spent[index] > spent) {
+        spent = context->spent[index];
     }
+    ntl_slots_free(context, index, spent);
+}
+
+/* How many slots, from slot zero, anyone may hold a handle to. */
+size_t ntl_slots_claimed(const ntl_context *context);
+
+/* Keeps the first `count` slots from ever being given out as unused. */
+void ntl_slots_claim_up_to(ntl_context *context, size_t count);
+
+/* The last generation that a handle to this slot may have, wherever it is by now. */
+static inline uint32_t ntl_slots_spent(const ntl_context *context, size_t index)
+{
+    ntl_slot slot = index < context->head.slot_count ? context->head.slots[index] : (ntl_slot){0};
+    uint32_t before_load = index < context->spent_count ? context->spent[index] : 0;
+    if (!slot.generation) {
+        return slot.location == NTL_RETIRED ? UINT32_MAX : NTL_FIRST_GENERATION;
+    }
+    return slot.generation > before_load ? slot.generation : before_load;
+}
+
+/* Whether the host may still spawn under a handle that it took. A load calls them all in. */
+static inline bool ntl_slots_is_lent(const ntl_context *context, ntl_entity entity)
+{
+    if ((uint32_t)entity >= context->head.slot_count) {
+        return true;
+    }
+    const ntl_slot *slot = &context->head.slots[(uint32_t)entity];
+    return !slot->state &&
+           (slot->generation ? slot->generation == entity >> 32 : slot->location != NTL_RETIRED);
 }
 
 #endif

@@ -40,7 +40,8 @@ bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc)
     const ntl_allocator *allocator = &context->allocator;
     context->schema = schema;
     context->allocator = ntl_choose_allocator(desc->allocator);
-    context->logger = (ntl_logger){desc->log, desc->user};
+    context->logger = ntl_logger_of(desc);
+    context->user = desc->user;
     context->print = desc->print ? desc->print : print_to_stdout;
     context->limits = with_defaults(desc->limits);
     context->route_count = schema->message_count + NTL_EXTRA_ROUTES;
@@ -54,29 +55,81 @@ bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc)
     }
 
     context->copies = ntl_allocate(allocator, copies_bytes(context));
-    context->pools = ntl_allocate_zeroed(allocator, schema->prototype_count * sizeof(ntl_pool));
-
     context->head.globals = ntl_allocate(allocator, schema->globals->size);
     if (context->head.globals) {
         memcpy(context->head.globals, schema->globals->defaults, schema->globals->size);
     }
-    return context->copies && context->pools && context->head.globals &&
-           ntl_components_open(context) && ntl_posts_open(context) && ntl_shapes_open(context);
+    return context->copies && context->head.globals && ntl_storage_open(context);
 }
 
-void ntl_state_release(ntl_context *context)
+bool ntl_storage_open(ntl_context *context)
 {
-    const ntl_allocator *allocator = &context->allocator;
-    ntl_report_repeats(context);
+    size_t pools_bytes = context->schema->prototype_count * sizeof(ntl_pool);
+    context->pools = ntl_allocate_zeroed(&context->allocator, pools_bytes);
+    return context->pools && ntl_components_open(context) && ntl_posts_open(context) &&
+           ntl_shapes_open(context);
+}
+
+void ntl_storage_release(ntl_context *context)
+{
     ntl_names_release(context);
     ntl_hierarchy_release(context);
     ntl_posts_release(context);
     ntl_components_release(context);
     ntl_shapes_release(context);
     ntl_pools_release(context);
+    NTL_RELEASE_ARRAY(&context->allocator, context->head.slots, context->slot_capacity);
+    NTL_RELEASE_ARRAY(&context->allocator, context->spent, context->spent_count);
+}
+
+static void exchange(void *first, void *second, size_t size)
+{
+    for (unsigned char *a = first, *b = second, *end = a + size; a < end; a++, b++) {
+        unsigned char held = *a;
+        *a = *b;
+        *b = held;
+    }
+}
+
+void ntl_storage_exchange(ntl_context *context, ntl_context *other)
+{
+#define PLACE(member)                                                   \
+    {                                                                   \
+        offsetof(ntl_context, member), sizeof((ntl_context *)0)->member \
+    }
+    /* NOLINTBEGIN(bugprone-sizeof-expression): some of the members are pointers. */
+    static const size_t storage[][2] = {
+        PLACE(head.slots),      PLACE(head.slot_count),
+        PLACE(head.places),     PLACE(head.families),
+        PLACE(head.chunks),     PLACE(head.nodes),
+        PLACE(head.now),        PLACE(counters.entities),
+        PLACE(counters.timers), PLACE(counters.ticks),
+        PLACE(random),          PLACE(slot_capacity),
+        PLACE(free_slot),       PLACE(fresh_slot),
+        PLACE(fresh_slot_end),  PLACE(spent),
+        PLACE(spent_count),     PLACE(pools),
+        PLACE(chunk_count),     PLACE(chunk_capacity),
+        PLACE(marks),           PLACE(mark_count),
+        PLACE(mark_capacity),   PLACE(side_pools),
+        PLACE(removed_sides),   PLACE(hierarchy),
+        PLACE(names),           PLACE(attributes),
+        PLACE(shapes),          PLACE(posts),
+    };
+    /* NOLINTEND(bugprone-sizeof-expression) */
+#undef PLACE
+    for (size_t i = 0; i < sizeof storage / sizeof *storage; i++) {
+        exchange((char *)context + storage[i][0], (char *)other + storage[i][0], storage[i][1]);
+    }
+    context->epoch++;
+}
+
+void ntl_state_release(ntl_context *context)
+{
+    const ntl_allocator *allocator = &context->allocator;
+    ntl_report_repeats(context);
+    ntl_storage_release(context);
     NTL_RELEASE_ARRAY(allocator, context->snapshots, context->snapshot_capacity);
     NTL_RELEASE_ARRAY(allocator, context->doomed, context->doomed_capacity);
-    NTL_RELEASE_ARRAY(allocator, context->head.slots, context->slot_capacity);
     ntl_release(allocator, context->head.globals, context->schema->globals->size);
     ntl_release(allocator, context->copies, copies_bytes(context));
 }

@@ -65,6 +65,10 @@ struct ntl_context {
     uint32_t free_slot;
     uint32_t fresh_slot; /* the worker's own run of slots that were never used */
     uint32_t fresh_slot_end;
+    /* By slot, the last generation that was given out before a load took the slot back to an
+     * earlier one. None unless a load did. */
+    uint32_t *spent;
+    size_t spent_count;
 
     ntl_pool *pools; /* by prototype */
     size_t chunk_count;
@@ -89,6 +93,10 @@ struct ntl_context {
     unsigned char *copies; /* a message for each level of nesting */
     size_t copy_size;
     struct ntl_function_call *function_call;
+    /* Stands between Lua and the `.function`s while a replay is recorded or played. */
+    ntl_status (*intercept)(ntl_context *context, uint32_t function, const void *arguments,
+                            void *result);
+    void *interceptor;
     ntl_entity *snapshots; /* of the children that compiled loops are visiting */
     size_t snapshot_count;
     size_t snapshot_capacity;
@@ -96,11 +104,13 @@ struct ntl_context {
     /* Runs delivery->step->handler in the Lua VM. */
     ntl_handler_function *run_script;
     struct ntl_script *script;
+    struct ntl_revision *revision; /* NULL until a reload */
     ntl_outlet outlet;
     struct ntl_trace *trace; /* NULL unless deliveries are being traced */
 
     ntl_allocator allocator;
     ntl_logger logger;
+    void *user;
     void (*print)(void *user, const char *line, size_t length);
     ntl_repeats repeats;
     char error[NTL_ERROR_BYTES];
@@ -113,9 +123,27 @@ struct ntl_context {
     ntl_posts posts;
 };
 
+static inline ntl_logger ntl_logger_of(const ntl_world_desc *desc)
+{
+    return (ntl_logger){desc->log, desc->log_user ? desc->log_user : desc->user};
+}
+
 /* Fills in a zeroed context from a valid descriptor. Release it whether or not this succeeds. */
 bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc);
 void ntl_state_release(ntl_context *context);
+
+/* A context's storage is its entities and all that belongs to them: what a load replaces. These
+ * open zeroed storage and release it, whether or not it opened. */
+bool ntl_storage_open(ntl_context *context);
+void ntl_storage_release(ntl_context *context);
+
+/* Only between deliveries. Storage points into the context that opened it, so in any other it can
+ * only wait. */
+void ntl_storage_exchange(ntl_context *context, ntl_context *other);
+
+/* ntl_body_call, past the interceptor. */
+ntl_status ntl_function_run(ntl_context *context, uint32_t function, const void *arguments,
+                            void *result);
 
 static inline ntl_shape *ntl_shape_of(const ntl_context *context, const ntl_slot *slot)
 {

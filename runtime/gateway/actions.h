@@ -20,6 +20,7 @@ typedef enum ntl_action_kind {
     NTL_ACTION_SET_GLOBAL, /* payload: the field; id: its index */
     NTL_ACTION_TICK,       /* payload: the seconds */
     NTL_ACTION_RUN,        /* payload: ntl_run_payload */
+    NTL_ACTION_ASK,        /* the same, but the runtime's own, which no replay records */
     NTL_ACTION_PADDING     /* fills the end of the ring */
 } ntl_action_kind;
 

@@ -18,6 +18,10 @@ static void spawn(ntl_gateway *gateway, const ntl_action *action,
                   const ntl_initializer *initializers, size_t count)
 {
     ntl_context *context = &gateway->world->context;
+    /* Another thread's load came between the call and now, and would have removed the entity. */
+    if (!ntl_slots_is_lent(context, action->target)) {
+        return;
+    }
     gateway->handles_wanted += action->target >> 32 == NTL_FIRST_GENERATION;
     complain(context, "ntl_spawn", action->target,
              ntl_spawn_as(context, action->target, action->id, initializers, count));
@@ -40,6 +44,13 @@ static ntl_status set(ntl_context *context, ntl_entity entity, const ntl_values_
 
 static void delay(ntl_context *context, const ntl_action *action, const ntl_delay_payload *payload)
 {
+    int64_t count = payload->timer % NTL_TIMERS_PER_GATEWAY + 1;
+    context->posts.host_count =
+        count > context->posts.host_count ? count : context->posts.host_count;
+    /* Likewise, if a timer of the save has this id. */
+    if (ntl_posts_find(context, payload->timer)) {
+        return;
+    }
     ntl_status status = ntl_posts_delay_as(context, action->target, action->id, payload->value,
                                            payload->seconds, payload->timer);
     complain(context, "ntl_delay", action->target, status == NTL_GONE ? NTL_OK : status);
@@ -53,7 +64,9 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
     ntl_status status;
     bool added;
     switch ((ntl_action_kind)action->kind) {
-
+    case NTL_ACTION_SEND:
+        ntl_body_send(context, entity, action->id, payload);
+        break;
     case NTL_ACTION_BROADCAST:
         ntl_body_broadcast(context, action->target, action->id, payload);
         break;
@@ -102,12 +115,12 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
         ntl_advance(context, *(const double *)payload);
         ntl_frames_publish(&gateway->world->frames, context);
         break;
-    case NTL_ACTION_RUN: {
+    case NTL_ACTION_RUN:
+    case NTL_ACTION_ASK: {
         const ntl_run_payload *run = payload;
         run->function(context, run->data);
         break;
     }
-    case NTL_ACTION_SEND: /* the commonest, which the queue delivers itself */
     case NTL_ACTION_PADDING:
         break;
     }

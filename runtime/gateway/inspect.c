@@ -23,7 +23,7 @@ static ntl_status ask(ntl_gateway *gateway, const char *call, ntl_host_function 
         ntl_log(&gateway->world->context.logger, NTL_LOG_ERROR, "%s: the result is NULL", call);
         return NTL_INVALID;
     }
-    status = ntl_call(gateway, answer, asked);
+    status = ntl_ask(gateway, call, answer, asked);
     return status == NTL_OK ? asked->status : status;
 }
 
@@ -146,11 +146,27 @@ static void answer_counters(ntl_context *context, void *data)
     ntl_counters *counters = ((question *)data)->answer;
     *counters = context->counters;
     counters->lua_bytes = ntl_script_bytes(context);
+    for (uint32_t i = 0; i < context->schema->prototype_count; i++) {
+        const ntl_pool *pool = &context->pools[i];
+        counters->pools += pool->count != 0;
+        counters->pool_bytes += (pool->capacity >> pool->row_bits) * pool->chunk_bytes;
+    }
+    counters->gateway_peak = ntl_world_of(context)->peak_units * NTL_ACTION_UNIT;
 }
 
 ntl_status ntl_read_counters(ntl_gateway *gateway, ntl_counters *counters)
 {
-    return ask(gateway, __func__, answer_counters, &(question){.answer = counters, .capacity = 1});
+    ntl_status status = ntl_admit(gateway, __func__);
+    if (status != NTL_OK) {
+        return status;
+    }
+    uint64_t units = gateway->written - atomic_load(&gateway->done);
+    status =
+        ask(gateway, __func__, answer_counters, &(question){.answer = counters, .capacity = 1});
+    if (status == NTL_OK) {
+        counters->gateway_bytes = units * NTL_ACTION_UNIT;
+    }
+    return status;
 }
 
 static bool admit_main(ntl_gateway *gateway, const char *call)

@@ -117,7 +117,12 @@ void *ntl_queue_begin_slowly(ntl_gateway *gateway, ntl_action action, size_t pay
 ntl_entity ntl_queue_take_handle(ntl_gateway *gateway)
 {
     uint64_t taken = atomic_load_explicit(&gateway->handles_taken, memory_order_relaxed);
-    if (taken == gateway->handles_known) {
+    uint64_t recalled = atomic_load_explicit(&gateway->handles_recalled, memory_order_acquire);
+    if (taken < recalled) {
+        taken = recalled;
+        atomic_store_explicit(&gateway->handles_taken, taken, memory_order_release);
+    }
+    if (taken >= gateway->handles_known) {
         gateway->handles_known =
             atomic_load_explicit(&gateway->handles_given, memory_order_acquire);
     }
@@ -127,6 +132,14 @@ ntl_entity ntl_queue_take_handle(ntl_gateway *gateway)
     ntl_entity entity = gateway->handles[taken & (gateway->capacity - 1)];
     atomic_store_explicit(&gateway->handles_taken, taken + 1, memory_order_release);
     return entity;
+}
+
+void ntl_world_recall(ntl_world *world)
+{
+    atomic_store(&world->timer_floor, world->context.posts.host_count);
+    for (ntl_gateway *gateway = world->gateway; gateway; gateway = atomic_load(&gateway->next)) {
+        atomic_store(&gateway->handles_recalled, atomic_load(&gateway->handles_given));
+    }
 }
 
 /* Keeps as many used slots in stock as the host has ever needed unused ones, so that a game that
@@ -154,6 +167,8 @@ uint64_t ntl_queue_serve(ntl_gateway *gateway)
     if (start == end) {
         return 0;
     }
+    world->peak_units = end - start > world->peak_units ? end - start : world->peak_units;
+    ntl_witness *witness = world->witness;
     /* A part at a time, so that a full ring soon has room and other gateways get their turn. */
     end = end - start > mask / 4 ? start + mask / 4 : end;
     uint64_t position = start;
@@ -162,7 +177,9 @@ uint64_t ntl_queue_serve(ntl_gateway *gateway)
         position += action->units;
         ntl_action_begin(context);
         void *payload = NTL_UNLIKELY(action->oversize) ? (void *)gateway->spill : action + 1;
-        if (action->kind == NTL_ACTION_SEND) {
+        if (NTL_UNLIKELY(witness != NULL)) {
+            witness->execute(witness, gateway, action, payload);
+        } else if (action->kind == NTL_ACTION_SEND) {
             ntl_deliver(context, action->target, action->id, payload);
         } else {
             ntl_execute(gateway, action, payload);

@@ -22,7 +22,8 @@ struct ntl_gateway {
     bool threaded;
     uint32_t number;
     _Atomic(ntl_gateway *) next;
-    unsigned char *spill; /* the payload of the one oversize action in the queue */
+    _Atomic uint64_t handles_recalled; /* the spare handles before this one are void */
+    unsigned char *spill;              /* the payload of the one oversize action in the queue */
     char apart_from_host[NTL_CACHE_LINE];
 
     uint64_t written;
@@ -93,6 +94,15 @@ ntl_entity ntl_queue_take_handle(ntl_gateway *gateway);
 
 /* The worker. Runs some of the waiting actions, and returns how many units they filled. */
 uint64_t ntl_queue_serve(ntl_gateway *gateway);
+
+/* The host. ntl_call for the runtime's own purposes: a replay does not record it. */
+ntl_status ntl_ask(ntl_gateway *gateway, const char *call, ntl_host_function *function, void *data);
+
+/* The host. The same for a function that may fail, and then leaves its reason in the context: the
+ * call is refused with it. */
+typedef ntl_status ntl_errand_function(ntl_context *context, void *data);
+ntl_status ntl_errand(ntl_gateway *gateway, const char *call, ntl_errand_function *function,
+                      void *data);
 
 /* The host. Refuses a call from inside the world, where waiting would never end. */
 NTL_COLD ntl_status ntl_refuse_thread(const ntl_world *world, const char *call);

@@ -4,9 +4,7 @@
 
 #include <stdio.h>
 
-/* A host timer's id holds its gateway's number above this many bits of count. */
 enum {
-    TIMER_COUNT_BITS = 44,
     PLACE_BYTES = 256
 };
 
@@ -107,8 +105,10 @@ ntl_timer ntl_delay(ntl_gateway *gateway, ntl_entity entity, ntl_id message, con
         ntl_refuse_call(gateway, __func__, NTL_NO_MEMORY);
         return 0;
     }
-    ntl_timer timer = NTL_FIRST_HOST_TIMER + ((int64_t)gateway->number << TIMER_COUNT_BITS) +
-                      gateway->timer_count++;
+    int64_t floor = atomic_load_explicit(&gateway->world->timer_floor, memory_order_relaxed);
+    gateway->timer_count = gateway->timer_count > floor ? gateway->timer_count : floor;
+    ntl_timer timer =
+        NTL_FIRST_HOST_TIMER + gateway->number * NTL_TIMERS_PER_GATEWAY + gateway->timer_count++;
     payload->seconds = seconds;
     payload->timer = timer;
     memcpy(payload->value, ntl_message_or_default(gateway->schema, message, value), size);
@@ -315,7 +315,7 @@ ntl_status ntl_tick(ntl_gateway *gateway, double seconds)
 }
 
 /* Runs `function` on a copy of `size` bytes of `copied`, or else on `shared`. */
-static ntl_status submit_function(ntl_gateway *gateway, const char *call,
+static ntl_status submit_function(ntl_gateway *gateway, const char *call, ntl_action_kind kind,
                                   ntl_host_function *function, const void *copied, size_t size,
                                   void *shared)
 {
@@ -327,7 +327,7 @@ static ntl_status submit_function(ntl_gateway *gateway, const char *call,
         return reject(gateway, call, "the function or its data is NULL");
     }
     ntl_run_payload *payload =
-        ntl_queue_begin(gateway, (ntl_action){.kind = NTL_ACTION_RUN}, sizeof *payload + size);
+        ntl_queue_begin(gateway, (ntl_action){.kind = (uint8_t)kind}, sizeof *payload + size);
     if (!payload) {
         return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
     }
@@ -338,13 +338,43 @@ static ntl_status submit_function(ntl_gateway *gateway, const char *call,
 
 ntl_status ntl_run(ntl_gateway *gateway, ntl_host_function *function, const void *data, size_t size)
 {
-    return submit_function(gateway, __func__, function, data, size, NULL);
+    return submit_function(gateway, __func__, NTL_ACTION_RUN, function, data, size, NULL);
 }
 
 ntl_status ntl_call(ntl_gateway *gateway, ntl_host_function *function, void *data)
 {
-    ntl_status status = submit_function(gateway, __func__, function, NULL, 0, data);
+    ntl_status status = submit_function(gateway, __func__, NTL_ACTION_RUN, function, NULL, 0, data);
     return status == NTL_OK ? ntl_flush(gateway) : status;
+}
+
+ntl_status ntl_ask(ntl_gateway *gateway, const char *call, ntl_host_function *function, void *data)
+{
+    ntl_status status = submit_function(gateway, call, NTL_ACTION_ASK, function, NULL, 0, data);
+    return status == NTL_OK ? ntl_flush(gateway) : status;
+}
+
+typedef struct errand {
+    ntl_errand_function *function;
+    void *data;
+    char *error;
+    ntl_status status;
+} errand;
+
+static void run_errand(ntl_context *context, void *data)
+{
+    errand *own = data;
+    own->status = own->function(context, own->data);
+    if (own->status != NTL_OK) {
+        memcpy(own->error, context->error, NTL_ERROR_BYTES);
+    }
+}
+
+ntl_status ntl_errand(ntl_gateway *gateway, const char *call, ntl_errand_function *function,
+                      void *data)
+{
+    errand own = {function, data, gateway ? gateway->error : NULL, NTL_OK};
+    ntl_status status = ntl_ask(gateway, call, run_errand, &own);
+    return own.status == NTL_OK ? status : ntl_refuse_as_noted(gateway, call, own.status);
 }
 
 ntl_status ntl_flush(ntl_gateway *gateway)

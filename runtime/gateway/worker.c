@@ -96,6 +96,9 @@ void ntl_worker_wake(ntl_world *world)
 
 static void shut_down(ntl_world *world)
 {
+    if (world->witness) {
+        world->witness->leave(world->witness);
+    }
     ntl_shut_down(&world->context);
     ntl_extensions_close(world);
 }

@@ -81,7 +81,7 @@ static bool start(ntl_world *world)
 
 ntl_world *ntl_world_create(const ntl_world_desc *desc)
 {
-    ntl_logger logger = desc ? (ntl_logger){desc->log, desc->user} : (ntl_logger){0};
+    ntl_logger logger = desc ? ntl_logger_of(desc) : (ntl_logger){0};
     if (!check_desc(desc, &logger)) {
         return NULL;
     }

@@ -7,11 +7,19 @@
 #include "gateway/frames.h"
 #include "gateway/platform.h"
 
+/* Runs every action in the gateway's place, for as long as it is set. */
+typedef struct ntl_witness {
+    void (*execute)(struct ntl_witness *witness, ntl_gateway *gateway, const ntl_action *action,
+                    void *payload);
+    void (*leave)(struct ntl_witness *witness); /* at the world's end */
+} ntl_witness;
+
 struct ntl_world {
     /* Read in every call of the host, and hardly ever written. */
     _Atomic uintptr_t runner; /* the thread that is running actions, or zero */
     _Atomic bool unattended;  /* the worker sleeps, or there is none */
     _Atomic bool stopping;
+    _Atomic int64_t timer_floor; /* gateways count their timers from here: a load raises it */
     bool threaded;
     ntl_gateway *gateway; /* the main one, and the head of a list that only grows */
     char apart[NTL_CACHE_LINE];
@@ -20,6 +28,8 @@ struct ntl_world {
     ntl_events events;
     ntl_frames frames;
     struct ntl_extension_state *extensions; /* the newest */
+    ntl_witness *witness;                   /* changes only in an action that its host waits for */
+    uint64_t peak_units;
 
     ntl_thread worker;
     ntl_monitor work;     /* the worker sleeps here; an inline world runs under its lock */
@@ -30,6 +40,10 @@ static inline ntl_world *ntl_world_of(ntl_context *context)
 {
     return (ntl_world *)((char *)context - offsetof(ntl_world, context));
 }
+
+/* The worker, after a load. Keeps the gateways from handing out a handle or a timer id that the
+ * loaded world may have in use. */
+void ntl_world_recall(ntl_world *world);
 
 /* The worker, once every entity is gone. */
 void ntl_extensions_close(ntl_world *world);

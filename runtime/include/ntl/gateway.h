@@ -125,7 +125,11 @@ typedef struct ntl_counters {
     uint64_t faults;           /* repeats too */
     uint64_t lost_events;      /* past limits.event_bytes */
     uint64_t lua_bytes;        /* now */
-    uint64_t reserved[9];
+    uint64_t pools;            /* prototypes that have an entity now */
+    uint64_t pool_bytes;       /* that all pools hold, in use or not */
+    uint64_t gateway_bytes;    /* of actions that were waiting in this gateway at the call */
+    uint64_t gateway_peak;     /* the most bytes that the worker has found waiting in any */
+    uint64_t reserved[13];
 } ntl_counters;
 
 /* Waits. */

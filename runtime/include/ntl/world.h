@@ -69,8 +69,9 @@ typedef struct ntl_world_desc {
     void (*print)(void *user, const char *line, size_t length);
     void *user; /* for log, print and ntl_context_user */
     ntl_limits limits;
+    void *log_user; /* for log, in place of `user` */
     /* Room for later releases, so that the size never changes. Must be zero. */
-    uint64_t reserved[16];
+    uint64_t reserved[15];
 } ntl_world_desc;
 
 /* Any thread. Copies `desc`, runs the schema's libraries and starts the worker. Returns NULL, and
