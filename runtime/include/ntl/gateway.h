@@ -129,7 +129,7 @@ typedef struct ntl_counters {
     uint64_t pool_bytes;       /* that all pools hold, in use or not */
     uint64_t gateway_bytes;    /* of actions that were waiting in this gateway at the call */
     uint64_t gateway_peak;     /* the most bytes that the worker has found waiting in any */
-    uint64_t reserved[13];
+    uint64_t reserved[5];
 } ntl_counters;
 
 /* Waits. */
