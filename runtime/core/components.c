@@ -69,8 +69,19 @@ static bool is_leaving(const ntl_context *context, ntl_entity entity, ntl_id com
     return false;
 }
 
+static bool *waiting_mark(const ntl_newcomers *newcomers, ntl_entity entity)
+{
+    return ntl_pages_at(&newcomers->waiting, (uint32_t)entity, sizeof(bool));
+}
+
 static bool is_installed(const ntl_context *context, ntl_entity entity, ntl_id component)
 {
+    const ntl_newcomers *newcomers = context->newcomers;
+    if (newcomers && ntl_pages_has(&newcomers->waiting, (uint32_t)entity) &&
+        *waiting_mark(newcomers, entity) &&
+        ntl_has_had_since(context, entity, component, newcomers->since)) {
+        return false;
+    }
     for (const ntl_passage *passage = context->passage; passage; passage = passage->outer) {
         if (passage->entity != entity || !passage->shape ||
             !ntl_has_had_since(context, entity, component, passage->began)) {
@@ -216,9 +227,10 @@ static ntl_passage begin_passage(const ntl_context *context, ntl_entity entity)
                          .began = context->head.changes};
 }
 
-void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first)
+static inline void install(ntl_context *context, ntl_entity entity, uint32_t first, uint64_t since)
 {
     ntl_passage passage = begin_passage(context, entity);
+    passage.began = since;
     passage.installed = first;
     context->passage = &passage;
     while (passage.installed < passage.shape->member_count) {
@@ -229,6 +241,17 @@ void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t fi
         }
     }
     context->passage = passage.outer;
+}
+
+void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first)
+{
+    install(context, entity, first, context->head.changes);
+}
+
+void ntl_components_install_newcomer(ntl_context *context, ntl_entity entity)
+{
+    *waiting_mark(context->newcomers, entity) = false;
+    install(context, entity, 0, context->newcomers->since);
 }
 
 void ntl_components_uninstall(ntl_context *context, ntl_entity entity)

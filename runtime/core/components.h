@@ -13,6 +13,13 @@ typedef struct ntl_side_pool {
     bool hears_installed; /* the component has a handler for it */
 } ntl_side_pool;
 
+/* Entities that were made together and whose Installed handlers have yet to run. What they lose
+ * meanwhile goes without an Uninstalled, and what they gain is installed at once. */
+typedef struct ntl_newcomers {
+    ntl_pages waiting; /* a bool for each slot */
+    uint64_t since;    /* the context's `changes` when the last of them was complete */
+} ntl_newcomers;
+
 bool ntl_components_open(ntl_context *context);
 
 /* Gives the entity the named components that it lacks and sets the given fields, without running
@@ -26,6 +33,9 @@ ntl_status ntl_components_assume(ntl_context *context, ntl_entity entity, uint32
 
 /* Runs Installed for the entity's components from the `first` in install order. */
 void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first);
+
+/* Ends a newcomer's wait, and runs Installed for the components that it was made with. */
+void ntl_components_install_newcomer(ntl_context *context, ntl_entity entity);
 
 /* Runs Uninstalled for all of the entity's components, last first. They stay readable. */
 void ntl_components_uninstall(ntl_context *context, ntl_entity entity);

@@ -1,5 +1,6 @@
 #include "core/state.h"
 
+#include "core/attributes.h"
 #include "core/components.h"
 
 #include <stdio.h>
@@ -72,6 +73,7 @@ bool ntl_storage_open(ntl_context *context)
 
 void ntl_storage_release(ntl_context *context)
 {
+    ntl_attributes_release(context);
     ntl_names_release(context);
     ntl_hierarchy_release(context);
     ntl_posts_release(context);

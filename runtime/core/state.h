@@ -83,6 +83,7 @@ struct ntl_context {
     size_t doomed_count;
     size_t doomed_capacity;
     struct ntl_passage *passage;
+    struct ntl_newcomers *newcomers; /* NULL unless a tree is being spawned */
 
     struct ntl_side_pool *side_pools; /* by component */
     struct ntl_side *removed_sides;

@@ -1,4 +1,4 @@
-#include "gateway/world.h"
+#include "gateway/queue.h"
 
 typedef struct ntl_extension_state {
     struct ntl_extension_state *older;
@@ -36,6 +36,20 @@ void *ntl_context_extension(ntl_context *context, const ntl_extension *extension
     own->extension = extension;
     world->extensions = own;
     return own->state;
+}
+
+void ntl_gateway_log(ntl_gateway *gateway, ntl_log_level level, const char *line)
+{
+    if (gateway && line) {
+        ntl_log(&gateway->world->context.logger, level, "%s", line);
+    }
+}
+
+ntl_status ntl_gateway_fail(ntl_gateway *gateway, ntl_status status, const char *reason)
+{
+    return gateway && reason && reason != gateway->error
+               ? ntl_note(gateway->error, status, "%s", reason)
+               : status;
 }
 
 void ntl_extensions_close(ntl_world *world)

@@ -34,6 +34,27 @@ void ntl_buffer_free(ntl_buffer *buffer)
     }
 }
 
+ntl_buffer ntl_gateway_buffer(const ntl_gateway *gateway)
+{
+    return gateway ? (ntl_buffer){.allocator = gateway->world->context.allocator} : (ntl_buffer){0};
+}
+
+void *ntl_buffer_extend(ntl_buffer *buffer, size_t size)
+{
+    if (!buffer || size >= SIZE_MAX - buffer->size) {
+        return NULL;
+    }
+    size_t needed = buffer->size + size + 1;
+    buffer->allocator = ntl_choose_allocator(buffer->allocator);
+    if (needed > buffer->capacity &&
+        !ntl_grow(&buffer->allocator, &buffer->data, &buffer->capacity, needed, 1)) {
+        return NULL;
+    }
+    void *added = memset((char *)buffer->data + buffer->size, 0, size + 1);
+    buffer->size += size;
+    return added;
+}
+
 /* Reads to the end, since a pipe has no size and a file may grow meanwhile. */
 static ntl_status read_all(int file, const char *path, size_t most_bytes, ntl_buffer *buffer,
                            char *error)

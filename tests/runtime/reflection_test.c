@@ -122,8 +122,8 @@ static void every_status_has_a_text(void **state)
 {
     (void)state;
     assert_string_equal(ntl_status_text(NTL_GONE), "the entity is gone");
-    assert_string_equal(ntl_status_text((ntl_status)(NTL_FAILED + 1)), "unknown status");
-    for (int status = NTL_OK; status <= NTL_FAILED; status++) {
+    assert_string_equal(ntl_status_text((ntl_status)(NTL_DIVERGED + 1)), "unknown status");
+    for (int status = NTL_OK; status <= NTL_DIVERGED; status++) {
         assert_string_not_equal(ntl_status_text((ntl_status)status), "unknown status");
     }
 }

@@ -95,6 +95,9 @@ NTL_API ntl_status ntl_body_child(ntl_context *context, ntl_entity entity, ntl_t
 NTL_API ntl_status ntl_body_attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
                                    ntl_text name);
 
+/* e:attribute(name). A string stays as it is until the outermost delivery ends. */
+NTL_API ntl_value ntl_body_attribute(const ntl_context *context, ntl_entity entity, ntl_text name);
+
 /* An entity's children as they were when a loop over them began. A loop that is left by a jump
  * need not end its snapshot: the end of the outermost delivery does. */
 typedef struct ntl_snapshot {

@@ -4,7 +4,7 @@
 #ifndef NTL_EXTENSION_H
 #define NTL_EXTENSION_H
 
-#include <ntl/types.h>
+#include <ntl/world.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -24,6 +24,11 @@ typedef struct ntl_extension {
  * belongs to the world, never moves, and is aligned for any type. NULL if memory runs out or `open`
  * fails; ntl_context_error says which. */
 NTL_API void *ntl_context_extension(ntl_context *context, const ntl_extension *extension);
+
+/* The gateway's thread, for a library whose calls report as the runtime's do. The first logs a
+ * line. The second sets what ntl_gateway_error says, cut to 1,023 bytes, and returns `status`. */
+NTL_API void ntl_gateway_log(ntl_gateway *gateway, ntl_log_level level, const char *line);
+NTL_API ntl_status ntl_gateway_fail(ntl_gateway *gateway, ntl_status status, const char *reason);
 
 #ifdef __cplusplus
 }

@@ -24,6 +24,13 @@ typedef struct ntl_buffer {
 /* Any thread. Frees the bytes and leaves the buffer empty. NULL is ignored. */
 NTL_API void ntl_buffer_free(ntl_buffer *buffer);
 
+/* An empty buffer that will grow with the world's allocator. */
+NTL_API ntl_buffer ntl_gateway_buffer(const ntl_gateway *gateway);
+
+/* Any thread. Appends `size` zero bytes, with one more after the end, and returns the first; the
+ * data may move. Returns NULL, and leaves the buffer as it was, if memory runs out. */
+NTL_API void *ntl_buffer_extend(ntl_buffer *buffer, size_t size);
+
 /* Reads a file into a new buffer, with a zero byte after its end. Fails with NTL_FILE_ERROR,
  * NTL_NO_MEMORY, or NTL_LIMIT past `most_bytes`, and then leaves the buffer empty. */
 NTL_API ntl_status ntl_read_file(ntl_gateway *gateway, const char *path, size_t most_bytes,
