@@ -1,0 +1,45 @@
+/* Turns what touches in a step into ContactBegan and ContactEnded.
+ *
+ * A contact is between two entities, not two of Box2D's shapes, and is compared with the step
+ * before. So a body can be made anew, or touch with both of its shapes, and nobody hears of it. */
+#ifndef NTL_PHYSICS_CONTACTS_H
+#define NTL_PHYSICS_CONTACTS_H
+
+#include "engine.h"
+
+struct ntl_space;
+
+typedef struct ntl_contact {
+    /* The older body first. */
+    uint64_t serials[2];
+    ntl_entity entities[2];
+    ntl_vec2 point;
+    ntl_vec2 normal; /* from the first to the second */
+    float speed;
+    size_t arrival;
+    bool sensed;
+    bool fresh;   /* ContactBegan is due */
+    bool open;    /* ContactBegan has been sent, and ContactEnded has not */
+    bool lasting; /* it held at the end of the latest step */
+} ntl_contact;
+
+/* Between steps these are the open contacts, in the order of their serials. */
+typedef struct ntl_contacts {
+    ntl_contact *items;
+    size_t count, capacity;
+    size_t known; /* how many there were before the step */
+    bool overflowed;
+} ntl_contacts;
+
+/* Comes before a step. */
+void ntl_contacts_prepare(ntl_contacts *contacts);
+
+/* The step's callback, whose user is the contacts. */
+void ntl_contacts_note(void *user, const ntl_touch *touch);
+
+/* Comes after the step, and runs the game's handlers. False if they ran away. */
+bool ntl_contacts_deliver(ntl_context *context, struct ntl_space *space);
+
+void ntl_contacts_free(ntl_contacts *contacts);
+
+#endif

@@ -1,0 +1,36 @@
+/* From an entity's components to what the engine takes. */
+#ifndef NTL_PHYSICS_FORM_H
+#define NTL_PHYSICS_FORM_H
+
+#include "definitions.h"
+#include "engine.h"
+
+/* An entity's components, until the running handler returns. The shapes may be NULL. */
+typedef struct ntl_body_fields {
+    Std_Transform *transform;
+    Std_RigidBody *body;
+    const Std_BoxShape *box;
+    const Std_CircleShape *circle;
+    bool sensor;
+    ntl_families families;
+} ntl_body_fields;
+
+/* False if the entity is not alive, or has no body. */
+bool ntl_body_fields_get(ntl_context *context, const ntl_physics_ids *ids, ntl_entity entity,
+                         ntl_body_fields *fields);
+
+/* These return false, and say why in `fault`, if the engine cannot take a field. The first checks
+ * only what the form is made of. */
+bool ntl_form_check(const ntl_body_fields *fields, float units_per_meter, Std_PhysicsFault *fault);
+bool ntl_body_fields_check(const ntl_body_fields *fields, float units_per_meter,
+                           Std_PhysicsFault *fault);
+
+/* Leaves out the center and the inertia, which ntl_form_weigh adds. */
+ntl_form ntl_form_of(const ntl_body_fields *fields);
+void ntl_form_weigh(ntl_form *form);
+bool ntl_form_equal(const ntl_form *a, const ntl_form *b);
+
+ntl_motion ntl_motion_of(const ntl_body_fields *fields);
+ntl_drive ntl_drive_of(const Std_RigidBody *body);
+
+#endif

@@ -1,0 +1,194 @@
+#include "space.h"
+
+#include "settings.h"
+
+#include <ntl/extension.h>
+
+#include <stdlib.h>
+
+static ntl_status open_space(ntl_context *context, void *state)
+{
+    ntl_space *space = state;
+    space->mismatch = ntl_physics_find_all(ntl_context_schema(context), &space->ids);
+    space->settings = Std_PhysicsWorld_default;
+    return NTL_OK;
+}
+
+static void close_space(ntl_context *context, void *state)
+{
+    (void)context;
+    ntl_space *space = state;
+    while (space->oldest) {
+        ntl_space_uninstall(space, space->oldest->solid.entity);
+    }
+    ntl_space_close_engine(space);
+    ntl_contacts_free(&space->contacts);
+    free(space->buckets);
+}
+
+ntl_space *ntl_space_of(ntl_context *context)
+{
+    static const ntl_extension extension = {
+        .size = sizeof(ntl_space), .open = open_space, .close = close_space};
+    ntl_space *space = ntl_context_extension(context, &extension);
+    if (!space) {
+        ntl_context_fail(context, "physics cannot start: %s", ntl_context_error(context));
+    } else if (space->mismatch) {
+        ntl_context_fail(context,
+                         "%s is not as ntl::physics declares it: include the std/physics.ntl of "
+                         "the library that the game links",
+                         space->mismatch);
+        return NULL;
+    }
+    return space;
+}
+
+static ntl_space_body **bucket_of(const ntl_space *space, ntl_entity entity)
+{
+    uint64_t hash = (entity * UINT64_C(0x9E3779B97F4A7C15)) >> 32;
+    return &space->buckets[hash & (space->bucket_count - 1)];
+}
+
+static void enter(ntl_space *space, ntl_space_body *body)
+{
+    ntl_space_body **bucket = bucket_of(space, body->solid.entity);
+    body->next_in_bucket = *bucket;
+    *bucket = body;
+}
+
+static bool make_room(ntl_space *space)
+{
+    if (space->count < space->bucket_count) {
+        return true;
+    }
+    size_t bucket_count = space->bucket_count ? 2 * space->bucket_count : 64;
+    ntl_space_body **buckets = calloc(bucket_count, sizeof *buckets);
+    if (!buckets) {
+        return false;
+    }
+    free(space->buckets);
+    space->buckets = buckets;
+    space->bucket_count = bucket_count;
+    for (ntl_space_body *body = space->oldest; body; body = body->newer) {
+        enter(space, body);
+    }
+    return true;
+}
+
+ntl_space_body *ntl_space_find(const ntl_space *space, ntl_entity entity)
+{
+    ntl_space_body *body = space->count ? *bucket_of(space, entity) : NULL;
+    while (body && body->solid.entity != entity) {
+        body = body->next_in_bucket;
+    }
+    return body;
+}
+
+void ntl_space_install(ntl_context *context, ntl_space *space, ntl_entity entity)
+{
+    if (ntl_space_find(space, entity)) {
+        return;
+    }
+    ntl_space_body *body = make_room(space) ? calloc(1, sizeof *body) : NULL;
+    if (!body) {
+        ntl_context_fail(context, "out of memory for a body");
+        return;
+    }
+    body->solid.entity = entity;
+    body->solid.serial = ++space->serial;
+    body->older = space->newest;
+    *(body->older ? &body->older->newer : &space->oldest) = body;
+    space->newest = body;
+    space->count++;
+    enter(space, body);
+
+    /* Only a step reports a bad field, since a later handler of the spawn may yet set it. */
+    Std_PhysicsFault unreported;
+    if (space->count == 1) {
+        ntl_entity owner;
+        ntl_settings_read(context, space, &owner, &unreported);
+    }
+    ntl_space_update(context, space, body, &unreported);
+}
+
+void ntl_space_uninstall(ntl_space *space, ntl_entity entity)
+{
+    ntl_space_body *body = ntl_space_find(space, entity);
+    if (!body) {
+        return;
+    }
+    ntl_space_body **link = bucket_of(space, entity);
+    while (*link != body) {
+        link = &(*link)->next_in_bucket;
+    }
+    *link = body->next_in_bucket;
+    *(body->older ? &body->older->newer : &space->oldest) = body->newer;
+    *(body->newer ? &body->newer->older : &space->newest) = body->older;
+    space->count--;
+    ntl_engine_remove(space->engine, &body->solid);
+    free(body);
+}
+
+bool ntl_space_update(ntl_context *context, ntl_space *space, ntl_space_body *body,
+                      Std_PhysicsFault *fault)
+{
+    ntl_solid *solid = &body->solid;
+    const Std_PhysicsWorld *settings = &space->settings;
+    bool alive = ntl_body_fields_get(context, &space->ids, solid->entity, &body->fields);
+    if (!alive || !ntl_body_fields_check(&body->fields, settings->UnitsPerMeter, fault)) {
+        ntl_engine_remove(space->engine, solid);
+        return !alive;
+    }
+
+    ntl_form form = ntl_form_of(&body->fields);
+    ntl_motion motion = ntl_motion_of(&body->fields);
+    if (!ntl_vec2_equal(motion.velocity, solid->motion.velocity) ||
+        motion.spin != solid->motion.spin) {
+        body->hurried = true;
+    }
+    if (solid->body && ntl_form_equal(&form, &solid->form)) {
+        ntl_engine_move(space->engine, solid, &motion);
+        return true;
+    }
+
+    if (!space->engine) {
+        space->engine = ntl_engine_open(settings->UnitsPerMeter, settings->BounceThreshold);
+    }
+    if (!space->engine) {
+        ntl_context_fail(context, "out of memory for the physics engine");
+        return true;
+    }
+    ntl_engine_remove(space->engine, solid);
+    ntl_form_weigh(&form);
+    solid->form = form;
+    solid->motion = motion;
+    ntl_engine_add(space->engine, solid);
+    return true;
+}
+
+void ntl_space_close_engine(ntl_space *space)
+{
+    for (ntl_space_body *body = space->oldest; body; body = body->newer) {
+        ntl_engine_remove(space->engine, &body->solid);
+    }
+    ntl_engine_close(space->engine);
+    space->engine = NULL;
+}
+
+void ntl_space_tidy(ntl_space *space)
+{
+    if (space->count == 0 && !space->stepping) {
+        ntl_space_close_engine(space);
+        space->contacts.count = 0;
+        space->settings = Std_PhysicsWorld_default;
+        space->settings_refused = false;
+    }
+}
+
+void ntl_space_report(ntl_context *context, const ntl_space *space, ntl_entity entity,
+                      const Std_PhysicsFault *fault)
+{
+    if (!ntl_context_post(context, entity, space->ids.fault, fault, sizeof *fault)) {
+        ntl_context_fail(context, "%s", fault->Text);
+    }
+}
