@@ -23,7 +23,7 @@ function(ntlc_add_grammar layer language)
             "--defines=${stem}_grammar.h" -o "${stem}_grammar.c" "${grammar}.y"
         DEPENDS "${grammar}.y" VERBATIM COMMAND_EXPAND_LISTS)
     target_sources(ntlc_${layer} PRIVATE "${stem}_scanner.c" "${stem}_grammar.c")
-    target_include_directories(ntlc_${layer} PRIVATE "${directory}")
+    target_include_directories(ntlc_${layer} PUBLIC "${directory}")
 endfunction()
 
 find_package(BISON 3.6 REQUIRED)
@@ -43,11 +43,16 @@ add_subdirectory(lower)
 add_subdirectory(format)
 add_subdirectory(describe)
 add_subdirectory(driver)
+add_subdirectory(command)
 add_subdirectory(lsp)
 
 add_executable(ntlc main.c)
 add_executable(ntl::ntlc ALIAS ntlc)
-target_link_libraries(ntlc PRIVATE ntlc_driver)
+target_link_libraries(ntlc PRIVATE ntlc_command)
+if(TARGET ntlc_lsp)
+    target_link_libraries(ntlc PRIVATE ntlc_lsp)
+    target_compile_definitions(ntlc PRIVATE NTLC_HAS_LSP)
+endif()
 target_compile_definitions(ntlc PRIVATE NTLC_VERSION="${PROJECT_VERSION}")
 add_custom_command(TARGET ntlc POST_BUILD
     COMMAND "${CMAKE_COMMAND}" -E make_directory "$<TARGET_FILE_DIR:ntlc>/${built_definitions}"

@@ -34,6 +34,20 @@ typedef ARRAY(struct output_file) output_list;
  * been written in full. Returns false after reporting a failure. */
 bool files_write(struct diagnostics *diagnostics, output_list outputs);
 
+/* Replaces a file that the user wrote, at once and durably. It keeps its permissions, and a
+ * symbolic link stays one. Returns false after reporting a failure. */
+bool file_rewrite(struct diagnostics *diagnostics, struct output_file output);
+
+/* Refuses more than SOURCE_MAX_SIZE. */
+struct file_contents read_standard_input(struct arena *arena);
+
+/* A number that changes when the file is written or replaced, as far as its timestamp shows. Zero
+ * if there is no file. */
+uint64_t file_stamp(const char *path);
+
+/* Waits. Returns false, at once, if stderr is a pipe or a terminal that has been closed. */
+bool wait_while_stderr_is_read(int milliseconds);
+
 /* The absolute path of the running program, with links resolved, or NULL if it is unknown. */
 const char *program_path(struct arena *arena);
 

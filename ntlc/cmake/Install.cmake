@@ -8,7 +8,7 @@ get_target_property(runtime_type ntl TYPE)
 
 install(TARGETS ntl ntlc EXPORT ntl-targets)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/runtime/include/ntl" TYPE INCLUDE)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/defs/std" DESTINATION "${CMAKE_INSTALL_DATADIR}/ntl" OPTIONAL)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/defs/std" DESTINATION "${CMAKE_INSTALL_DATADIR}/ntl")
 install(EXPORT ntl-targets NAMESPACE ntl:: DESTINATION "${package_directory}")
 
 configure_file("${templates}/ntl-config.cmake.in" "${staged}/ntl-config.cmake" @ONLY)

@@ -1,6 +1,7 @@
 #include "compiler.h"
 
 #include "check.h"
+#include "describe.h"
 #include "emit.h"
 #include "explain.h"
 #include "script.h"
@@ -75,7 +76,9 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
                                  .header = {.arena = arena},
                                  .source = {.arena = arena},
                                  .script = {.arena = arena},
-                                 .explanation = {.arena = arena}};
+                                 .explanation = {.arena = arena},
+                                 .json = {.arena = arena},
+                                 .dot = {.arena = arena}};
 
     const struct project *project =
         project_load(diagnostics, options->file_system ? options->file_system : &disk_file_system,
@@ -83,6 +86,7 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
     if (!project) {
         return result;
     }
+    result.project = project;
     result.sources = project->sources;
     result.schema = check_project(diagnostics, project);
     if (!result.schema) {
@@ -91,20 +95,30 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
     if (options->debug) {
         result.schema = with_debug(arena, result.schema);
     }
-    struct inference *inference = infer_schema(result.schema, diagnostics);
+    result.inference = infer_schema(result.schema, diagnostics);
     if (diagnostics->error_count > 0) {
         return result;
     }
     emit_script(diagnostics, result.schema, &result.script);
     struct lowered_schema lowered = {0};
     if (!options->no_compile) {
-        lowered = lower_schema(arena, inference);
+        lowered = lower_schema(arena, result.inference);
+        result.verdicts = lowered.verdicts;
         check_compiled(diagnostics, result.schema, lowered.verdicts);
     }
     if (options->explain) {
         explain_schema(result.schema, lowered.verdicts, &result.explanation);
     }
-    if (diagnostics->error_count == 0 && !options->check_only) {
+    if (diagnostics->error_count > 0) {
+        return result;
+    }
+    if (options->emit_json) {
+        describe_schema(result.inference, result.verdicts, &result.json);
+    }
+    if (options->emit_dot) {
+        describe_graph(result.inference, &result.dot);
+    }
+    if (!options->check_only) {
         emit_header(result.schema, &result.header);
         emit_source(result.schema, text_string(&result.script), &lowered.code, &result.source);
     }

@@ -3,8 +3,8 @@
 #define NTLC_COMPILER_H
 
 #include "diagnostics.h"
-#include "files.h"
-#include "model.h"
+#include "lower.h"
+#include "ntl_syntax.h"
 
 /* A zeroed member means its default. */
 struct compiler_options {
@@ -15,6 +15,8 @@ struct compiler_options {
     bool check_only; /* Finds every error, but writes no C. */
     bool no_compile; /* Leaves every body in the Lua VM. */
     bool explain;
+    bool emit_json;
+    bool emit_dot;
     bool debug; /* As if the root file said `.debug true`. */
 };
 
@@ -25,13 +27,20 @@ string_list compiler_search_path(struct arena *arena, const struct compiler_opti
 struct compilation {
     struct arena *arena;
     struct diagnostics *diagnostics;
-    source_list sources;         /* Every file that was read. */
-    const struct schema *schema; /* NULL if the declarations have errors. */
+    source_list sources;           /* Every file that was read. */
+    const struct project *project; /* The syntax trees. NULL if the root cannot be read. */
+    const struct schema *schema;   /* Partial after errors, and then it may be NULL. */
+    struct inference *inference;   /* NULL if `schema` is. */
+    /* As the schema's handlers. NULL with no_compile, and after any error but [not-compiled]. */
+    const struct verdict *verdicts;
     /* The three outputs, which are whole only if there was no error. */
     struct text header;
     struct text source;
     struct text script;
-    struct text explanation; /* If it was asked for. */
+    /* These are empty unless they were asked for. */
+    struct text explanation;
+    struct text json;
+    struct text dot;
 };
 
 /* Calls `work` with a fresh arena, and frees that afterwards. Returns false if `work` was cut short

@@ -16,9 +16,6 @@ static const char *mode_of(const struct handler *handler, const struct verdict *
 static void explain_prototype(const struct prototype *prototype, const struct verdict *verdicts,
                               struct text *output)
 {
-    static const char *const states[] = {"pre", "impl", "post"};
-    static const char *const priorities[] = {"systemhigh", "superhigh", "high",     "normal",
-                                             "low",        "superlow",  "systemlow"};
     handler_list steps = prototype_handlers(output->arena, prototype);
     text_line(output, "%s%s", prototype->declaration.name, steps.count ? "" : " handles nothing");
     for (size_t i = 0; i < steps.count; i++) {
@@ -26,8 +23,8 @@ static void explain_prototype(const struct prototype *prototype, const struct ve
         if (i == 0 || handler->message != steps.items[i - 1]->message) {
             text_line(output, "  %s", handler->message->declaration.name);
         }
-        text_line(output, "    %-4s %-10s %-20s %s", states[handler->state],
-                  priorities[handler->priority], handler->component->declaration.name,
+        text_line(output, "    %-4s %-10s %-20s %s", state_name(handler->state),
+                  priority_name(handler->priority), handler->component->declaration.name,
                   mode_of(handler, verdicts));
     }
     text_append(output, "\n");
@@ -37,7 +34,9 @@ void explain_schema(const struct schema *schema, const struct verdict *verdicts,
                     struct text *output)
 {
     for (size_t i = 0; i < schema->prototypes.count; i++) {
-        explain_prototype(schema->prototypes.items[i], verdicts, output);
+        if (schema->prototypes.items[i]->declaration.span.source) {
+            explain_prototype(schema->prototypes.items[i], verdicts, output);
+        }
     }
     size_t bodies = 0;
     size_t compiled = 0;

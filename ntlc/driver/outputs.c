@@ -46,11 +46,15 @@ void write_outputs(const struct compilation *compilation, const struct output_op
 {
     struct arena *arena = compilation->arena;
     const struct schema *schema = compilation->schema;
-    const struct text *texts[] = {&compilation->header, &compilation->source, &compilation->script};
-    static const char *const extensions[] = {"h", "c", "lua"};
+    const struct text *texts[] = {&compilation->header, &compilation->source, &compilation->script,
+                                  &compilation->json, &compilation->dot};
+    static const char *const extensions[] = {"h", "c", "lua", "json", "dot"};
     output_list outputs = {0};
     string_list targets = {0};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (texts[i]->length == 0) {
+            continue;
+        }
         const char *path = path_join(arena, options->directory ? options->directory : "",
                                      arena_format(arena, "%s.%s", schema->stem, extensions[i]));
         protect(compilation, path, options->directory != NULL);

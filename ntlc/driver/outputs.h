@@ -8,7 +8,7 @@
 struct output_options {
     const char *directory;      /* Default: the current one. */
     const char *depfile;        /* Default: none. */
-    const char *depfile_target; /* Default: the three outputs. */
+    const char *depfile_target; /* Default: the outputs. */
 };
 
 /* The compilation must be free of errors. A failure is added to its diagnostics. */

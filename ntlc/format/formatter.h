@@ -8,4 +8,7 @@
  * `bytes` are NULL if the NTL or its Lua has a syntax error, which is reported. Reads no file. */
 struct text format_source(struct diagnostics *diagnostics, const struct source *source);
 
+/* Reports that the formatted file would be too large for ntlc to read. */
+void report_formatted_size(struct diagnostics *diagnostics, const struct source *source);
+
 #endif

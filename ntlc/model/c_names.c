@@ -53,6 +53,16 @@ const char *c_name(struct arena *arena, const struct declaration *declaration, e
     return arena_join(arena, parts, COUNT_OF(parts));
 }
 
+uint32_t c_id(const struct declaration *declaration)
+{
+    /* As NTL_FIRST_COMPONENT and its kin in <ntl/types.h>. */
+    static const uint32_t first[] = {[DECLARATION_COMPONENT] = 0x1000000,
+                                     [DECLARATION_MESSAGE] = 0x2000000,
+                                     [DECLARATION_PROTOTYPE] = 0x3000000,
+                                     [DECLARATION_VIEW] = 0x4000000};
+    return first[declaration->kind] + declaration->index;
+}
+
 const char *c_schema_name(struct arena *arena, const struct schema *schema)
 {
     return arena_format(arena, "%s_schema", schema->prefix);

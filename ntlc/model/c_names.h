@@ -40,6 +40,9 @@ bool c_role_applies(enum c_role role, enum declaration_kind kind);
 /* Of the roles of a built-in message, only C_ID has a name: the runtime's own. */
 const char *c_name(struct arena *arena, const struct declaration *declaration, enum c_role role);
 
+/* The ntl_id of a component, a message, a prototype or a view. */
+uint32_t c_id(const struct declaration *declaration);
+
 /* "Game_schema" */
 const char *c_schema_name(struct arena *arena, const struct schema *schema);
 

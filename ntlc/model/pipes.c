@@ -45,3 +45,16 @@ bool share_pipe(const struct handler *first, const struct handler *second)
     return first->message == second->message &&
            (first->message->declaration.index != MESSAGE_TICK || first->state == second->state);
 }
+
+const char *state_name(enum handler_state state)
+{
+    static const char *const names[] = {"pre", "impl", "post"};
+    return names[state];
+}
+
+const char *priority_name(enum handler_priority priority)
+{
+    static const char *const names[] = {"systemhigh", "superhigh", "high",     "normal",
+                                        "low",        "superlow",  "systemlow"};
+    return names[priority];
+}

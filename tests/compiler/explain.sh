@@ -38,8 +38,6 @@ Knight
 
 Rock handles nothing
 
-Entity handles nothing
-
 game.ntl:4: Health handling Hit: compiled
 game.ntl:5: Health handling Hit: in the VM
  game.ntl:5:47: it calls 'format' of a string

@@ -1,0 +1,2 @@
+add_executable(format_properties format_properties.c)
+target_link_libraries(format_properties PRIVATE ntlc_driver)

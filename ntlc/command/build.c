@@ -1,0 +1,17 @@
+/* One compilation, from the sources to the outputs and the report. */
+#include "command.h"
+
+enum exit_status run_build(struct arena *arena, const struct command *command)
+{
+    struct compilation compilation = compile(arena, &command->compiler);
+    struct diagnostics *diagnostics = compilation.diagnostics;
+    if (command->compiler.check_only) {
+        print_result(diagnostics, &compilation.json);
+        print_result(diagnostics, &compilation.dot);
+    } else if (diagnostics->error_count == 0) {
+        write_outputs(&compilation, &command->outputs);
+    }
+    print_result(diagnostics, &compilation.explanation);
+    report(command, diagnostics);
+    return diagnostics->error_count == 0 ? STATUS_SUCCESS : STATUS_ERRORS;
+}
