@@ -1,0 +1,38 @@
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(NtlSdl QUIET IMPORTED_TARGET GLOBAL sdl2>=2.0.18 SDL2_image)
+endif()
+set(found FALSE)
+if(NtlSdl_FOUND AND Jansson_FOUND)
+    set(found TRUE)
+endif()
+add_feature_info(sdl found
+    "ntl::sdl, the game kit (needs SDL2, SDL2_image and Jansson)")
+if(NOT found)
+    return()
+endif()
+
+ntl_add_part(sdl
+    app.c
+    bindings.c
+    canvas.c
+    color.c
+    content.c
+    contexts.c
+    devices.c
+    document.c
+    font.c
+    input.c
+    loop.c
+    messenger.c
+    notices.c
+    options.c
+    platform.c
+    points.c
+    shapes.c
+    sources.c
+    spelling.c
+    text.c
+    watch.c
+    window.c)
+target_compile_definitions(ntl_sdl PRIVATE _POSIX_C_SOURCE=200809L SDL_MAIN_HANDLED)
+target_link_libraries(ntl_sdl PRIVATE PkgConfig::NtlSdl PkgConfig::Jansson)

@@ -26,10 +26,8 @@ NTL_API ntl_color ntl_rgba(uint32_t rgb, float alpha);
 NTL_API ntl_color ntl_color_mix(ntl_color from, ntl_color to, float amount);
 
 typedef enum ntl_blend {
-    NTL_BLEND_ALPHA,   /* paint */
-    NTL_BLEND_ADD,     /* light */
-    NTL_BLEND_MULTIPLY /* shade; without a soft edge or a texture's transparency on some renderers
-                        */
+    NTL_BLEND_ALPHA, /* paint */
+    NTL_BLEND_ADD    /* light */
 } ntl_blend;
 
 NTL_API ntl_vec2 ntl_canvas_size(const ntl_canvas *canvas);

@@ -1,0 +1,62 @@
+#ifndef NTL_SDL_APP_INTERNAL_H
+#define NTL_SDL_APP_INTERNAL_H
+
+#include "canvas.h"
+#include "content.h"
+#include "input.h"
+#include "window.h"
+
+#include <stdatomic.h>
+
+/* What the command line says and a descriptor cannot. */
+typedef struct ntl_launch {
+    bool has_seed;        /* even if it is zero */
+    const char *bindings; /* from the working folder */
+} ntl_launch;
+
+typedef struct ntl_watcher {
+    struct ntl_watcher *next;
+    ntl_watch file;
+    ntl_file_changed *changed;
+    void *user;
+} ntl_watcher;
+
+/* How the worker is getting on with the ticks. Times are SDL's performance counts. */
+typedef struct ntl_tick_meter {
+    uint64_t submitted;
+    uint64_t began; /* the worker's own */
+    _Atomic uint64_t finished;
+    _Atomic uint64_t latest_length;
+} ntl_tick_meter;
+
+struct ntl_app {
+    ntl_app_desc desc; /* with its defaults filled in */
+    ntl_notices notices;
+    ntl_window window;
+    ntl_world *world;
+    ntl_gateway *gateway;
+    ntl_canvas canvas;
+    ntl_content content;
+    ntl_input input;
+    ntl_watcher *watchers;
+
+    bool initialized;
+    bool paused;
+    bool quitting;
+    bool failed;
+
+    uint64_t turns;
+    uint64_t steps;
+    double turn_began;  /* in real time */
+    double owed;        /* real time for which no step has run yet */
+    double next_lookup; /* at the watched files */
+    ntl_tick_meter ticks;
+    ntl_app_timing timing;
+};
+
+ntl_app *ntl_app_open(const ntl_app_desc *desc, const ntl_launch *launch);
+
+/* Waits for the worker, and hands the game the events that are left. */
+void ntl_app_finish(ntl_app *app);
+
+#endif

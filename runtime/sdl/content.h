@@ -1,0 +1,34 @@
+#ifndef NTL_SDL_CONTENT_INTERNAL_H
+#define NTL_SDL_CONTENT_INTERNAL_H
+
+#include "notices.h"
+#include "watch.h"
+
+struct ntl_texture {
+    ntl_texture *next; /* in its bucket */
+    SDL_Texture *handle;
+    int width, height;
+    size_t uses;
+    bool is_placeholder;
+    ntl_watch file;
+    char name[];
+};
+
+enum {
+    NTL_TEXTURE_BUCKETS = 256
+};
+
+struct ntl_content {
+    SDL_Renderer *renderer;
+    ntl_gateway *gateway;
+    ntl_notices *notices;
+    const char *folder;
+    ntl_texture *buckets[NTL_TEXTURE_BUCKETS];
+};
+
+void ntl_content_close(ntl_content *content);
+
+/* Loads again the textures whose files have changed. */
+void ntl_content_refresh(ntl_content *content);
+
+#endif

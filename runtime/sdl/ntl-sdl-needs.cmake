@@ -1,0 +1,8 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(NtlSdl QUIET IMPORTED_TARGET sdl2>=2.0.18 SDL2_image)
+    pkg_check_modules(Jansson QUIET IMPORTED_TARGET jansson)
+    if(NtlSdl_FOUND AND Jansson_FOUND)
+        set(ntl_sdl_FOUND TRUE)
+    endif()
+endif()
