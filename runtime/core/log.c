@@ -128,6 +128,7 @@ void ntl_report_repeats(ntl_context *context)
         }
     }
     NTL_RELEASE_ARRAY(&context->allocator, repeats->table, repeats->capacity);
+    *repeats = (ntl_repeats){0};
 }
 
 ntl_status ntl_note(char *error, ntl_status status, const char *format, ...)
@@ -153,7 +154,7 @@ ntl_status ntl_refuse_plainly(ntl_context *context, ntl_status status)
     return ntl_refuse(context, status, "%s", ntl_status_text(status));
 }
 
-void ntl_body_fault(ntl_context *context, const char *file, uint32_t line, const char *text)
+void ntl_report_fault(ntl_context *context, const char *file, uint32_t line, const char *text)
 {
     if (context->runaway) {
         if (context->runaway_logged) {
@@ -182,4 +183,12 @@ void ntl_body_fault(ntl_context *context, const char *file, uint32_t line, const
     context->head.steps -= FAULT_STEPS;
     context->counters.faults++;
     report(context, entry);
+}
+
+void ntl_body_fault(ntl_context *context, const char *file, uint32_t line, const char *text)
+{
+    if (file && context->revision && context->head.delivery) {
+        context->revision->relocate(context, &file, &line);
+    }
+    ntl_report_fault(context, file, line, text);
 }

@@ -29,7 +29,11 @@ void ntl_log(const ntl_logger *logger, ntl_log_level level, const char *format, 
 NTL_COLD void ntl_report_refusal(ntl_context *context, ntl_log_level level, const char *call,
                                  ntl_entity entity);
 
-/* Logs how often each report was repeated, and frees the table. */
+/* ntl_body_fault for a place that is right as it is: one that the VM names. */
+NTL_COLD void ntl_report_fault(ntl_context *context, const char *file, uint32_t line,
+                               const char *text);
+
+/* Logs how often each report was repeated, and forgets them all. */
 void ntl_report_repeats(ntl_context *context);
 
 /* Any thread. Writes a reason to the NTL_ERROR_BYTES at `error`, and returns `status`. */

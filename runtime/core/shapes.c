@@ -26,7 +26,12 @@ bool ntl_shapes_open(ntl_context *context)
     shapes->pool_sets = ntl_allocate_zeroed(&context->allocator, pool_set_bytes(context));
     shapes->scratch =
         ntl_allocate(&context->allocator, schema->component_count * sizeof(ntl_member));
-    return shapes->pool_sets && shapes->scratch;
+    shapes->handlers =
+        ntl_allocate(&context->allocator, schema->handler_count * sizeof(ntl_handler));
+    if (shapes->handlers) {
+        ntl_shapes_rebind(context);
+    }
+    return shapes->pool_sets && shapes->scratch && shapes->handlers;
 }
 
 void ntl_shapes_release(ntl_context *context)
@@ -42,6 +47,7 @@ void ntl_shapes_release(ntl_context *context)
     NTL_RELEASE_ARRAY(allocator, context->head.places, shapes->places_capacity);
     NTL_RELEASE_ARRAY(allocator, context->head.families, shapes->families_capacity);
     NTL_RELEASE_ARRAY(allocator, shapes->scratch, context->schema->component_count);
+    NTL_RELEASE_ARRAY(allocator, shapes->handlers, context->schema->handler_count);
     ntl_release(allocator, shapes->pool_sets, pool_set_bytes(context));
 }
 
@@ -67,25 +73,55 @@ static void insert_step(ntl_step *pipe, ntl_step step)
     pipe[at] = step;
 }
 
-static bool is_fused_as(const ntl_schema *schema, const ntl_step *pipe, const ntl_fusion *fusion)
+static bool is_fused_as(const ntl_shapes *shapes, const ntl_step *pipe, const ntl_fusion *fusion)
 {
     for (uint32_t i = 0; i < fusion->handler_count; i++) {
-        if (pipe[i].place <= NTL_PLACE_SIDE ||
-            pipe[i].handler != &schema->handlers[fusion->handlers[i]]) {
+        const ntl_handler *fused = &shapes->handlers[fusion->handlers[i]];
+        if (pipe[i].place <= NTL_PLACE_SIDE || pipe[i].handler != fused || !fused->function) {
             return false;
         }
     }
     return !pipe[fusion->handler_count].function;
 }
 
-static ntl_pipe_function *choose_runner(const ntl_schema *schema, const ntl_step *pipe)
+static ntl_pipe_function *choose_runner(const ntl_context *context, const ntl_step *pipe)
 {
     for (uint32_t i = 0; pipe->function && i < pipe->handler->fusion_count; i++) {
-        if (is_fused_as(schema, pipe, &pipe->handler->fusions[i])) {
+        if (is_fused_as(&context->shapes, pipe, &pipe->handler->fusions[i])) {
             return pipe->handler->fusions[i].run;
         }
     }
     return ntl_walk_pipe;
+}
+
+static ntl_handler_function *choose_function(const ntl_context *context, const ntl_handler *handler)
+{
+    return handler->function ? handler->function : context->run_script;
+}
+
+void ntl_shapes_rebind(ntl_context *context)
+{
+    ntl_shapes *shapes = &context->shapes;
+    for (uint32_t i = 0; i < context->schema->handler_count; i++) {
+        ntl_handler *handler = &shapes->handlers[i];
+        *handler = context->schema->handlers[i];
+        if (context->revision) {
+            context->revision->revise(context, i, handler);
+        }
+        if (!handler->function) {
+            handler->batch = NULL;
+        }
+    }
+    for (uint32_t number = 1; number < shapes->count; number++) {
+        ntl_shape *shape = shapes->table[number];
+        for (uint32_t route = 0; shape && route < context->route_count; route++) {
+            ntl_step *pipe = &shape->steps[shape->pipes[route]];
+            for (ntl_step *step = pipe; step->function; step++) {
+                step->function = choose_function(context, step->handler);
+            }
+            pipe->run = choose_runner(context, pipe);
+        }
+    }
 }
 
 /* Whether a batch over the prototype's own shape would do the wrong thing for the other. */
@@ -127,17 +163,16 @@ static void build_pipes(ntl_context *context, ntl_shape *shape)
         ntl_member member = shape->members[i];
         const ntl_component *component = ntl_component_of(context, member.component);
         for (uint32_t j = 0; j < component->handler_count; j++) {
-            const ntl_handler *handler = &schema->handlers[component->first_handler + j];
+            const ntl_handler *handler = &context->shapes.handlers[component->first_handler + j];
             uint32_t route = route_of(schema, handler);
             insert_step(&shape->steps[shape->pipes[route]],
-                        (ntl_step){NULL,
-                                   handler->function ? handler->function : context->run_script,
-                                   member.place, component->type->size, handler});
+                        (ntl_step){NULL, choose_function(context, handler), member.place,
+                                   component->type->size, handler});
         }
     }
     for (uint32_t route = 0; route < context->route_count; route++) {
         ntl_step *pipe = &shape->steps[shape->pipes[route]];
-        pipe->run = choose_runner(schema, pipe);
+        pipe->run = choose_runner(context, pipe);
         if (!shape->is_own &&
             differs(context->shapes.table[context->pools[shape->pool].shape], shape, route)) {
             ntl_bits_add(ntl_pools_altering(context, route), shape->pool);

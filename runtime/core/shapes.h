@@ -60,7 +60,18 @@ typedef struct ntl_shape_edge {
     ntl_edge_kind kind;
 } ntl_shape_edge;
 
+/* How the code that runs differs from what was built. The layer that reloads provides it. */
+typedef struct ntl_revision {
+    /* Brings a copy of one of the schema's handlers up to date. */
+    void (*revise)(const ntl_context *context, uint32_t index, ntl_handler *handler);
+    /* Moves a place that the running compiled handler names to where that line is now. */
+    void (*relocate)(const ntl_context *context, const char **file, uint32_t *line);
+} ntl_revision;
+
 typedef struct ntl_shapes {
+    /* The schema's handlers as they run now. Steps point at these, so that a delivery never has to
+     * ask whether there has been a reload. */
+    ntl_handler *handlers;
     ntl_shape **table; /* by number, from one; NULL for one that was swept */
     size_t capacity;
     size_t places_capacity;
@@ -87,6 +98,9 @@ void ntl_shapes_release(ntl_context *context);
  * `shape` lacks it, and otherwise removes it. */
 uint32_t ntl_shape_of_pool(ntl_context *context, uint32_t pool);
 uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component);
+
+/* Makes every pipe follow the context's revision. Only between deliveries. */
+void ntl_shapes_rebind(ntl_context *context);
 
 /* Frees the shapes that no entity has. Only between deliveries, which hold on to pipes. */
 void ntl_shapes_sweep(ntl_context *context);

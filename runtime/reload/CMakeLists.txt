@@ -1,0 +1,6 @@
+ntl_add_runtime_layer(ntl_reload
+    calls.c
+    differences.c
+    manifest.c
+    reload.c
+    seal.c)

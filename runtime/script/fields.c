@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* Every struct of the schema in turn; NULL past the last. */
-static const ntl_type *struct_at(const ntl_schema *schema, size_t index)
+const ntl_type *ntl_vm_struct_at(const ntl_schema *schema, size_t index)
 {
     if (index < schema->component_count) {
         return schema->components[index].type;
@@ -27,7 +26,7 @@ void ntl_vm_open_fields(lua_State *lua)
     const ntl_schema *schema = script->context->schema;
     const ntl_type *type;
     size_t count = 0;
-    for (size_t i = 0; (type = struct_at(schema, i)); i++) {
+    for (size_t i = 0; (type = ntl_vm_struct_at(schema, i)); i++) {
         count += type->count;
     }
     script->name_bits = 1;
@@ -38,7 +37,7 @@ void ntl_vm_open_fields(lua_State *lua)
     script->names = memset(lua_newuserdatauv(lua, size, 0), 0, size);
     ntl_vm_keep(lua);
 
-    for (size_t i = 0; (type = struct_at(schema, i)); i++) {
+    for (size_t i = 0; (type = ntl_vm_struct_at(schema, i)); i++) {
         for (uint32_t j = 0; j < type->count; j++) {
             const ntl_field *field = &type->fields[j];
             lua_pushstring(lua, field->name);

@@ -37,4 +37,7 @@ const ntl_field *ntl_vm_find_field(lua_State *lua, const ntl_type *type, int ind
 /* Raises that a struct has no field for the key at `index`. */
 _Noreturn void ntl_vm_raise_no_field(lua_State *lua, const ntl_type *type, int index);
 
+/* Every struct of the schema in turn; NULL past the last. */
+const ntl_type *ntl_vm_struct_at(const ntl_schema *schema, size_t index);
+
 #endif

@@ -17,6 +17,7 @@ _Static_assert(sizeof(void *) == sizeof(ntl_entity), "an entity is a light userd
 enum {
     NTL_VM_TESTS = LUA_RIDX_LAST + 1, /* functions, by their index in the schema */
     NTL_VM_FILES,                     /* each file's name, by what Lua shortens it to */
+    NTL_VM_DATA,                      /* what the Lua text returned, until its chunks load */
     NTL_VM_ENVIRONMENT,
     NTL_VM_PROTOTYPES, /* by id */
     NTL_VM_FUEL,       /* a function whose one upvalue is the bodies' counter */
@@ -88,6 +89,11 @@ typedef struct ntl_script {
     ntl_vm_heap heap;
     lua_CFunction stock_error;
     lua_CFunction stock_assert;
+
+    /* While a reload tries this VM, a failure is a refusal to leave here, and no fault. */
+    ntl_status *refusal;
+    const ntl_constant *constants;
+    uint32_t constant_count;
 
     struct ntl_vm_handler *handlers; /* by their index in the schema */
     struct ntl_vm_name *names;       /* every struct's fields, by interned name */
@@ -195,6 +201,14 @@ _Noreturn void ntl_vm_raise_refusal(lua_State *lua);
 /* Raises "`who` takes `wanted`, not ..." about the value at `index`. */
 _Noreturn void ntl_vm_raise_argument(lua_State *lua, int index, const char *who,
                                      const char *wanted);
+
+/* Raises unless the condition, which holds for all that ntlc writes, is true. */
+static inline void ntl_vm_expect_sound(lua_State *lua, bool condition)
+{
+    if (!condition) {
+        ntl_vm_raise(lua, "the schema's Lua text is damaged; run ntlc again");
+    }
+}
 
 /* The context, for a built-in that reaches the world. Raises while a library loads. */
 ntl_context *ntl_vm_world(lua_State *lua, const char *who);

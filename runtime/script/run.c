@@ -7,6 +7,7 @@
 #include "script/reference.h"
 #include "script/text.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -180,6 +181,20 @@ static int record_error(lua_State *lua)
     return 1;
 }
 
+static void blame(ntl_script *script, const char *file, uint32_t line, const char *text)
+{
+    ntl_context *context = script->context;
+    const ntl_vm_heap *heap = &script->heap;
+    ntl_status status = !heap->refused ? NTL_FAILED : heap->capped ? NTL_LIMIT : NTL_NO_MEMORY;
+    if (!script->refusal) {
+        ntl_report_fault(context, file, line, text);
+    } else if (file) {
+        *script->refusal = ntl_refuse(context, status, "%s:%" PRIu32 ": %s", file, line, text);
+    } else {
+        *script->refusal = ntl_refuse(context, status, "%s", text);
+    }
+}
+
 /* Leaves the message handler on the stack. Logs a fault and returns false if there is no room. */
 static inline bool enter(ntl_script *script, ntl_vm_frame *frame, ntl_vm_mode mode)
 {
@@ -187,8 +202,8 @@ static inline bool enter(ntl_script *script, ntl_vm_frame *frame, ntl_vm_mode mo
         if (!ntl_vm_ran_away(script)) {
             overflow(script);
         }
+        blame(script, NULL, 0, script->context->runaway_reason);
         script->heap.refused = 0;
-        ntl_body_fault(script->context, NULL, 0, script->context->runaway_reason);
         return false;
     }
     frame->outer = script->frame;
@@ -220,8 +235,8 @@ static void report(ntl_script *script, ntl_vm_frame *frame, int status)
         snprintf(frame->text, sizeof frame->text, "not enough memory");
     }
     ntl_context *context = script->context;
-    ntl_body_fault(context, frame->file, frame->line,
-                   context->runaway ? context->runaway_reason : frame->text);
+    blame(script, frame->file, frame->line,
+          context->runaway ? context->runaway_reason : frame->text);
 }
 
 static inline void leave(ntl_script *script, ntl_vm_frame *frame, int status)
@@ -284,7 +299,7 @@ void ntl_vm_run_handler(ntl_context *context, ntl_entity entity, void *self, voi
     }
     const ntl_handler *declared = context->head.delivery->step->handler;
     ntl_vm_call call = {
-        &script->handlers[declared - context->schema->handlers], entity, {self, message}};
+        &script->handlers[declared - context->shapes.handlers], entity, {self, message}};
     ntl_vm_push_slot(lua, call.handler->slot);
 
     int status = LUA_OK;

@@ -2,7 +2,8 @@
  *
  * A schema's Lua text returns plain data, which ntlc/emit/script.c writes:
  *
- *     { format = 1, libraries = { "Dice" }, chunks = { { file = "rules.ntl", code = "..." } } }
+ *     { format = 1, constants = {}, libraries = { "Dice" },
+ *       chunks = { { file = "rules.ntl", code = "..." } } }
  *
  * The libraries are in the order in which they load. A chunk is called with three tables, to put
  * its handlers, tests and libraries in, and with the helpers that ntlc's insertions call. */
@@ -10,6 +11,7 @@
 
 #include "script/budget.h"
 #include "script/c_locale.h"
+#include "script/constants.h"
 #include "script/freeze.h"
 #include "script/handler.h"
 #include "script/lens.h"
@@ -31,8 +33,21 @@ enum {
     LIBRARIES
 };
 
+/* The pieces of the text that are yet to be read. */
+typedef struct source {
+    const char *const *pieces;
+    uint32_t count;
+} source;
+
+/* A constant that is null is nil, and so is not in the environment either. */
 static int refuse_reading(lua_State *lua)
 {
+    const ntl_script *script = ntl_vm_of(lua);
+    for (uint32_t i = 0; i < script->constant_count; i++) {
+        if (strcmp(script->constants[i].name, luaL_checkstring(lua, 2)) == 0) {
+            return 0;
+        }
+    }
     ntl_vm_raise(lua, "%s is not defined", ntl_vm_push_key(lua, 2));
 }
 
@@ -42,6 +57,52 @@ static int refuse_writing(lua_State *lua)
                  ntl_vm_push_key(lua, 2));
 }
 
+static const char *read_piece(lua_State *lua, void *data, size_t *size)
+{
+    (void)lua;
+    source *rest = data;
+    *size = 0;
+    const char *piece = NULL;
+    for (; *size == 0 && rest->count; rest->count--) {
+        piece = *rest->pieces++;
+        *size = strlen(piece);
+    }
+    return piece;
+}
+
+static void expect_kind(lua_State *lua, int kind, int expected)
+{
+    ntl_vm_expect_sound(lua, kind == expected);
+}
+
+static void push_data(lua_State *lua, source *text)
+{
+    if (lua_load(lua, read_piece, text, "=the schema's Lua text", "t") != LUA_OK) {
+        lua_error(lua);
+    }
+    lua_newtable(lua);
+    lua_setupvalue(lua, -2, 1);
+    lua_call(lua, 0, 1);
+    expect_kind(lua, lua_type(lua, -1), LUA_TTABLE);
+    lua_getfield(lua, -1, "format");
+    if (lua_tointeger(lua, -1) != SCRIPT_FORMAT) {
+        ntl_vm_raise(lua, "the schema's Lua text is from another release of ntlc");
+    }
+    lua_pop(lua, 1);
+}
+
+static void read_data(lua_State *lua, source *text)
+{
+    push_data(lua, text);
+    if (ntl_vm_of(lua)->refusal) {
+        expect_kind(lua, lua_getfield(lua, -1, "constants"), LUA_TTABLE);
+        ntl_vm_read_constants(lua, -1);
+        lua_pop(lua, 1);
+    }
+    ntl_vm_set_slot(lua, NTL_VM_DATA);
+}
+
+/* The argument is the source. */
 static int open_environment(lua_State *lua)
 {
     for (int slot = NTL_VM_TESTS; slot < NTL_VM_FIRST_FREE_SLOT; slot++) {
@@ -52,6 +113,7 @@ static int open_environment(lua_State *lua)
     ntl_vm_set_slot(lua, NTL_VM_FILES);
     ntl_vm_open_budget(lua);
     ntl_vm_open_freezing(lua);
+    read_data(lua, lua_touserdata(lua, 1));
 
     lua_newtable(lua);
     ntl_vm_open_fields(lua);
@@ -75,43 +137,6 @@ static int open_environment(lua_State *lua)
     lua_pop(lua, 1);
     ntl_vm_set_slot(lua, NTL_VM_ENVIRONMENT);
     return 0;
-}
-
-static const char *read_piece(lua_State *lua, void *data, size_t *size)
-{
-    const ntl_schema *schema = ntl_vm_of(lua)->context->schema;
-    uint32_t *next = data;
-    *size = 0;
-    const char *piece = NULL;
-    while (*size == 0 && *next < schema->script_piece_count) {
-        piece = schema->script_pieces[(*next)++];
-        *size = strlen(piece);
-    }
-    return piece;
-}
-
-static void expect_kind(lua_State *lua, int kind, int expected)
-{
-    if (kind != expected) {
-        ntl_vm_raise(lua, "the schema's Lua text is damaged; run ntlc again");
-    }
-}
-
-static void push_data(lua_State *lua)
-{
-    uint32_t next = 0;
-    if (lua_load(lua, read_piece, &next, "=the schema's Lua text", "t") != LUA_OK) {
-        lua_error(lua);
-    }
-    lua_newtable(lua);
-    lua_setupvalue(lua, -2, 1);
-    lua_call(lua, 0, 1);
-    expect_kind(lua, lua_type(lua, -1), LUA_TTABLE);
-    lua_getfield(lua, -1, "format");
-    if (lua_tointeger(lua, -1) != SCRIPT_FORMAT) {
-        ntl_vm_raise(lua, "the schema's Lua text is from another release of ntlc");
-    }
-    lua_pop(lua, 1);
 }
 
 /* Notes the name of the chunk on top, which Lua's messages cut short if it is long. */
@@ -222,7 +247,9 @@ static int load_schema(lua_State *lua)
 {
     ntl_script *script = ntl_vm_of(lua);
     lua_settop(lua, 0);
-    push_data(lua);
+    ntl_vm_push_slot(lua, NTL_VM_DATA);
+    lua_pushboolean(lua, false);
+    ntl_vm_set_slot(lua, NTL_VM_DATA);
     load_bodies(lua);
     const int names = LIBRARIES + 1;
     expect_kind(lua, lua_getfield(lua, DATA, "libraries"), LUA_TTABLE);
@@ -234,34 +261,8 @@ static int load_schema(lua_State *lua)
     return 0;
 }
 
-bool ntl_script_open(ntl_context *context)
+static void close_script(ntl_script *script)
 {
-    if (context->schema->script_piece_count == 0) {
-        return true;
-    }
-    ntl_script *script = ntl_allocate_zeroed(&context->allocator, sizeof *script);
-    if (script) {
-        context->script = script;
-        script->context = context;
-        script->free_slot = NTL_VM_FIRST_FREE_SLOT;
-        script->locale = ntl_c_locale_open();
-        script->lua = script->locale ? lua_newstate(ntl_vm_allocate, script) : NULL;
-    }
-    if (!script || !script->lua) {
-        ntl_log(&context->logger, NTL_LOG_ERROR, "cannot start Lua: %s",
-                script && script->heap.capped ? "limits.lua_bytes is too small" : "out of memory");
-        return false;
-    }
-    *(ntl_script **)lua_getextraspace(script->lua) = script;
-    context->run_script = ntl_vm_run_handler;
-    ntl_action_begin(context);
-    return ntl_vm_run(script, NTL_VM_OPENING, open_environment, NULL, NULL) &&
-           ntl_vm_run(script, NTL_VM_LOADING, load_schema, NULL, NULL);
-}
-
-void ntl_script_close(ntl_context *context)
-{
-    ntl_script *script = context->script;
     if (!script) {
         return;
     }
@@ -269,7 +270,78 @@ void ntl_script_close(ntl_context *context)
         lua_close(script->lua);
     }
     ntl_c_locale_close(script->locale);
-    ntl_release(&context->allocator, script, sizeof *script);
+    ntl_release(&script->context->allocator, script, sizeof *script);
+}
+
+/* An empty VM; or NULL, with the reason as the context's error. */
+static ntl_script *create_script(ntl_context *context)
+{
+    ntl_script *script = ntl_allocate_zeroed(&context->allocator, sizeof *script);
+    if (script) {
+        script->context = context;
+        script->free_slot = NTL_VM_FIRST_FREE_SLOT;
+        script->constants = context->schema->constants;
+        script->constant_count = context->schema->constant_count;
+        script->locale = ntl_c_locale_open();
+        script->lua = script->locale ? lua_newstate(ntl_vm_allocate, script) : NULL;
+    }
+    if (!script || !script->lua) {
+        ntl_refuse(context, NTL_NO_MEMORY, "cannot start Lua: %s",
+                   script && script->heap.capped ? "limits.lua_bytes is too small"
+                                                 : "out of memory");
+        close_script(script);
+        return NULL;
+    }
+    *(ntl_script **)lua_getextraspace(script->lua) = script;
+    return script;
+}
+
+static bool load(ntl_script *script, source text)
+{
+    ntl_action_begin(script->context);
+    return ntl_vm_run(script, NTL_VM_OPENING, open_environment, &text, NULL) &&
+           ntl_vm_run(script, NTL_VM_LOADING, load_schema, NULL, NULL);
+}
+
+bool ntl_script_open(ntl_context *context)
+{
+    const ntl_schema *schema = context->schema;
+    if (schema->script_piece_count == 0) {
+        return true;
+    }
+    context->script = create_script(context);
+    if (!context->script) {
+        ntl_log(&context->logger, NTL_LOG_ERROR, "%s", context->error);
+        return false;
+    }
+    context->run_script = ntl_vm_run_handler;
+    return load(context->script, (source){schema->script_pieces, schema->script_piece_count});
+}
+
+ntl_status ntl_script_replace(ntl_context *context, const char *text)
+{
+    ntl_script *script = create_script(context);
+    if (!script) {
+        return NTL_NO_MEMORY;
+    }
+    ntl_status refusal = NTL_OK;
+    script->refusal = &refusal;
+    bool loaded = load(script, (source){&text, 1});
+    script->refusal = NULL;
+    /* A library cannot reach the world, so nothing there is left to unwind if it ran away. */
+    context->runaway = false;
+    ntl_action_begin(context);
+
+    close_script(loaded ? context->script : script);
+    if (loaded) {
+        context->script = script;
+    }
+    return refusal;
+}
+
+void ntl_script_close(ntl_context *context)
+{
+    close_script(context->script);
     context->script = NULL;
     context->run_script = NULL;
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void give_up(const char *file, int line, const char *condition)
+void fail_requirement(const char *file, int line, const char *condition)
 {
     fflush(stdout);
     fprintf(stderr, "%s:%d: error: %s does not hold\n", file, line, condition);

@@ -3,8 +3,9 @@
 #ifndef NTL_SUPPORT_REQUIRE_H
 #define NTL_SUPPORT_REQUIRE_H
 
-#define REQUIRE(condition) ((condition) ? (void)0 : give_up(__FILE__, __LINE__, #condition))
+#define REQUIRE(condition) \
+    ((condition) ? (void)0 : fail_requirement(__FILE__, __LINE__, #condition))
 
-_Noreturn void give_up(const char *file, int line, const char *condition);
+_Noreturn void fail_requirement(const char *file, int line, const char *condition);
 
 #endif

@@ -1,0 +1,18 @@
+/* Users' text and values, spelled as Lua. */
+#ifndef NTLC_LUA_TEXT_H
+#define NTLC_LUA_TEXT_H
+
+#include "model.h"
+#include "text.h"
+
+/* A string literal on one line, without a tab. */
+void lua_print_string(struct text *output, const char *string);
+
+/* A string literal in which each line of the code stays a line of its own. */
+void lua_print_code(struct text *output, const struct text *code);
+
+/* A value on one line, as runtime/script/constants.c reads it. Enum members and prototypes are
+ * their names in quotes, null is false, and what a struct or an array leaves out is zero. */
+void lua_print_value(struct text *output, const struct value *value);
+
+#endif
