@@ -227,6 +227,7 @@ ntl_status ntl_context_set_attribute(ntl_context *context, ntl_entity entity,
     if (!ntl_body_slot(context, entity)) {
         return ntl_gone(context);
     }
+    context->touched = true;
     bool removes = attribute->kind == NTL_ATTRIBUTE_NONE;
     shelf *own = shelf_of(context, entity);
     size_t position;

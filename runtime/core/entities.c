@@ -103,21 +103,42 @@ static void abandon(ntl_context *context, ntl_entity entity)
     free_entity(context, entity);
 }
 
+NTL_INLINE_ALWAYS ntl_status make(ntl_context *context, ntl_id prototype, ntl_entity *entity)
+{
+    ntl_status status = make_room(context, prototype);
+    if (status != NTL_OK) {
+        return status;
+    }
+    *entity = ntl_slots_take(context);
+    if (!*entity) {
+        return NTL_NO_MEMORY;
+    }
+    fill_row(context, *entity, &context->pools[prototype - NTL_FIRST_PROTOTYPE]);
+    return NTL_OK;
+}
+
+ntl_status ntl_make_entity(ntl_context *context, ntl_id prototype, ntl_entity *entity)
+{
+    return make(context, prototype, entity);
+}
+
+void ntl_unmake_entity(ntl_context *context, ntl_entity entity)
+{
+    ntl_context_detach(context, entity);
+    abandon(context, entity);
+}
+
 static ntl_status greet(ntl_context *context, ntl_entity entity);
 
 static ntl_status spawn_child(ntl_context *context, ntl_entity parent,
                               const ntl_prototype *prototype, uint32_t index)
 {
     const ntl_child *child = &prototype->children[index];
-    ntl_status status = make_room(context, child->prototype);
+    ntl_entity entity;
+    ntl_status status = make(context, child->prototype, &entity);
     if (status != NTL_OK) {
         return status;
     }
-    ntl_entity entity = ntl_slots_take(context);
-    if (!entity) {
-        return NTL_NO_MEMORY;
-    }
-    fill_row(context, entity, &context->pools[child->prototype - NTL_FIRST_PROTOTYPE]);
     status = ntl_components_apply(context, entity, child->initializers, child->initializer_count);
     if (status == NTL_OK) {
         status = ntl_hierarchy_adopt(context, entity, parent, index);
@@ -211,7 +232,9 @@ NTL_INLINE_NEVER void tear_down_tree(ntl_context *context, ntl_entity root)
         if (!(slot->state & NTL_SLOT_MOURNED)) {
             stop_living(context, entity);
             slot->state |= NTL_SLOT_MOURNED | (entity == root ? 0 : NTL_SLOT_PINNED);
-            ntl_announce(context, entity, NTL_ROUTE_DESTROYED, 0);
+            if (!context->replacing) {
+                ntl_announce(context, entity, NTL_ROUTE_DESTROYED, 0);
+            }
         }
         ntl_entity next = ntl_hierarchy_last_child(context, entity);
         if (!next) {

@@ -1,0 +1,16 @@
+if(NOT TARGET ntl::scene)
+    return()
+endif()
+
+add_library(scene_stage STATIC stage.c)
+ntl_add_schema(scene_stage camp.ntl)
+target_compile_definitions(scene_stage PUBLIC LEVELS="${CMAKE_CURRENT_SOURCE_DIR}/levels")
+target_link_libraries(scene_stage PUBLIC ntl::scene ntl_test_support ${CMOCKA_LIBRARIES})
+
+add_custom_target(scene_tests)
+foreach(topic loading)
+    add_executable(scene_${topic}_test ${topic}_test.c)
+    target_link_libraries(scene_${topic}_test PRIVATE scene_stage)
+    add_test(NAME scene.${topic} COMMAND scene_${topic}_test)
+    add_dependencies(scene_tests scene_${topic}_test)
+endforeach()

@@ -122,6 +122,9 @@ NTL_API ntl_entity ntl_context_child(const ntl_context *context, ntl_entity enti
 NTL_API ntl_entity ntl_context_first_child(const ntl_context *context, ntl_entity entity);
 NTL_API ntl_entity ntl_context_next_sibling(const ntl_context *context, ntl_entity entity);
 
+/* Its name as a child, or NULL. Valid until it is attached, detached or torn down. */
+NTL_API const char *ntl_context_name(const ntl_context *context, ntl_entity entity);
+
 enum {
     NTL_MAX_QUERY_COMPONENTS = 16
 };

@@ -1,4 +1,4 @@
-/* What levels are made of: entities with free attributes. */
+/* What levels are made of: free attributes, and whole trees of entities that spawn as one. */
 #ifndef NTL_TREE_H
 #define NTL_TREE_H
 
@@ -52,11 +52,57 @@ NTL_API const ntl_attribute *ntl_context_attribute_at(const ntl_context *context
 NTL_API ntl_status ntl_context_set_attribute(ntl_context *context, ntl_entity entity,
                                              const ntl_attribute *attribute);
 
-/* e:attribute(name), for compiled bodies. */
-struct ntl_value;
-struct ntl_text;
-NTL_API struct ntl_value ntl_body_attribute(const ntl_context *context, ntl_entity entity,
-                                            struct ntl_text name);
+/* Makes the entity field at `offset` in a component name another entity of the same tree. */
+typedef struct ntl_tree_reference {
+    ntl_id component; /* zero among the globals */
+    uint32_t offset;
+    uint32_t target; /* a node's number, from one; zero is the tree's parent, or null */
+} ntl_tree_reference;
+
+/* One entity. Its prototype's `.children` are spawned only if they are nodes too. */
+typedef struct ntl_tree_node {
+    ntl_id prototype;
+    /* Zero at the top of the tree. Its parent is the nearest earlier node of one less. */
+    uint32_t depth;
+    const char *name; /* as a child; may be NULL */
+
+    /* These apply in the order in which they stand here, and run no handler. */
+    const ntl_id *removals; /* components, each before those that it requires */
+    const ntl_initializer *initializers;
+    const ntl_tree_reference *references;
+    const ntl_attribute *attributes;
+    uint32_t removal_count;
+    uint32_t initializer_count;
+    uint32_t reference_count;
+    uint32_t attribute_count;
+    uint64_t reserved[2]; /* must be zero */
+} ntl_tree_node;
+
+/* Zero means the default. A tree stands alone: an initializer may not hold a handle. */
+typedef struct ntl_tree {
+    ntl_entity parent; /* of the nodes at the top, which without one keep no names */
+    const ntl_tree_node *nodes;
+    size_t node_count;
+    /* For fields of the globals, with a component of zero. */
+    const ntl_initializer *globals;
+    const ntl_tree_reference *global_references;
+    uint32_t global_count;
+    uint32_t global_reference_count;
+    uint64_t reserved[8]; /* must be zero */
+} ntl_tree;
+
+/* The gateway's thread; waits. Spawns a tree as one action, and stores each node's entity in
+ * `entities`, which may be NULL. It keeps no pointer.
+ *
+ * All entities are made, attached and filled in first. Then each runs Installed, its children do
+ * the same, and it runs Spawned. Each entity has a budget of steps to itself. What the handlers
+ * destroy or post is dealt with after the last of them.
+ *
+ * A failure is logged and is in ntl_gateway_error, and the entities are all zero. After NTL_RUNAWAY
+ * they have been destroyed. After any other, no handler has run and the world is as it was:
+ * NTL_INVALID, NTL_MISSING or NTL_REQUIRED for a flawed tree or a name that is taken, NTL_GONE for
+ * the parent, NTL_LIMIT or NTL_NO_MEMORY. */
+NTL_API ntl_status ntl_spawn_tree(ntl_gateway *gateway, const ntl_tree *tree, ntl_entity *entities);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,7 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(Jansson QUIET IMPORTED_TARGET GLOBAL jansson)
+endif()
+if(TARGET PkgConfig::Jansson)
+    set(ntl_scene_FOUND TRUE)
+endif()

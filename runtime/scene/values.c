@@ -1,0 +1,475 @@
+/* From JSON to the bytes of a field. Nothing is truncated or wrapped: a misfit is an error. */
+#include "reader.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* From here on, a number with a point or an exponent may have been rounded to another integer. */
+#define FIRST_INEXACT 9007199254740992.0
+
+/* Where a value goes: to `bytes`, which stand for those at `offset` in the component. */
+typedef struct target {
+    const scene_place *place;
+    ntl_id component;
+    uint32_t offset;
+    unsigned char *bytes;
+} target;
+
+static void read_value(scene_reader *reader, target to, const ntl_type *type, json_t *value);
+
+const char *ntl_scene_describe(const json_t *value)
+{
+    static const char *const kinds[] = {
+        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string",
+        [JSON_INTEGER] = "a number", [JSON_REAL] = "a number",  [JSON_TRUE] = "true",
+        [JSON_FALSE] = "false",      [JSON_NULL] = "null"};
+    return kinds[json_typeof(value)];
+}
+
+void ntl_scene_offer_all(scene_guess *guess, const ntl_schema *schema, ntl_id first)
+{
+    for (ntl_id id = first; guess->distance && ntl_name_of(schema, id); id++) {
+        ntl_scene_offer(guess, ntl_name_of(schema, id));
+    }
+}
+
+static void expect(scene_reader *reader, const scene_place *place, const char *wanted,
+                   const json_t *value)
+{
+    ntl_scene_complain(reader, place, "expected %s, not %s", wanted, ntl_scene_describe(value));
+}
+
+/* The same, for what is not written in quotes. */
+static void expect_bare(scene_reader *reader, const scene_place *place, const char *wanted,
+                        const json_t *value, bool would_fit)
+{
+    ntl_scene_complain(reader, place, "expected %s, not %s%s", wanted, ntl_scene_describe(value),
+                       would_fit ? "; remove the quotes" : "");
+}
+
+static bool is_quoted_number(const json_t *value)
+{
+    const char *text = json_string_value(value);
+    return text && strpbrk(text, "0123456789") && !text[strspn(text, "-0123456789.")];
+}
+
+typedef struct whole {
+    uint64_t magnitude;
+    bool is_negative;
+    bool is_huge; /* beyond 64 bits */
+} whole;
+
+static bool parse_whole(const char *text, whole *number)
+{
+    number->is_negative = *text == '-';
+    text += number->is_negative;
+    if (!*text || text[strspn(text, "0123456789")]) {
+        return false;
+    }
+    for (; *text; text++) {
+        uint64_t digit = (uint64_t)(*text - '0');
+        number->is_huge |= number->magnitude > (UINT64_MAX - digit) / 10;
+        number->magnitude = number->magnitude * 10 + digit;
+    }
+    return true;
+}
+
+/* Many tools round a long number, so 64 bits may also be written as a string. */
+static bool read_whole(scene_reader *reader, const scene_place *place, const json_t *value,
+                       bool is_long, whole *number)
+{
+    if (json_is_integer(value)) {
+        uint64_t bits = (uint64_t)json_integer_value(value);
+        number->is_negative = json_integer_value(value) < 0;
+        number->magnitude = number->is_negative ? 0 - bits : bits;
+        return true;
+    }
+    if (!json_is_real(value)) {
+        if (is_long && json_is_string(value) && parse_whole(json_string_value(value), number)) {
+            return true;
+        }
+        expect_bare(reader, place, "a whole number", value, is_quoted_number(value));
+        return false;
+    }
+    double real = json_real_value(value);
+    if (floor(real) != real) {
+        ntl_scene_complain(reader, place, "expected a whole number, not one with a fraction");
+        return false;
+    }
+    number->is_negative = real < 0;
+    number->is_huge = fabs(real) >= FIRST_INEXACT;
+    number->magnitude = number->is_huge ? 0 : (uint64_t)fabs(real);
+    if (number->is_huge && is_long) {
+        ntl_scene_complain(reader, place,
+                           "so large a number may have been rounded; write its digits without a "
+                           "point or an exponent");
+        return false;
+    }
+    return true;
+}
+
+static void read_integer(scene_reader *reader, target to, const ntl_type *type, const json_t *value)
+{
+    bool is_signed = type->kind <= NTL_KIND_INT64;
+    uint64_t most = UINT64_MAX >> (64 - 8 * type->size + is_signed);
+    uint64_t least = is_signed ? most + 1 : 0;
+    whole number = {0};
+    if (!read_whole(reader, to.place, value, type->size == sizeof(uint64_t), &number)) {
+        return;
+    }
+    if (number.is_huge || number.magnitude > (number.is_negative ? least : most)) {
+        ntl_scene_complain(reader, to.place, "out of range: %s holds %s%" PRIu64 " to %" PRIu64,
+                           type->name, is_signed ? "-" : "", least, most);
+        return;
+    }
+    uint64_t bits = number.is_negative ? 0 - number.magnitude : number.magnitude;
+    const void *narrowed = type->size == 1   ? (void *)&(uint8_t){(uint8_t)bits}
+                           : type->size == 2 ? (void *)&(uint16_t){(uint16_t)bits}
+                           : type->size == 4 ? (void *)&(uint32_t){(uint32_t)bits}
+                                             : (void *)&bits;
+    memcpy(to.bytes, narrowed, type->size);
+}
+
+static double read_real(scene_reader *reader, const scene_place *place, const json_t *value)
+{
+    const char *word = json_is_string(value) ? json_string_value(value) : "";
+    if (strcmp(word, "nan") == 0) {
+        return (double)NAN;
+    }
+    if (strcmp(word + (*word == '-'), "inf") == 0) {
+        return *word == '-' ? -HUGE_VAL : HUGE_VAL;
+    }
+    if (!json_is_number(value)) {
+        bool is_word = *word && !is_quoted_number(value);
+        expect_bare(reader, place, is_word ? "a number, \"inf\", \"-inf\" or \"nan\"" : "a number",
+                    value, is_quoted_number(value));
+    }
+    return json_number_value(value);
+}
+
+static bool read_bool(scene_reader *reader, const scene_place *place, const json_t *value)
+{
+    const char *word = json_is_string(value) ? json_string_value(value) : "";
+    if (!json_is_boolean(value)) {
+        expect_bare(reader, place, "true or false", value,
+                    strcmp(word, "true") == 0 || strcmp(word, "false") == 0);
+    }
+    return json_is_true(value);
+}
+
+static const char *read_string(scene_reader *reader, const scene_place *place, const json_t *value,
+                               uint32_t capacity)
+{
+    if (!json_is_string(value)) {
+        expect(reader, place, "a string", value);
+    } else if (json_string_length(value) > capacity) {
+        ntl_scene_complain(reader, place,
+                           "the string has %zu bytes, and there is room for %" PRIu32,
+                           json_string_length(value), capacity);
+    } else {
+        return json_string_value(value);
+    }
+    return "";
+}
+
+static void read_vector(scene_reader *reader, target to, const ntl_type *type, const json_t *value)
+{
+    static const char *const lanes[] = {"x", "y", "z", "w"};
+    size_t count = (size_t)(type->kind - NTL_KIND_VEC2) + 2;
+    bool is_array = json_is_array(value);
+    bool fits = (is_array ? json_array_size(value) : json_object_size(value)) == count;
+    for (size_t i = 0; fits && i < count && i < sizeof lanes / sizeof *lanes; i++) {
+        const json_t *lane = is_array ? json_array_get(value, i) : json_object_get(value, lanes[i]);
+        fits = lane != NULL;
+        if (fits) {
+            scene_place place = {to.place, is_array ? NULL : lanes[i], i};
+            ((float *)to.bytes)[i] = (float)read_real(reader, &place, lane);
+        }
+    }
+    if (!fits) {
+        ntl_scene_complain(reader, to.place, "a %s is %zu numbers, as in [%.*s]", type->name, count,
+                           (int)(3 * count - 2), "1, 2, 3, 4");
+    }
+}
+
+/* The end of a message about a path: an entity with that key elsewhere, or a similar key here. */
+static scene_quote suggest_entity(const scene_reader *reader, uint32_t parent, const char *step)
+{
+    const ntl_scene *scene = reader->scene;
+    size_t length = strcspn(step, "/");
+    scene_guess guess = ntl_scene_guess(reader->report, step, length);
+    uint32_t sibling_of = reader->number ? ntl_scene_entry(scene, reader->number)->parent : 0;
+    bool is_wanted = guess.distance != 0;
+    uint32_t namesake = 0;
+    for (uint32_t number = 1; is_wanted && number <= scene->count; number++) {
+        const scene_entry *entry = ntl_scene_entry(scene, number);
+        bool is_near = entry->parent == sibling_of || entry->parent == reader->number;
+        if (entry->parent == parent) {
+            ntl_scene_offer(&guess, entry->key);
+        } else if (strncmp(entry->key, step, length) == 0 && !entry->key[length] &&
+                   (!namesake || is_near)) {
+            namesake = number;
+        }
+    }
+    if (!namesake) {
+        return ntl_scene_suggest(&guess, "");
+    }
+    scene_quote path = ntl_scene_spell_place(scene, &(scene_place){.index = namesake});
+    return ntl_scene_suggest(&(scene_guess){.best = path.text}, "");
+}
+
+static void read_reference(scene_reader *reader, target to, const json_t *value)
+{
+    const char *path = json_string_value(value);
+    if (!path || !*path) {
+        ntl_scene_complain(reader, to.place, "expected an entity's path or null, not %s",
+                           path ? "an empty string" : ntl_scene_describe(value));
+        return;
+    }
+    ntl_tree_reference reference = {to.component, to.offset, reader->number};
+    const char *step = ntl_scene_follow(reader->scene, path, &reference.target);
+    if (!step && (reference.target || reader->has_parent)) {
+        ntl_scene_push(&reader->arena, &reader->references, &reference, sizeof reference);
+    } else if (!step) {
+        ntl_scene_complain(reader, to.place,
+                           "'%s' is the parent that the scene is loaded under, and it has none",
+                           ntl_scene_quote(path, SIZE_MAX).text);
+    } else if (!reference.target || !ntl_scene_sketch(reader, reference.target)->is_unknown) {
+        scene_place reached = {.index = reference.target};
+        ntl_scene_complain(reader, to.place, "the path '%s' leads nowhere: %s has no '%s'%s",
+                           ntl_scene_quote(path, SIZE_MAX).text,
+                           reference.target ? ntl_scene_spell_place(reader->scene, &reached).text
+                                            : "the top of the file",
+                           ntl_scene_quote(step, strcspn(step, "/")).text,
+                           suggest_entity(reader, reference.target, step).text);
+    }
+}
+
+static ntl_id read_prototype(scene_reader *reader, const scene_place *place, const json_t *value)
+{
+    const char *name = json_string_value(value);
+    ntl_id id = name ? ntl_scene_look_up(&reader->vocabulary, NTL_FIRST_PROTOTYPE, name) : 0;
+    if (!name) {
+        expect(reader, place, "a prototype's name or null", value);
+    } else if (!id) {
+        scene_guess guess = ntl_scene_guess(reader->report, name, SIZE_MAX);
+        ntl_scene_offer_all(&guess, reader->schema, NTL_FIRST_PROTOTYPE);
+        ntl_scene_complain(reader, place, "there is no prototype '%s'%s",
+                           ntl_scene_quote(name, SIZE_MAX).text,
+                           ntl_scene_suggest(&guess, "").text);
+    }
+    return id;
+}
+
+/* The member or field that a word is nearest to, or else the first few that there are. */
+static scene_quote suggest_within(const scene_reader *reader, const ntl_type *type,
+                                  const char *word)
+{
+    enum {
+        LIST_BYTES = 100
+    };
+    scene_guess guess = ntl_scene_guess(reader->report, word, SIZE_MAX);
+    char list[LIST_BYTES + sizeof ", ..."] = "; it has none";
+    size_t used = 0;
+    for (uint32_t i = 0; i < type->count; i++) {
+        const char *name =
+            type->kind == NTL_KIND_ENUM ? type->members[i].name : type->fields[i].name;
+        ntl_scene_offer(&guess, name);
+        if (used < LIST_BYTES) {
+            bool fits = used + sizeof "; it has " + strlen(name) < LIST_BYTES;
+            int length = snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "; it has ",
+                                  fits ? name : "...");
+            used = fits ? used + (size_t)length : LIST_BYTES;
+        }
+    }
+    return ntl_scene_suggest(&guess, list);
+}
+
+static int32_t read_enum(scene_reader *reader, const scene_place *place, const ntl_type *type,
+                         const json_t *value)
+{
+    const char *name = json_string_value(value);
+    const ntl_enum_member *member = name ? ntl_scene_member(type, name) : NULL;
+    if (member) {
+        return member->value;
+    }
+    if (name) {
+        ntl_scene_complain(reader, place, "%s has no member '%s'%s", type->name,
+                           ntl_scene_quote(name, SIZE_MAX).text,
+                           suggest_within(reader, type, name).text);
+        return 0;
+    }
+    json_int_t number = json_integer_value(value);
+    const char *meant = number == (int32_t)number ? ntl_member_name(type, (int32_t)number) : NULL;
+    ntl_scene_complain(reader, place, "expected a member of %s by name, such as \"%s\", not %s",
+                       type->name, meant ? meant : type->members[0].name,
+                       ntl_scene_describe(value));
+    return 0;
+}
+
+static bool check_object(scene_reader *reader, const scene_place *place, const ntl_type *type,
+                         const json_t *value)
+{
+    if (!json_is_object(value)) {
+        ntl_scene_complain(reader, place, "expected an object, as in {%s%s%s}, not %s",
+                           type->count ? "\"" : "", type->count ? type->fields[0].name : "",
+                           type->count ? "\": ..." : "", ntl_scene_describe(value));
+    }
+    return json_is_object(value);
+}
+
+/* The field that a key of the object names, or NULL. */
+static const ntl_field *find_field(scene_reader *reader, const scene_place *place,
+                                   const ntl_type *type, const json_t *object)
+{
+    const ntl_field *field = ntl_scene_field(type, place->key);
+    if (!field) {
+        ntl_scene_complain(reader, place, "%s has no field '%s'%s", type->name,
+                           ntl_scene_quote(place->key, SIZE_MAX).text,
+                           suggest_within(reader, type, place->key).text);
+        return NULL;
+    }
+    const char *const *former = field->former_names;
+    for (const char *name = field->name; strcmp(name, place->key) != 0; name = *former++) {
+        if (json_object_get(object, name)) {
+            ntl_scene_complain(reader, place, "this field is also given as '%s'", name);
+            return NULL;
+        }
+    }
+    return field;
+}
+
+static target inside(target outer, const scene_place *place, uint32_t offset)
+{
+    return (target){place, outer.component, outer.offset + offset, outer.bytes + offset};
+}
+
+/* As everywhere in NTL, a struct is replaced whole: what is left out takes its defaults. */
+static void read_struct(scene_reader *reader, target to, const ntl_type *type, json_t *object)
+{
+    memcpy(to.bytes, type->defaults, type->size);
+    check_object(reader, to.place, type, object);
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        scene_place place = {to.place, key, 0};
+        const ntl_field *field = find_field(reader, &place, type, object);
+        if (field) {
+            memset(to.bytes + field->offset, 0, field->type->size);
+            read_value(reader, inside(to, &place, field->offset), field->type, value);
+        }
+    }
+}
+
+static void read_items(scene_reader *reader, target to, const ntl_type *type, const json_t *array)
+{
+    bool is_list = type->kind == NTL_KIND_LIST;
+    size_t count = json_array_size(array);
+    if (!json_is_array(array)) {
+        expect(reader, to.place, "an array", array);
+    } else if (is_list ? count > type->count : count != type->count) {
+        ntl_scene_complain(reader, to.place, "%s holds %s %" PRIu32 " item%s, not %zu", type->name,
+                           is_list ? "up to" : "exactly", type->count, type->count == 1 ? "" : "s",
+                           count);
+    }
+    count = count < type->count ? count : type->count;
+    if (is_list) {
+        *(uint32_t *)to.bytes = (uint32_t)count;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        scene_place place = {to.place, NULL, i};
+        read_value(reader, inside(to, &place, type->items_offset + i * type->element->size),
+                   type->element, json_array_get(array, i));
+    }
+}
+
+/* The bytes are zero, and aligned for the type. */
+static void read_value(scene_reader *reader, target to, const ntl_type *type, json_t *value)
+{
+    switch (type->kind) {
+    case NTL_KIND_BOOL:
+        *(bool *)to.bytes = read_bool(reader, to.place, value);
+        break;
+    case NTL_KIND_FLOAT:
+        *(float *)to.bytes = (float)read_real(reader, to.place, value);
+        break;
+    case NTL_KIND_DOUBLE:
+        *(double *)to.bytes = read_real(reader, to.place, value);
+        break;
+    case NTL_KIND_STRING: {
+        const char *text = read_string(reader, to.place, value, type->count);
+        memcpy(to.bytes, text, strlen(text) + 1);
+        break;
+    }
+    case NTL_KIND_VEC2:
+    case NTL_KIND_VEC3:
+    case NTL_KIND_VEC4:
+        read_vector(reader, to, type, value);
+        break;
+    case NTL_KIND_ENTITY:
+        if (!json_is_null(value)) {
+            read_reference(reader, to, value);
+        }
+        break;
+    case NTL_KIND_PROTOTYPE:
+        *(ntl_id *)to.bytes = json_is_null(value) ? 0 : read_prototype(reader, to.place, value);
+        break;
+    case NTL_KIND_ENUM:
+        *(int32_t *)to.bytes = read_enum(reader, to.place, type, value);
+        break;
+    case NTL_KIND_STRUCT:
+        read_struct(reader, to, type, value);
+        break;
+    case NTL_KIND_ARRAY:
+    case NTL_KIND_LIST:
+        read_items(reader, to, type, value);
+        break;
+    default:
+        read_integer(reader, to, type, value);
+        break;
+    }
+}
+
+void ntl_scene_read_fields(scene_reader *reader, const scene_place *place, ntl_id component,
+                           json_t *object)
+{
+    const ntl_type *type =
+        component ? ntl_type_of(reader->schema, component) : reader->schema->globals;
+    check_object(reader, place, type, object);
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        scene_place inner = {place, key, 0};
+        const ntl_field *field = find_field(reader, &inner, type, object);
+        void *bytes = field ? ntl_scene_allocate(&reader->arena, field->type->size) : NULL;
+        if (bytes) {
+            ntl_initializer set = {component, field->offset, field->type->size, bytes};
+            read_value(reader, (target){&inner, component, field->offset, bytes}, field->type,
+                       value);
+            ntl_scene_push(&reader->arena, &reader->initializers, &set, sizeof set);
+        }
+    }
+}
+
+void ntl_scene_read_attribute(scene_reader *reader, const scene_place *place, const json_t *value,
+                              ntl_attribute *attribute)
+{
+    static const ntl_type integer = {
+        .name = "an integer", .kind = NTL_KIND_INT64, .size = sizeof(int64_t)};
+    if (!value) {
+        ntl_scene_complain(reader, place, "an attribute needs a \"value\"");
+    } else if (attribute->kind == NTL_ATTRIBUTE_INTEGER) {
+        target to = {.place = place, .bytes = (unsigned char *)&attribute->as.integer};
+        read_integer(reader, to, &integer, value);
+    } else if (attribute->kind == NTL_ATTRIBUTE_FLOAT) {
+        attribute->as.real = read_real(reader, place, value);
+    } else if (attribute->kind == NTL_ATTRIBUTE_STRING) {
+        attribute->as.string = read_string(reader, place, value, NTL_MAX_ATTRIBUTE_STRING_BYTES);
+    } else {
+        attribute->as.boolean = read_bool(reader, place, value);
+    }
+}

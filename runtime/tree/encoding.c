@@ -1,0 +1,232 @@
+#include "tree/encoding.h"
+
+#include "core/attributes.h"
+
+enum {
+    KIND_BYTES = 1,
+    NUMBER_BYTES = 4,
+    VALUE_BYTES = 8,
+    LEAST_ENTITY_BYTES = KIND_BYTES + 3 * NUMBER_BYTES
+};
+
+/* The first failure sticks. */
+typedef struct writer {
+    ntl_buffer *bytes;
+    char *error;
+    ntl_status status;
+} writer;
+
+/* Returns whether all is well so far. */
+static bool require(writer *out, bool condition, const char *flaw)
+{
+    if (!condition && out->status == NTL_OK) {
+        out->status = ntl_note(out->error, NTL_INVALID, "%s", flaw);
+    }
+    return out->status == NTL_OK;
+}
+
+static void put_bytes(writer *out, const void *bytes, size_t size)
+{
+    if (out->status != NTL_OK || !size) {
+        return;
+    }
+    void *room = ntl_buffer_extend(out->bytes, size);
+    if (room) {
+        memcpy(room, bytes, size);
+    } else {
+        out->status = ntl_note(out->error, NTL_NO_MEMORY, "%s", ntl_status_text(NTL_NO_MEMORY));
+    }
+}
+
+static void put(writer *out, uint64_t number, size_t size)
+{
+    unsigned char bytes[VALUE_BYTES];
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        bytes[i] = (unsigned char)(number >> 8 * i);
+    }
+    put_bytes(out, bytes, size);
+}
+
+static void put_text(writer *out, const char *text)
+{
+    size_t size = text ? strlen(text) + 1 : 0;
+    require(out, size <= UINT32_MAX, "a name is too long");
+    put(out, size, NUMBER_BYTES);
+    put_bytes(out, text, size);
+}
+
+static void put_place(writer *out, ntl_record_kind kind, ntl_id component, uint32_t offset)
+{
+    put(out, kind, KIND_BYTES);
+    put(out, component, NUMBER_BYTES);
+    put(out, offset, NUMBER_BYTES);
+}
+
+static void put_initializers(writer *out, const ntl_initializer *initializers, size_t count)
+{
+    for (size_t i = 0; i < count && require(out, initializers, "the initializers are NULL"); i++) {
+        const ntl_initializer *given = &initializers[i];
+        require(out, given->value || !given->size, "an initializer has a size but no value");
+        put_place(out, NTL_RECORD_INITIALIZER, given->component, given->offset);
+        put(out, given->size, NUMBER_BYTES);
+        put_bytes(out, given->value, given->size);
+    }
+}
+
+static void put_references(writer *out, const ntl_tree_reference *references, size_t count)
+{
+    for (size_t i = 0; i < count && require(out, references, "the references are NULL"); i++) {
+        put_place(out, NTL_RECORD_REFERENCE, references[i].component, references[i].offset);
+        put(out, references[i].target, NUMBER_BYTES);
+    }
+}
+
+static void put_attribute(writer *out, const ntl_attribute *attribute)
+{
+    if (!ntl_check_attribute(attribute, out->error)) {
+        out->status = NTL_INVALID;
+        return;
+    }
+    put(out, NTL_RECORD_ATTRIBUTE, KIND_BYTES);
+    put(out, attribute->kind, KIND_BYTES);
+    put_text(out, attribute->name);
+    if (attribute->kind == NTL_ATTRIBUTE_STRING) {
+        put_text(out, attribute->as.string);
+    } else if (attribute->kind == NTL_ATTRIBUTE_BOOL) {
+        put(out, attribute->as.boolean, VALUE_BYTES);
+    } else {
+        /* A float goes as its bits. */
+        put(out, attribute->kind ? (uint64_t)attribute->as.integer : 0, VALUE_BYTES);
+    }
+}
+
+static void put_node(writer *out, const ntl_tree_node *node)
+{
+    require(out, !node->reserved[0] && !node->reserved[1], "a node's reserved fields must be zero");
+    put(out, NTL_RECORD_ENTITY, KIND_BYTES);
+    put(out, node->prototype, NUMBER_BYTES);
+    put(out, node->depth, NUMBER_BYTES);
+    put_text(out, node->name);
+    for (size_t i = 0;
+         i < node->removal_count && require(out, node->removals, "the removals are NULL"); i++) {
+        put(out, NTL_RECORD_REMOVAL, KIND_BYTES);
+        put(out, node->removals[i], NUMBER_BYTES);
+    }
+    put_initializers(out, node->initializers, node->initializer_count);
+    put_references(out, node->references, node->reference_count);
+    for (size_t i = 0;
+         i < node->attribute_count && require(out, node->attributes, "the attributes are NULL");
+         i++) {
+        put_attribute(out, &node->attributes[i]);
+    }
+}
+
+ntl_status ntl_tree_encode(const ntl_tree *tree, ntl_buffer *bytes, char *error)
+{
+    writer out = {bytes, error, NTL_OK};
+    for (size_t i = 0; i < sizeof tree->reserved / sizeof *tree->reserved; i++) {
+        require(&out, !tree->reserved[i], "the tree's reserved fields must be zero");
+    }
+    require(&out, tree->node_count <= INT32_MAX, "the tree has more nodes than any world holds");
+    put(&out, tree->node_count, NUMBER_BYTES);
+    put_initializers(&out, tree->globals, tree->global_count);
+    put_references(&out, tree->global_references, tree->global_reference_count);
+    for (size_t i = 0; i < tree->node_count && require(&out, tree->nodes, "the nodes are NULL");
+         i++) {
+        put_node(&out, &tree->nodes[i]);
+    }
+    return out.status;
+}
+
+/* NULL past the end. */
+static const unsigned char *take_bytes(ntl_tree_reader *reader, size_t size)
+{
+    reader->is_damaged |= size > reader->left;
+    if (reader->is_damaged) {
+        return NULL;
+    }
+    reader->next += size;
+    reader->left -= size;
+    return reader->next - size;
+}
+
+static uint64_t take(ntl_tree_reader *reader, size_t size)
+{
+    const unsigned char *bytes = take_bytes(reader, size);
+    uint64_t number = 0;
+    while (bytes && size--) {
+        number = number << 8 | bytes[size];
+    }
+    return number;
+}
+
+static uint32_t take_number(ntl_tree_reader *reader)
+{
+    return (uint32_t)take(reader, NUMBER_BYTES);
+}
+
+static const char *take_text(ntl_tree_reader *reader)
+{
+    size_t size = take_number(reader);
+    const char *text = size ? (const char *)take_bytes(reader, size) : NULL;
+    reader->is_damaged |= text && memchr(text, 0, size) != text + size - 1;
+    return text;
+}
+
+static void take_attribute(ntl_tree_reader *reader, ntl_attribute *attribute)
+{
+    attribute->kind = (ntl_attribute_kind)take(reader, KIND_BYTES);
+    attribute->name = take_text(reader);
+    if (attribute->kind == NTL_ATTRIBUTE_STRING) {
+        attribute->as.string = take_text(reader);
+    } else if (attribute->kind == NTL_ATTRIBUTE_BOOL) {
+        attribute->as.boolean = take(reader, VALUE_BYTES) != 0;
+    } else {
+        attribute->as.integer = (int64_t)take(reader, VALUE_BYTES);
+    }
+}
+
+ntl_tree_reader ntl_tree_begin(const void *bytes, size_t size)
+{
+    ntl_tree_reader reader = {.next = bytes, .left = size};
+    uint32_t count = take_number(&reader);
+    reader.is_damaged |= count > reader.left / LEAST_ENTITY_BYTES;
+    reader.entity_count = reader.is_damaged ? 0 : count;
+    return reader;
+}
+
+bool ntl_tree_read(ntl_tree_reader *reader, ntl_tree_record *record)
+{
+    if (!reader->left) {
+        return false;
+    }
+    *record = (ntl_tree_record){.kind = (ntl_record_kind)take(reader, KIND_BYTES)};
+    switch (record->kind) {
+    case NTL_RECORD_ENTITY:
+        record->entity.prototype = take_number(reader);
+        record->entity.depth = take_number(reader);
+        record->entity.name = take_text(reader);
+        break;
+    case NTL_RECORD_REMOVAL:
+        record->removal = take_number(reader);
+        break;
+    case NTL_RECORD_INITIALIZER:
+        record->initializer.component = take_number(reader);
+        record->initializer.offset = take_number(reader);
+        record->initializer.size = take_number(reader);
+        record->initializer.value = take_bytes(reader, record->initializer.size);
+        break;
+    case NTL_RECORD_REFERENCE:
+        record->reference.component = take_number(reader);
+        record->reference.offset = take_number(reader);
+        record->reference.target = take_number(reader);
+        break;
+    case NTL_RECORD_ATTRIBUTE:
+        take_attribute(reader, &record->attribute);
+        break;
+    default:
+        reader->is_damaged = true;
+        break;
+    }
+    return !reader->is_damaged;
+}

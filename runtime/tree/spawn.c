@@ -1,0 +1,201 @@
+/* Spawns a tree in two halves: building it, which can fail and be undone unseen, and greeting it,
+ * which runs the handlers. */
+#include "core/components.h"
+#include "core/delivery.h"
+#include "core/entities.h"
+#include "tree/encoding.h"
+
+/* What the handlers post is delivered afterwards, on one budget that each entity adds this to. */
+enum {
+    STEPS_FOR_POSTS = 256
+};
+
+typedef struct planting {
+    ntl_context *context;
+    ntl_tree_reader start;
+    ntl_entity parent;
+    ntl_entity *entities;
+    size_t made;
+    ntl_entity *latest; /* by depth */
+} planting;
+
+/* One of a prototype's own children goes by the name that the schema holds, at no cost. */
+static ntl_status attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                         const char *name)
+{
+    const ntl_prototype *prototype =
+        &context->schema->prototypes[ntl_context_prototype(context, parent) - NTL_FIRST_PROTOTYPE];
+    for (uint32_t i = 0; name && i < prototype->child_count; i++) {
+        if (strcmp(prototype->children[i].name, name) == 0 &&
+            !ntl_context_child(context, parent, name)) {
+            return ntl_hierarchy_adopt(context, entity, parent, i);
+        }
+    }
+    return ntl_context_attach(context, entity, parent, name);
+}
+
+static ntl_status make(planting *tree, const ntl_tree_record *record)
+{
+    ntl_context *context = tree->context;
+    ntl_entity entity;
+    ntl_status status = ntl_make_entity(context, record->entity.prototype, &entity);
+    if (status != NTL_OK) {
+        return status;
+    }
+    uint32_t depth = record->entity.depth;
+    tree->entities[tree->made++] = entity;
+    tree->latest[depth] = entity;
+    bool *is_waiting = ntl_pages_make(&context->newcomers->waiting, &context->allocator,
+                                      (uint32_t)entity, sizeof(bool));
+    if (!is_waiting) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    *is_waiting = true;
+    ntl_entity parent = depth ? tree->latest[depth - 1] : tree->parent;
+    return parent ? attach(context, entity, parent, record->entity.name) : NTL_OK;
+}
+
+/* Does what a record says of the latest entity, but for a reference, whose target may be to come.
+ */
+static ntl_status fill_in(ntl_context *context, ntl_entity entity, const ntl_tree_record *record)
+{
+    switch (record->kind) {
+    case NTL_RECORD_REMOVAL:
+        return ntl_body_remove(context, entity, record->removal);
+    case NTL_RECORD_INITIALIZER:
+        return ntl_components_apply(context, entity, &record->initializer, 1);
+    case NTL_RECORD_ATTRIBUTE:
+        return ntl_context_set_attribute(context, entity, &record->attribute);
+    default:
+        return ntl_held_has(context, entity, record->reference.component) ? NTL_OK
+                                                                          : ntl_missing(context);
+    }
+}
+
+static ntl_status build(planting *tree)
+{
+    ntl_tree_reader reader = tree->start;
+    ntl_status status = NTL_OK;
+    for (ntl_tree_record record; status == NTL_OK && ntl_tree_read(&reader, &record);) {
+        if (record.kind == NTL_RECORD_ENTITY) {
+            status = make(tree, &record);
+        } else if (tree->made) {
+            status = fill_in(tree->context, tree->entities[tree->made - 1], &record);
+        }
+    }
+    return status;
+}
+
+/* Sets the globals and the references. */
+static void connect(const planting *tree)
+{
+    ntl_context *context = tree->context;
+    ntl_tree_reader reader = tree->start;
+    size_t seen = 0;
+    for (ntl_tree_record record; ntl_tree_read(&reader, &record);) {
+        seen += record.kind == NTL_RECORD_ENTITY;
+        unsigned char *owner = context->head.globals;
+        if (record.kind == NTL_RECORD_INITIALIZER && !seen) {
+            memcpy(owner + record.initializer.offset, record.initializer.value,
+                   record.initializer.size);
+        } else if (record.kind == NTL_RECORD_REFERENCE) {
+            ntl_tree_reference link = record.reference;
+            const ntl_entity *target =
+                link.target ? &tree->entities[link.target - 1] : &tree->parent;
+            if (seen) {
+                owner = ntl_context_get(context, tree->entities[seen - 1], link.component);
+            }
+            if (owner) {
+                memcpy(owner + link.offset, target, sizeof *target);
+            }
+        }
+    }
+}
+
+static void renew_budget(ntl_context *context, uint64_t extra)
+{
+    if (!context->runaway) {
+        uint64_t steps = context->limits.steps + extra;
+        context->head.steps = steps < INT64_MAX ? (int64_t)steps : INT64_MAX;
+    }
+}
+
+/* Runs Spawned for the entities from `depth` down, whose children have all had their turn. */
+static void finish(const planting *tree, size_t open, size_t depth)
+{
+    while (open > depth) {
+        renew_budget(tree->context, 0);
+        ntl_announce(tree->context, tree->latest[--open], NTL_ROUTE_SPAWNED, 0);
+    }
+}
+
+/* An entity that an earlier handler destroyed has its turn too, because Destroyed will run. */
+static void greet(const planting *tree)
+{
+    ntl_context *context = tree->context;
+    ntl_tree_reader reader = tree->start;
+    const ntl_entity *next = tree->entities;
+    size_t open = 0;
+    context->newcomers->since = context->head.changes;
+    for (ntl_tree_record record; ntl_tree_read(&reader, &record);) {
+        if (record.kind == NTL_RECORD_ENTITY) {
+            finish(tree, open, record.entity.depth);
+            open = record.entity.depth;
+            tree->latest[open++] = *next;
+            renew_budget(context, 0);
+            ntl_components_install_newcomer(context, *next++);
+        }
+    }
+    finish(tree, open, 0);
+    renew_budget(context, (uint64_t)tree->made * STEPS_FOR_POSTS);
+}
+
+/* Half a level is of no use to anyone. */
+static ntl_status uproot(const planting *tree)
+{
+    for (size_t i = 0; i < tree->made; i++) {
+        if (ntl_context_destroy(tree->context, tree->entities[i]) == NTL_NO_MEMORY) {
+            ntl_tear_down(tree->context, tree->entities[i]);
+        }
+    }
+    return ntl_still_running_away(tree->context);
+}
+
+static ntl_status plant(planting *tree)
+{
+    ntl_context *context = tree->context;
+    ntl_status status = build(tree);
+    if (status != NTL_OK) {
+        while (tree->made) {
+            ntl_unmake_entity(context, tree->entities[--tree->made]);
+        }
+        return status;
+    }
+    connect(tree);
+    greet(tree);
+    return context->runaway ? uproot(tree) : NTL_OK;
+}
+
+ntl_status ntl_tree_spawn(ntl_context *context, ntl_entity parent, const void *bytes, size_t size,
+                          ntl_entity *entities)
+{
+    planting tree = {context, ntl_tree_begin(bytes, size), parent, .entities = entities};
+    size_t array_bytes = tree.start.entity_count * sizeof(ntl_entity);
+    ntl_status status = ntl_tree_check(context->schema, bytes, size, context->error);
+    if (status == NTL_OK && parent && !ntl_body_alive(context, parent)) {
+        status = ntl_refuse(context, NTL_GONE, "the parent is gone");
+    }
+    if (status == NTL_OK) {
+        ntl_newcomers newcomers = {.since = UINT64_MAX};
+        context->newcomers = &newcomers;
+        tree.latest = ntl_allocate(&context->allocator, array_bytes);
+        status = tree.latest ? plant(&tree) : ntl_refuse_plainly(context, NTL_NO_MEMORY);
+        ntl_release(&context->allocator, tree.latest, array_bytes);
+        ntl_pages_release(&newcomers.waiting, &context->allocator, sizeof(bool));
+        context->newcomers = NULL;
+    }
+    if (status != NTL_OK && array_bytes) {
+        memset(entities, 0, array_bytes);
+    }
+    return status;
+}
