@@ -1,2 +1,20 @@
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+foreach(name fmt graph options watch)
+    add_test(NAME tools.${name} COMMAND "${here}/${name}.sh" $<TARGET_FILE:ntlc> "${PROJECT_SOURCE_DIR}")
+endforeach()
+set_tests_properties(tools.graph PROPERTIES SKIP_RETURN_CODE 77)
+
 add_executable(format_properties format_properties.c)
 target_link_libraries(format_properties PRIVATE ntlc_driver)
+# The files are found when the test runs, so a new one needs no configuring.
+add_test(NAME tools.format_properties WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    COMMAND find defs samples tests -name *.ntl -exec $<TARGET_FILE:format_properties> 8 {} +)
+
+if(TARGET PkgConfig::Jansson)
+    add_executable(tools_json_test json_test.c)
+    target_include_directories(tools_json_test PRIVATE ../compiler)
+    target_link_libraries(tools_json_test PRIVATE compiler_fixture compiler_schemas PkgConfig::Jansson)
+    target_compile_definitions(tools_json_test PRIVATE
+        EVERYTHING="${PROJECT_SOURCE_DIR}/tests/compiler/generated/everything.ntl")
+    add_test(NAME tools.json COMMAND tools_json_test)
+endif()
