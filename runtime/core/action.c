@@ -107,25 +107,47 @@ void ntl_advance(ntl_context *context, double seconds)
     }
 }
 
-/* Goes through the pools backwards, so that each entity is in a last row and none moves. Every tree
- * gets a budget of its own, but one runaway is all that a shutdown forgives. */
+/* Begins with the last row, so that none moves. Every tree gets a budget of its own, but one
+ * runaway is all that is forgiven. */
+static void empty_pool(ntl_context *context, const ntl_pool *pool)
+{
+    while (pool->count) {
+        ntl_entity root = ntl_entity_at(context, pool, pool->count - 1);
+        while (ntl_context_parent(context, root)) {
+            root = ntl_context_parent(context, root);
+        }
+        context->head.steps = context->runaway ? -1 : (int64_t)context->limits.steps;
+        ntl_tear_down(context, root);
+        ntl_settle(context);
+    }
+}
+
 void ntl_shut_down(ntl_context *context)
 {
     context->shutting_down = true;
     ntl_action_begin(context);
     for (uint32_t number = context->schema->prototype_count; number--;) {
-        const ntl_pool *pool = &context->pools[number];
-        while (pool->count) {
-            uint32_t location = ntl_pool_location(pool, pool->count - 1);
-            uint32_t slot = ntl_chunk_at(context, location)->slots[location & NTL_ROW_MASK];
-            ntl_entity root = ntl_handle_of(context, slot);
-            while (ntl_context_parent(context, root)) {
-                root = ntl_context_parent(context, root);
+        empty_pool(context, &context->pools[number]);
+    }
+    ntl_action_end(context);
+}
+
+void ntl_clear_away(ntl_context *context)
+{
+    context->shutting_down = true;
+    context->replacing = true;
+    /* A handler may give an entity that was passed over a component that listens too. */
+    for (bool any = true; any;) {
+        any = false;
+        for (uint32_t number = context->schema->prototype_count; number--;) {
+            if (context->pools[number].count &&
+                ntl_bits_has(ntl_pools_handling(context, NTL_ROUTE_UNINSTALLED), number)) {
+                empty_pool(context, &context->pools[number]);
+                any = true;
             }
-            context->head.steps = context->runaway ? -1 : (int64_t)context->limits.steps;
-            ntl_tear_down(context, root);
-            ntl_settle(context);
         }
     }
     ntl_action_end(context);
+    context->shutting_down = false;
+    context->replacing = false;
 }

@@ -15,6 +15,10 @@ void ntl_advance(ntl_context *context, double seconds);
 /* Destroys every entity, as an action of its own. */
 void ntl_shut_down(ntl_context *context);
 
+/* For a load, runs every Uninstalled handler and ends the action. Other entities may be left, to be
+ * freed with their storage. */
+void ntl_clear_away(ntl_context *context);
+
 /* Makes the action a runaway, unless it is one: calls fail, steps run out, and Lua bodies are not
  * entered, until the outermost delivery ends. Leaves the reason as the context's error, and returns
  * NTL_RUNAWAY. */

@@ -31,6 +31,12 @@ bool ntl_grow(const ntl_allocator *allocator, void *items, size_t *capacity, siz
 #define NTL_RELEASE_ARRAY(allocator, items, capacity) \
     ntl_release(allocator, items, (capacity) * sizeof *(items))
 
+static inline bool ntl_is_zeroed(const void *block, size_t size)
+{
+    const unsigned char *bytes = block;
+    return !size || (!*bytes && memcmp(bytes, bytes + 1, size - 1) == 0);
+}
+
 static inline size_t ntl_round_up(size_t size, size_t power_of_two)
 {
     return (size + power_of_two - 1) & ~(power_of_two - 1);

@@ -77,4 +77,11 @@ static inline uint32_t ntl_pool_location(const ntl_pool *pool, uint32_t row)
            (row & ((UINT32_C(1) << pool->row_bits) - 1));
 }
 
+/* How many of the rows from `row` to `end` lie together in its chunk. */
+static inline uint32_t ntl_pool_span(const ntl_pool *pool, uint32_t row, uint32_t end)
+{
+    uint32_t next_chunk = ((row >> pool->row_bits) + 1) << pool->row_bits;
+    return (end < next_chunk ? end : next_chunk) - row;
+}
+
 #endif

@@ -171,6 +171,13 @@ static inline ntl_entity ntl_handle_of(const ntl_context *context, uint32_t slot
     return (ntl_entity)context->head.slots[slot].generation << 32 | slot;
 }
 
+static inline ntl_entity ntl_entity_at(const ntl_context *context, const ntl_pool *pool,
+                                       uint32_t row)
+{
+    uint32_t location = ntl_pool_location(pool, row);
+    return ntl_handle_of(context, ntl_chunk_at(context, location)->slots[location & NTL_ROW_MASK]);
+}
+
 static inline const ntl_component *ntl_component_of(const ntl_context *context, ntl_id component)
 {
     return &context->schema->components[component - NTL_FIRST_COMPONENT];

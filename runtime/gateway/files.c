@@ -1,5 +1,7 @@
 /* All that the runtime asks of the file system. */
 
+#include "gateway/files.h"
+
 #include "gateway/queue.h"
 
 #include <errno.h>
@@ -59,9 +61,12 @@ void *ntl_buffer_extend(ntl_buffer *buffer, size_t size)
 static ntl_status read_all(int file, const char *path, size_t most_bytes, ntl_buffer *buffer,
                            char *error)
 {
-    struct stat facts;
+    struct stat facts = {0};
     size_t expected =
         fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) ? (size_t)facts.st_size : 0;
+    if (S_ISCHR(facts.st_mode) || S_ISBLK(facts.st_mode)) {
+        return ntl_note(error, NTL_FILE_ERROR, "cannot read %.800s: it is a device", path);
+    }
     for (;;) {
         if (expected > most_bytes || buffer->size > most_bytes) {
             return ntl_note(error, NTL_LIMIT, "%.800s is larger than the limit of %zu bytes", path,
@@ -195,4 +200,31 @@ ntl_status ntl_write_file(ntl_gateway *gateway, const char *path, const void *da
     }
     sync_folder_of(unfinished);
     return NTL_OK;
+}
+
+ntl_status ntl_stream_open(ntl_stream *stream, const char *path, char *error)
+{
+    snprintf(stream->path, sizeof stream->path, "%s", path);
+    stream->file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    stream->is_open = stream->file >= 0;
+    return stream->is_open ? NTL_OK : refuse_file(error, "write", path, errno);
+}
+
+ntl_status ntl_stream_write(ntl_stream *stream, const void *data, size_t size, char *error)
+{
+    return write_all(stream->file, data, size) ? NTL_OK
+                                               : refuse_file(error, "write", stream->path, errno);
+}
+
+ntl_status ntl_stream_close(ntl_stream *stream, char *error)
+{
+    if (!stream->is_open) {
+        return NTL_OK;
+    }
+    /* A pipe has no disk to wait for. */
+    bool synced = fsync(stream->file) == 0 || errno == EINVAL;
+    int code = errno;
+    close(stream->file);
+    stream->is_open = false;
+    return synced ? NTL_OK : refuse_file(error, "write", stream->path, code);
 }

@@ -3,16 +3,6 @@
 
 #include <inttypes.h>
 
-static bool is_zero(const uint64_t *words, size_t bytes)
-{
-    for (size_t i = 0; i < bytes / sizeof *words; i++) {
-        if (words[i]) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool check_desc(const ntl_world_desc *desc, const ntl_logger *logger)
 {
     const char *problem = NULL;
@@ -26,8 +16,8 @@ static bool check_desc(const ntl_world_desc *desc, const ntl_logger *logger)
         return false;
     } else if (desc->threading != NTL_THREADED && desc->threading != NTL_INLINE) {
         problem = "threading must be NTL_THREADED or NTL_INLINE";
-    } else if (!is_zero(desc->reserved, sizeof desc->reserved) ||
-               !is_zero(desc->limits.reserved, sizeof desc->limits.reserved)) {
+    } else if (!ntl_is_zeroed(desc->reserved, sizeof desc->reserved) ||
+               !ntl_is_zeroed(desc->limits.reserved, sizeof desc->limits.reserved)) {
         problem = "a reserved field is set: the descriptor was not zeroed, or the game was built "
                   "for a later release";
     }

@@ -1,0 +1,18 @@
+ntl_add_runtime_layer(ntl_store
+    blocks.c
+    catalog.c
+    checksum.c
+    container.c
+    decode.c
+    decode_action.c
+    encode.c
+    encode_action.c
+    losses.c
+    match.c
+    playback.c
+    record.c
+    replace.c
+    restore.c
+    restore_entities.c
+    save.c
+    snapshot.c)

@@ -7,6 +7,8 @@
 #include <ntl/files.h>
 #include <ntl/gateway.h>
 #include <ntl/reload.h>
+#include <ntl/replay.h>
+#include <ntl/save.h>
 #include <ntl/schema.h>
 #include <ntl/test.h>
 #include <ntl/trace.h>

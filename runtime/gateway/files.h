@@ -1,0 +1,24 @@
+/* A file that is written bit by bit. Each call that fails writes why to the NTL_ERROR_BYTES at
+ * `error`. Whole files are in <ntl/files.h>. */
+#ifndef NTL_GATEWAY_FILES_H
+#define NTL_GATEWAY_FILES_H
+
+#include <ntl/types.h>
+
+/* All zero is one that is not open. */
+typedef struct ntl_stream {
+    bool is_open;
+    int file;
+    char path[256]; /* for messages */
+} ntl_stream;
+
+/* Empties the file if it exists. */
+ntl_status ntl_stream_open(ntl_stream *stream, const char *path, char *error);
+
+/* What it has written outlives the process. */
+ntl_status ntl_stream_write(ntl_stream *stream, const void *data, size_t size, char *error);
+
+/* Waits until all of it is on the disk. */
+ntl_status ntl_stream_close(ntl_stream *stream, char *error);
+
+#endif

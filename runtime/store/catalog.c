@@ -1,0 +1,174 @@
+/* Reading a file's own description of its schema. */
+#include "store/catalog.h"
+
+enum {
+    /* Twice what ntlc allows, so that a later one may allow more. */
+    MAX_TYPE_DEPTH = 64
+};
+
+typedef struct ntl_catalog_block {
+    struct ntl_catalog_block *next;
+    size_t bytes;
+    max_align_t items[];
+} ntl_catalog_block;
+
+void *ntl_catalog_allocate(ntl_catalog *catalog, size_t count, size_t size)
+{
+    size_t bytes = sizeof(ntl_catalog_block) + count * size;
+    ntl_catalog_block *block = ntl_allocate_zeroed(&catalog->context->allocator, bytes);
+    if (!block) {
+        catalog->out_of_memory = true;
+        return NULL;
+    }
+    block->next = catalog->blocks;
+    block->bytes = bytes;
+    catalog->blocks = block;
+    return block->items;
+}
+
+void ntl_catalog_release(ntl_catalog *catalog)
+{
+    for (ntl_catalog_block *block; (block = catalog->blocks);) {
+        catalog->blocks = block->next;
+        ntl_release(&catalog->context->allocator, block, block->bytes);
+    }
+}
+
+/* Reads a count, and makes room for that many. The count is zero after any failure. */
+static void *read_array(ntl_catalog *catalog, ntl_reader *reader, uint32_t *count, size_t size)
+{
+    *count = ntl_get_count(reader, 2);
+    void *items = *count ? ntl_catalog_allocate(catalog, *count, size) : NULL;
+    *count = ntl_expect(reader, items || !*count) ? *count : 0;
+    return items;
+}
+
+static void read_type(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, int depth);
+
+static ntl_stored_list read_named_types(ntl_catalog *catalog, ntl_reader *reader, int depth)
+{
+    ntl_stored_list list;
+    list.items = read_array(catalog, reader, &list.count, sizeof *list.items);
+    for (uint32_t i = 0; i < list.count; i++) {
+        list.items[i].name = ntl_get_text(reader);
+        read_type(catalog, reader, &list.items[i], depth);
+    }
+    return list;
+}
+
+static void read_type(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, int depth)
+{
+    uint64_t kind = ntl_get(reader, 1);
+    if (!ntl_expect(reader, kind <= NTL_KIND_LIST && depth < MAX_TYPE_DEPTH)) {
+        return;
+    }
+    stored->kind = (ntl_kind)kind;
+    if (kind == NTL_KIND_ENUM) {
+        uint32_t index = ntl_get_below(reader, catalog->enum_count);
+        stored->enumeration = reader->failed ? NULL : &catalog->enums[index];
+    } else if (kind == NTL_KIND_STRUCT) {
+        ntl_stored_list fields = read_named_types(catalog, reader, depth + 1);
+        stored->parts = fields.items;
+        stored->count = fields.count;
+        stored->is_empty = true;
+        for (uint32_t i = 0; i < fields.count; i++) {
+            stored->is_empty &= fields.items[i].is_empty;
+        }
+    } else if (kind == NTL_KIND_ARRAY || kind == NTL_KIND_LIST) {
+        stored->count = (uint32_t)ntl_get(reader, 4);
+        stored->parts = ntl_catalog_allocate(catalog, 1, sizeof *stored->parts);
+        if (ntl_expect(reader, stored->parts && stored->count)) {
+            read_type(catalog, reader, stored->parts, depth + 1);
+            stored->is_empty = kind == NTL_KIND_ARRAY && stored->parts->is_empty;
+        }
+    }
+}
+
+static ntl_stored_list read_records(ntl_catalog *catalog, ntl_reader *reader)
+{
+    ntl_stored_list list = read_named_types(catalog, reader, 0);
+    for (uint32_t i = 0; i < list.count; i++) {
+        ntl_expect(reader, list.items[i].kind == NTL_KIND_STRUCT);
+    }
+    return list;
+}
+
+static void read_enums(ntl_catalog *catalog, ntl_reader *reader)
+{
+    catalog->enums = read_array(catalog, reader, &catalog->enum_count, sizeof *catalog->enums);
+    for (uint32_t i = 0; i < catalog->enum_count; i++) {
+        ntl_stored_enum *own = &catalog->enums[i];
+        own->members = read_array(catalog, reader, &own->count, sizeof *own->members);
+        for (uint32_t j = 0; j < own->count; j++) {
+            own->members[j].name = ntl_get_text(reader);
+            own->members[j].value = (int32_t)(uint32_t)ntl_get(reader, 4);
+        }
+    }
+}
+
+/* Until they are matched, a prototype's parts are indexes of stored components. */
+static void read_prototypes(ntl_catalog *catalog, ntl_reader *reader)
+{
+    catalog->prototypes =
+        read_array(catalog, reader, &catalog->prototype_count, sizeof *catalog->prototypes);
+    for (uint32_t i = 0; i < catalog->prototype_count; i++) {
+        ntl_stored_prototype *own = &catalog->prototypes[i];
+        own->name = ntl_get_text(reader);
+        own->parts = read_array(catalog, reader, &own->part_count, sizeof *own->parts);
+        for (uint32_t j = 0; j < own->part_count; j++) {
+            own->parts[j] = ntl_get_below(reader, catalog->components.count);
+        }
+    }
+}
+
+/* A bit without a name keeps its place, and one whose name is gone reaches nobody. */
+static void read_families(ntl_catalog *catalog, ntl_reader *reader)
+{
+    const ntl_schema *schema = catalog->context->schema;
+    uint32_t count = ntl_get_below(reader, 64 + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = ntl_get_text(reader);
+        for (uint32_t j = 0; j < schema->family_count; j++) {
+            catalog->families[i] |= (ntl_families)(strcmp(name, schema->families[j]) == 0) << j;
+        }
+    }
+    for (uint32_t i = count; i < 64; i++) {
+        catalog->families[i] = UINT64_C(1) << i;
+    }
+}
+
+ntl_status ntl_refuse_nonsense(ntl_context *context)
+{
+    return ntl_refuse(context, NTL_DAMAGED,
+                      "it is damaged: its checksum is right, but its contents make no sense");
+}
+
+ntl_status ntl_catalog_read(ntl_catalog *catalog, ntl_context *context, ntl_purpose purpose,
+                            ntl_reader *reader)
+{
+    *catalog = (ntl_catalog){.context = context, .purpose = purpose};
+    catalog->assembly = ntl_get_text(reader);
+    if (!reader->failed && strcmp(catalog->assembly, context->schema->assembly) != 0) {
+        return ntl_refuse(context, NTL_MISMATCH,
+                          "it is from another game: its assembly is '%.200s', not '%.200s'",
+                          catalog->assembly, context->schema->assembly);
+    }
+    read_enums(catalog, reader);
+    catalog->components = read_records(catalog, reader);
+    catalog->messages = read_records(catalog, reader);
+    read_prototypes(catalog, reader);
+    catalog->globals.name = "globals";
+    read_type(catalog, reader, &catalog->globals, 0);
+    ntl_expect(reader, catalog->globals.kind == NTL_KIND_STRUCT);
+    if (purpose == NTL_FOR_LOG) {
+        read_families(catalog, reader);
+        catalog->functions = read_named_types(catalog, reader, 0);
+    }
+    if (!reader->failed) {
+        ntl_catalog_match(catalog);
+    }
+    if (catalog->out_of_memory) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    return reader->failed ? ntl_refuse_nonsense(context) : NTL_OK;
+}

@@ -1,0 +1,194 @@
+#include "core/values.h"
+#include "store/actions.h"
+
+typedef struct decoding {
+    ntl_catalog *catalog;
+    ntl_reader *reader;
+    ntl_payload *payload;
+} decoding;
+
+/* Appends a whole value of the running schema to `into`. */
+static void get_value(const decoding *self, ntl_stored *stored, ntl_writer *into)
+{
+    void *place = ntl_is_kept(stored) ? ntl_room(into, stored->type->size) : NULL;
+    if (place) {
+        ntl_reset(stored->type, place);
+    }
+    if (place || !ntl_is_kept(stored)) {
+        ntl_decode(self->catalog, self->reader, stored, place, 1);
+    }
+}
+
+static ntl_id get_message(const decoding *self)
+{
+    ntl_stored *message = ntl_get_stored(self->reader, &self->catalog->messages);
+    if (message) {
+        get_value(self, message, &self->payload->bytes);
+    }
+    return message ? message->target : 0;
+}
+
+static double get_seconds(ntl_reader *reader)
+{
+    double seconds = ntl_get_double(reader);
+    return ntl_expect(reader, ntl_is_duration(seconds)) ? seconds : 0;
+}
+
+static ntl_families get_families(const decoding *self)
+{
+    uint64_t stored = ntl_get(self->reader, 8);
+    ntl_families families = 0;
+    for (size_t i = 0; i < 64; i++) {
+        families |= stored >> i & 1 ? self->catalog->families[i] : 0;
+    }
+    /* None would mean everyone. */
+    return families || !stored ? families : UINT64_C(1) << 63;
+}
+
+static ntl_stored *get_component(const decoding *self)
+{
+    ntl_stored *component = ntl_get_stored(self->reader, &self->catalog->components);
+    if (component && !component->target) {
+        ntl_lose(self->catalog, &component->losses, 1);
+    }
+    return component && component->target ? component : NULL;
+}
+
+static void get_initializers(const decoding *self)
+{
+    ntl_writer *bytes = &self->payload->bytes;
+    ntl_writer *values = &self->payload->values;
+    ntl_put_bytes(bytes, &(ntl_values_payload){0}, sizeof(ntl_values_payload));
+    for (ntl_stored *component; ntl_unread(self->reader) && (component = get_component(self));) {
+        ntl_initializer given = {.component = component->target};
+        ntl_put_bytes(bytes, &given, sizeof given);
+        for (uint32_t next; (next = ntl_get_below(self->reader, (uint64_t)component->count + 1));) {
+            ntl_stored *field = &component->parts[next - 1];
+            size_t start = values->buffer.size;
+            get_value(self, field, values);
+            given.offset = field->target;
+            given.size = (uint32_t)(values->buffer.size - start);
+            ntl_put_bytes(bytes, &given, sizeof given);
+        }
+    }
+    if (bytes->failed) {
+        return;
+    }
+    /* Only now have the values stopped moving. */
+    ntl_values_payload *all = bytes->buffer.data;
+    all->count = (bytes->buffer.size - sizeof *all) / sizeof *all->initializers;
+    for (size_t i = 0, at = 0; i < all->count; at += all->initializers[i++].size) {
+        all->initializers[i].value = all->initializers[i].size ? ntl_written(values, at) : NULL;
+    }
+}
+
+static ntl_id get_prototype(const decoding *self)
+{
+    ntl_stored_prototype *prototype = ntl_get_prototype(self->reader, self->catalog);
+    if (prototype && !prototype->id) {
+        ntl_lose(self->catalog, &prototype->losses, 1);
+    }
+    return prototype ? prototype->id : 0;
+}
+
+static ntl_id get_delay(const decoding *self)
+{
+    ntl_delay_payload delay;
+    delay.seconds = get_seconds(self->reader);
+    delay.timer = (ntl_timer)ntl_get(self->reader, 8);
+    ntl_expect(self->reader, delay.timer >= NTL_FIRST_HOST_TIMER);
+    ntl_put_bytes(&self->payload->bytes, &delay, sizeof delay);
+    return get_message(self);
+}
+
+static void get_attachment(const decoding *self)
+{
+    ntl_attach_payload attach = {.parent = ntl_decode_entity(self->catalog, self->reader)};
+    attach.named = ntl_unread(self->reader) != 0;
+    ntl_put_bytes(&self->payload->bytes, &attach, offsetof(ntl_attach_payload, name));
+    ntl_put_text(&self->payload->bytes, attach.named ? ntl_get_text(self->reader) : "");
+}
+
+/* Returns the field's index. */
+static uint32_t get_global(const decoding *self)
+{
+    const ntl_stored *globals = &self->catalog->globals;
+    ntl_stored *field =
+        ntl_get_stored(self->reader, &(ntl_stored_list){globals->parts, globals->count});
+    uint32_t index = 0;
+    if (field) {
+        get_value(self, field, &self->payload->bytes);
+        while (field->type && globals->type->fields[index].offset != field->target) {
+            index++;
+        }
+    }
+    return index;
+}
+
+static void get_aimed_action(const decoding *self, ntl_block_kind kind, ntl_action *action)
+{
+    action->target = ntl_decode_entity(self->catalog, self->reader);
+    switch (kind) {
+    case NTL_BLOCK_SEND:
+        action->kind = NTL_ACTION_SEND;
+        action->id = get_message(self);
+        break;
+    case NTL_BLOCK_DELAY:
+        action->kind = NTL_ACTION_DELAY;
+        action->id = get_delay(self);
+        break;
+    case NTL_BLOCK_ADD:
+    case NTL_BLOCK_SET:
+        action->kind = kind == NTL_BLOCK_ADD ? NTL_ACTION_ADD : NTL_ACTION_SET;
+        get_initializers(self);
+        break;
+    case NTL_BLOCK_REMOVE: {
+        const ntl_stored *component = get_component(self);
+        action->kind = NTL_ACTION_REMOVE;
+        action->id = component ? component->target : 0;
+        break;
+    }
+    case NTL_BLOCK_ATTACH:
+        action->kind = NTL_ACTION_ATTACH;
+        get_attachment(self);
+        break;
+    default:
+        action->kind = kind == NTL_BLOCK_DESTROY ? NTL_ACTION_DESTROY : NTL_ACTION_DETACH;
+        ntl_expect(self->reader, kind == NTL_BLOCK_DESTROY || kind == NTL_BLOCK_DETACH);
+    }
+}
+
+ntl_action ntl_decode_action(ntl_catalog *catalog, ntl_block *block, ntl_payload *payload)
+{
+    decoding self = {catalog, &block->contents, payload};
+    ntl_action action = {0};
+    payload->bytes.buffer.size = 0;
+    payload->values.buffer.size = 0;
+    switch (block->kind) {
+    case NTL_BLOCK_TICK:
+        action.kind = NTL_ACTION_TICK;
+        ntl_put_bytes(&payload->bytes, &(double){get_seconds(self.reader)}, sizeof(double));
+        break;
+    case NTL_BLOCK_BROADCAST:
+        action.kind = NTL_ACTION_BROADCAST;
+        action.target = get_families(&self);
+        action.id = get_message(&self);
+        break;
+    case NTL_BLOCK_UNPOST:
+        action.kind = NTL_ACTION_UNPOST;
+        action.target = ntl_get(self.reader, 8);
+        break;
+    case NTL_BLOCK_SPAWN:
+        action.kind = NTL_ACTION_SPAWN_WITH;
+        action.id = get_prototype(&self);
+        get_initializers(&self);
+        break;
+    case NTL_BLOCK_SET_GLOBAL:
+        action.kind = NTL_ACTION_SET_GLOBAL;
+        action.id = get_global(&self);
+        break;
+    default:
+        get_aimed_action(&self, block->kind, &action);
+    }
+    return action;
+}

@@ -1,0 +1,11 @@
+/* How the runtime's own errands get into a replay log. Each is called on the worker just before the
+ * deed, and does nothing unless the world is being recorded. */
+#ifndef NTL_STORE_RECORD_H
+#define NTL_STORE_RECORD_H
+
+#include <ntl/types.h>
+
+void ntl_record_load(ntl_context *context, const void *body, size_t size, bool lossy);
+void ntl_record_reload(ntl_context *context, const char *text, size_t size);
+
+#endif

@@ -1,0 +1,43 @@
+/* A whole world as bytes, and back. All of it runs on the worker, between deliveries; a failure
+ * leaves its reason in the context. */
+#ifndef NTL_STORE_SNAPSHOT_H
+#define NTL_STORE_SNAPSHOT_H
+
+#include "store/catalog.h"
+
+/* Appends the body of a save: the schema, then the world. */
+ntl_status ntl_snapshot_write(ntl_context *context, ntl_writer *writer);
+
+/* `scratch` is emptied and used, and may be kept for the next time. */
+ntl_status ntl_snapshot_hash(ntl_context *context, ntl_writer *scratch, uint64_t *hash);
+
+/* Replaces the world with the body of a save, all or nothing, and runs the handlers that go with
+ * that. It ends the action. */
+ntl_status ntl_snapshot_load(ntl_context *context, const void *body, size_t size, bool lossy);
+
+/* A component that the save lacks and its entity now must have. */
+typedef struct ntl_arrival {
+    ntl_entity entity;
+    ntl_id component;
+} ntl_arrival;
+
+/* A load under way: the context has new storage, and the old waits aside. */
+typedef struct ntl_restoration {
+    ntl_context *context;
+    const ntl_context *old;
+    ntl_catalog catalog;
+    ntl_reader reader;
+    size_t slot_count;
+    void *globals;
+    ntl_arrival *arrivals;
+    size_t arrival_count;
+    size_t arrival_capacity;
+} ntl_restoration;
+
+/* Reads the world into storage that has just been opened. Runs no handler. */
+ntl_status ntl_restore(ntl_restoration *load);
+
+/* The part of that which makes the entities, in slots that exist and are zero. */
+ntl_status ntl_restore_entities(ntl_restoration *load);
+
+#endif
