@@ -19,8 +19,6 @@ typedef struct ntl_hierarchy {
 ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_entity parent,
                                uint32_t index);
 
-NTL_API const char *ntl_context_name(const ntl_context *context, ntl_entity entity);
-
 ntl_entity ntl_hierarchy_last_child(const ntl_context *context, ntl_entity entity);
 void ntl_hierarchy_release(ntl_context *context);
 

@@ -89,6 +89,15 @@ bool ntl_slab_refill(ntl_slab *slab, const ntl_allocator *allocator, size_t size
     return true;
 }
 
+bool ntl_slab_holds(const ntl_slab *slab, const void *address)
+{
+    const ntl_slab_block *block = slab->blocks;
+    while (block && (uintptr_t)address - (uintptr_t)block >= block->bytes) {
+        block = block->next;
+    }
+    return block != NULL;
+}
+
 void ntl_slab_release(ntl_slab *slab, const ntl_allocator *allocator)
 {
     for (ntl_slab_block *block = slab->blocks, *next; block; block = next) {

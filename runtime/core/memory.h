@@ -79,6 +79,9 @@ typedef struct ntl_slab {
 bool ntl_slab_refill(ntl_slab *slab, const ntl_allocator *allocator, size_t size);
 void ntl_slab_release(ntl_slab *slab, const ntl_allocator *allocator);
 
+/* Whether the address lies in one of its records. Looks at every block. */
+bool ntl_slab_holds(const ntl_slab *slab, const void *address);
+
 /* An uninitialized record, or NULL. `size` is the same in every call. */
 static inline void *ntl_slab_take(ntl_slab *slab, const ntl_allocator *allocator, size_t size)
 {

@@ -24,6 +24,13 @@ void ntl_thread_join(ntl_thread thread)
     pthread_join(thread, NULL);
 }
 
+uint64_t ntl_steady_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
 bool ntl_monitor_open(ntl_monitor *monitor)
 {
     if (pthread_mutex_init(&monitor->mutex, NULL) != 0) {

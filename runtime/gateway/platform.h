@@ -45,6 +45,9 @@ static inline void ntl_thread_pause(void)
 #endif
 }
 
+/* Nanoseconds from some moment, never going back. */
+uint64_t ntl_steady_clock(void);
+
 bool ntl_monitor_open(ntl_monitor *monitor);
 void ntl_monitor_close(ntl_monitor *monitor);
 void ntl_monitor_lock(ntl_monitor *monitor);
