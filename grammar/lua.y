@@ -1,5 +1,5 @@
 /* The grammar of Lua 5.4. Actions build the tree; lua_resolve.c enforces the rules that are not
- * grammar. Like Lua itself, the parser stops at the first error. */
+ * grammar. The parser stops at the first error, and lua_mending.c takes over from there. */
 
 %require "3.6"
 %define api.prefix {lua_yy}

@@ -38,7 +38,7 @@ struct ntl_parser;
 %token WAS ".was" TRANSIENT ".transient"
 %token <struct word> NAME DOTTED_NAME PATH
 %token <struct literal *> INTEGER REAL STRING
-%token <struct span> LUA
+%token <struct span> LUA UNFINISHED_LUA
 
 /* Each carries the node that its rule fills in. They stay in the order of enum directive_kind. */
 %token <struct directive *>
@@ -52,7 +52,7 @@ struct ntl_parser;
 
 /* No rule takes these. */
 %token BLANK COMMENT DOC_COMMENT UNKNOWN_DIRECTIVE STRAY MALFORMED_NUMBER
-%token UNFINISHED_STRING UNFINISHED_COMMENT UNFINISHED_LUA
+%token UNFINISHED_STRING UNFINISHED_COMMENT
 
 %type <struct directive_block> directives block
 %type <struct directive *> directive braced_directive heading field
@@ -128,7 +128,9 @@ braced_directive
     | ".without" "{" names "}"              { $1->items = $3; }
     | ".children" "{" children "}"          { $1->items = $3; }
     | ".test" STRING LUA                    { $1->value = $2; $1->lua = $3; }
+    | ".test" STRING UNFINISHED_LUA         { $1->value = $2; ntl_take_unclosed(parser, $1, $3); }
     | ".body" LUA                           { $1->lua = $2; }
+    | ".body" UNFINISHED_LUA                { ntl_take_unclosed(parser, $1, $2); }
     ;
 
 /* These may have a semicolon in place of an empty block. */

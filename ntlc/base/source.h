@@ -10,10 +10,11 @@ enum {
 };
 
 struct source {
-    const char *path; /* As it was opened: for diagnostics and the depfile. */
-    const char *name; /* For outputs: relative, with `/`, and the same wherever ntlc runs. */
-    uint32_t index;   /* The order in which files were read. */
-    const char *text; /* UTF-8 with LF and no BOM. It ends in NUL, but may hold any byte. */
+    const char *path;     /* As it was opened: for diagnostics and the depfile. */
+    const char *name;     /* For outputs: relative, with `/`, and the same wherever ntlc runs. */
+    const char *identity; /* What its file system calls it by any path, or NULL. */
+    uint32_t index;       /* The order in which files were read. */
+    const char *text;     /* UTF-8 with LF and no BOM. It ends in NUL, but may hold any byte. */
     uint32_t length;
     ARRAY(uint32_t) line_starts;
 };

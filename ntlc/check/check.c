@@ -191,6 +191,17 @@ static bool collect_lost_names(struct checker *checker)
     return has_losses;
 }
 
+static bool has_all_types(const struct checker *checker)
+{
+    for (size_t i = 0; i < checker->symbols.count; i++) {
+        const struct record *record = as_record(checker->symbols.items[i]->declaration);
+        if (record && !record->type) {
+            return false;
+        }
+    }
+    return checker->schema->globals->type != NULL;
+}
+
 const struct schema *check_project(struct diagnostics *diagnostics, const struct project *project)
 {
     struct arena *arena = diagnostics->arena;
@@ -199,6 +210,7 @@ const struct schema *check_project(struct diagnostics *diagnostics, const struct
     size_t earlier_errors = diagnostics->error_count;
     bool has_losses = collect_lost_names(&checker);
     schema->sources = project->sources;
+    schema->is_cut_short = project->is_cut_short;
 
     check_placement(&checker, &project->directives, NULL);
     check_settings(&checker);
@@ -223,5 +235,6 @@ const struct schema *check_project(struct diagnostics *diagnostics, const struct
     }
     define_globals(&checker);
     check_c_names(&checker);
-    return has_losses || diagnostics->error_count > earlier_errors ? NULL : schema;
+    schema->has_errors = has_losses || diagnostics->error_count > earlier_errors;
+    return has_all_types(&checker) ? schema : NULL;
 }

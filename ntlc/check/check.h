@@ -29,8 +29,11 @@ enum {
     MAX_NAME_LENGTH = 255,
 };
 
-/* Returns NULL if the declarations have errors. An error in Lua code only leaves that chunk NULL,
- * so that the other bodies can still be checked. */
+/* After errors in the declarations the schema says `has_errors`, and bodies can still be checked
+ * against it. It is NULL only if a record is too large or too deep to have a type. */
 const struct schema *check_project(struct diagnostics *diagnostics, const struct project *project);
+
+/* Whether a directive may stand in the block of another. */
+bool directive_belongs_in(enum directive_kind kind, enum directive_kind owner);
 
 #endif

@@ -42,7 +42,6 @@ struct checker {
     struct map symbols_by_name;
     symbol_list resolving;
     struct map types_by_name;
-    struct map lost_names;        /* Those whose declaration an error may have taken. */
     struct placement *placements; /* For each component: scratch space of prototypes.c. */
     bool *is_required;            /* For each component: scratch space of components.c. */
 };
@@ -73,6 +72,8 @@ void add_former_names(struct checker *checker, struct declaration *declaration, 
                       const struct map *current, struct map *former);
 bool may_be_lost(const struct checker *checker, const char *name);
 void mark_lost(struct checker *checker, const char *name);
+/* Records that the name at the end of `span` stands for a declaration. */
+void note_use(struct checker *checker, struct span span, const struct declaration *declaration);
 /* Finds a symbol of one kind, without resolving it. */
 struct symbol *find_symbol(struct checker *checker, struct word name, enum declaration_kind kind);
 void offer_symbols(const struct checker *checker, struct suggestion *suggestion,

@@ -157,6 +157,8 @@ static void check_handler(struct checker *checker, struct record *component,
         ARRAY_PUSH(checker->arena, &checker->schema->handlers, handler);
         ARRAY_PUSH(checker->arena, &component->handlers, handler);
         ARRAY_PUSH(checker->arena, &message->record->handlers, handler);
+    } else {
+        ARRAY_PUSH(checker->arena, &checker->schema->stray_handlers, handler);
     }
 }
 

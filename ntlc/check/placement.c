@@ -25,13 +25,18 @@ static const struct {
     [DIRECTIVE_COMPILED] = {IN(HANDLER), "a .handler"},
 };
 
+bool directive_belongs_in(enum directive_kind kind, enum directive_kind owner)
+{
+    return (places[kind].owners >> owner & 1) != 0;
+}
+
 void check_placement(struct checker *checker, const directive_list *directives,
                      const struct directive *owner)
 {
     for (size_t i = 0; i < directives->count; i++) {
         const struct directive *directive = directives->items[i];
         unsigned owners = places[directive->kind].owners;
-        if (owner ? (owners >> owner->kind & 1) != 0 : owners == 0) {
+        if (owner ? directive_belongs_in(directive->kind, owner->kind) : owners == 0) {
             check_placement(checker, &directive->block.directives, directive);
             continue;
         }

@@ -24,6 +24,9 @@ bool define_enum(struct checker *checker, struct symbol *symbol)
             const char *subject = arena_format(checker->arena, "member '%s'", declaration->name);
             const struct value *value =
                 alias ? NULL : check_value(checker, item->value, int32, subject);
+            if (alias) {
+                note_use(checker, item->value->span, &alias->declaration);
+            }
             next = alias ? alias->value : value ? value->as.integer : 0;
         } else if (next > INT32_MAX) {
             REPORT(checker, OUT_OF_RANGE, declaration->span,
@@ -156,10 +159,19 @@ static void add_function(struct checker *checker, const struct directive *syntax
     declaration->index = (uint32_t)schema->functions.count;
     declaration->doc = syntax->doc;
     const struct type_syntax *result = syntax->type;
+    bool has_types = true;
     if (!is_void(result->name.text) || result->capacity || result->dimensions.count > 0) {
         function->result = check_signature_type(checker, result);
+        has_types = function->result != NULL;
     }
     add_parameters(checker, function, syntax);
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        has_types = has_types && function->parameters.items[i]->type;
+    }
+    if (!has_types || function->parameters.count != syntax->items.count) {
+        mark_lost(checker, declaration->name);
+        return;
+    }
 
     /* Fields and functions are both reached as globals.Name. */
     struct map *scope = record_find_field(schema->globals, declaration->name)

@@ -102,6 +102,7 @@ void declare_symbol(struct checker *checker, struct declaration *declaration,
         map_put(checker->arena, &checker->symbols_by_name, declaration->name, symbol);
     } else {
         mark_lost(checker, declaration->name);
+        map_put(checker->arena, &checker->schema->doubled_names, declaration->name, checker);
     }
 }
 
@@ -140,12 +141,18 @@ void add_former_names(struct checker *checker, struct declaration *declaration, 
 
 bool may_be_lost(const struct checker *checker, const char *name)
 {
-    return checker->project->is_cut_short || map_get(&checker->lost_names, name);
+    return schema_may_have_lost(checker->schema, name);
 }
 
 void mark_lost(struct checker *checker, const char *name)
 {
-    map_put(checker->arena, &checker->lost_names, name, checker);
+    map_put(checker->arena, &checker->schema->lost_names, name, checker);
+}
+
+void note_use(struct checker *checker, struct span span, const struct declaration *declaration)
+{
+    span.start = span.end - (uint32_t)strlen(declaration->name);
+    ARRAY_PUSH(checker->arena, &checker->schema->uses, (struct name_use){span, declaration});
 }
 
 void offer_symbols(const struct checker *checker, struct suggestion *suggestion,
@@ -161,7 +168,7 @@ void offer_symbols(const struct checker *checker, struct suggestion *suggestion,
 void report_wrong_kind(struct checker *checker, struct span span, const struct declaration *found,
                        const char *expected)
 {
-    if (!map_get(&checker->lost_names, found->name)) {
+    if (!map_get(&checker->schema->lost_names, found->name)) {
         diagnostic_note(REPORT(checker, WRONG_KIND, span, "'%s' is %s, not %s", found->name,
                                with_article(checker, found->kind), expected),
                         found->span, "it is declared here");
@@ -172,6 +179,7 @@ struct symbol *find_symbol(struct checker *checker, struct word name, enum decla
 {
     struct symbol *symbol = map_get(&checker->symbols_by_name, name.text);
     if (symbol && symbol->declaration->kind == kind) {
+        note_use(checker, name.span, symbol->declaration);
         return symbol;
     }
     if (symbol) {

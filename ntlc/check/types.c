@@ -245,6 +245,7 @@ static const struct type *declared_type(struct checker *checker, struct word nam
         report_wrong_kind(checker, name.span, symbol->declaration, "a struct or an enum");
         return NULL;
     }
+    note_use(checker, name.span, symbol->declaration);
     if (!resolve(checker, symbol, name.span)) {
         return NULL;
     }

@@ -179,6 +179,7 @@ static const struct value *find_member(struct checker *checker, const struct typ
     const struct enumeration *enumeration = type->enumeration;
     const struct enum_member *member = enum_find_member(enumeration, name);
     if (member) {
+        note_use(checker, span, &member->declaration);
         return member_value(checker, type, member);
     }
     struct suggestion suggestion = suggestion_start(
@@ -196,6 +197,7 @@ static uint64_t find_family(struct checker *checker, const char *name, struct sp
     const struct schema *schema = checker->schema;
     const struct family *family = schema_find_family(schema, name);
     if (family) {
+        note_use(checker, span, &family->declaration);
         return (uint64_t)1 << family->declaration.index;
     }
     if (!may_be_lost(checker, name)) {
@@ -216,6 +218,7 @@ static const struct value *from_dotted_name(struct checker *checker, const char 
     const char *member_name = strrchr(text, '.') + 1;
     struct word scope = {arena_copy(checker->arena, text, (size_t)(member_name - 1 - text)),
                          .span = target.span};
+    scope.span.end -= (uint32_t)strlen(member_name) + 1;
     if (strcmp(scope.text, "Family") == 0) {
         struct number flag = {.magnitude = find_family(checker, member_name, target.span)};
         return flag.magnitude ? from_number(checker, flag, target) : NULL;
@@ -386,6 +389,9 @@ const struct value **check_assignments(struct checker *checker, const struct rec
     for (size_t i = 0; i < assignments.count; i++) {
         const struct item *item = assignments.items[i];
         const struct field *field = record_find_field(record, item->name.text);
+        if (field) {
+            note_use(checker, item->name.span, &field->declaration);
+        }
         if (field && is_first_mention(checker, &seen, &item->name)) {
             named[field->declaration.index] =
                 check_value(checker, item->value, field->type,

@@ -39,6 +39,7 @@ struct analysis {
     bool has_given_up;
     bool is_reporting; /* The types are final. */
     bool is_in_test;
+    bool is_in_mended;  /* The chunk is a guess at text with errors, so nothing in it is blamed. */
     bool is_in_library; /* The code may be meant for the time before the library is frozen. */
     bool is_protected;  /* Inside a function that is written straight into a pcall. */
 };
@@ -71,8 +72,6 @@ void widen_results(struct analysis *analysis, const struct inferred_list *values
 bool analyze_block(struct analysis *analysis, const struct lua_block *block);
 
 /* expressions.c */
-/* What the local that an expression names is declared with, or NULL. */
-const struct lua_expression *initial_value(const struct lua_expression *expression);
 struct fact *fact_of(const struct analysis *analysis, const struct lua_expression *expression);
 struct inferred analyze_global(const struct analysis *analysis, const char *name);
 struct inferred analyze_value(struct analysis *analysis, const struct lua_expression *expression);
@@ -91,7 +90,6 @@ struct inferred analyze_binary(struct analysis *analysis, const struct lua_expre
 /* members.c */
 /* The `a` of `a.b[c].d`. */
 const struct lua_expression *indexed_root(const struct lua_expression *expression);
-bool is_global(const struct lua_expression *expression);
 struct span key_span(const struct lua_expression *expression);
 /* A named member of anything but a library's table. It needs no facts. */
 struct inferred member_of(struct analysis *analysis, struct inferred object, const char *name,
@@ -141,6 +139,8 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
                             const char *format, ...) PRINTF_LIKE(4, 5) NEVER_NULL;
 /* Whether a test may keep the current statement from running with the types that it has here. */
 bool is_excused(const struct frame *frame);
+/* Takes a complaint that is not to be heard. */
+struct diagnostic *discard(struct analysis *analysis, enum diagnostic_code code) NEVER_NULL;
 /* As complain, for "`message` '`name`'". */
 struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_code code,
                                    struct span span, const char *name, const char *message);

@@ -150,6 +150,9 @@ static struct inferred_list construct(struct analysis *analysis, const struct lu
     bool is_literal = source && source->kind == LUA_EXPRESSION_TABLE;
     struct inferred argument = inferred_at(arguments, 0);
     const char *name = record->declaration.name;
+    if (source) {
+        fact_of(analysis, source)->destination = record->type;
+    }
     if (is_literal && analysis->is_reporting) {
         check_record_table(analysis, record, source);
     }
@@ -278,7 +281,7 @@ struct inferred_list analyze_call(struct analysis *analysis, const struct lua_ex
     analysis->is_protected = was_protected;
 
     struct fact *fact = fact_of(analysis, call);
-    *fact = (struct fact){.is_reported = fact->is_reported};
+    *fact = (struct fact){.destination = fact->destination, .is_reported = fact->is_reported};
     struct inferred_list results = {0};
     if (callee.kinds && arguments.is_reached) {
         results = (is_method ? call_method : call_value)(analysis, call, callee, &arguments);

@@ -6,11 +6,18 @@ bool is_excused(const struct frame *frame)
            (frame->asks_types && frame->has_branched);
 }
 
+struct diagnostic *discard(struct analysis *analysis, enum diagnostic_code code)
+{
+    return diagnose(&analysis->discarded, code, (struct span){0}, "discarded");
+}
+
 struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code, struct span span,
                             const char *format, ...)
 {
-    if (!analysis->is_reporting || is_excused(&analysis->frame)) {
-        return diagnose(&analysis->discarded, code, (struct span){0}, "discarded");
+    bool may_lack_handler = code == DIAGNOSTIC_UNHANDLED_MESSAGE && analysis->schema->has_errors;
+    if (!analysis->is_reporting || analysis->is_in_mended || may_lack_handler ||
+        is_excused(&analysis->frame)) {
+        return discard(analysis, code);
     }
     va_list arguments;
     va_start(arguments, format);
@@ -33,6 +40,9 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
 struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_code code,
                                    struct span span, const char *name, const char *message)
 {
+    if (analysis->is_in_mended || schema_may_have_lost(analysis->schema, name)) {
+        return (struct suggestion){.diagnostic = discard(analysis, code), .word = name};
+    }
     struct frame frame = analysis->frame;
     if (analysis->is_reporting && is_excused(&frame) &&
         !(frame.asks_types && frame.is_speculating) && !is_in_vocabulary(analysis, name)) {

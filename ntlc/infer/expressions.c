@@ -46,6 +46,11 @@ struct inferred_list unknown_list(void)
 
 struct inferred analyze_global(const struct analysis *analysis, const char *name)
 {
+    /* Of two declarations of one name, either may be meant. */
+    const struct schema *schema = analysis->schema;
+    if (map_get(&schema->doubled_names, name)) {
+        return inferred_unknown();
+    }
     struct known value;
     if (inference_find_global(analysis->inference, name, &value)) {
         return value.type;

@@ -21,11 +21,12 @@ struct variable {
 
 /* What was found of one expression. Code that is never reached leaves it zeroed. */
 struct fact {
-    struct inferred type;          /* Of its first value. */
-    const struct builtin *builtin; /* That it calls. */
-    struct instance *callee;       /* That it calls. */
-    struct instance **choices;     /* That it calls one of, as the callee's detail.tables. */
-    struct closure *closure;       /* That it makes. */
+    struct inferred type;           /* Of its first value. */
+    const struct builtin *builtin;  /* That it calls. */
+    struct instance *callee;        /* That it calls. */
+    struct instance **choices;      /* That it calls one of, as the callee's detail.tables. */
+    struct closure *closure;        /* That it makes. */
+    const struct type *destination; /* Of the field, item or parameter that it is stored in. */
     /* It always fails, and that was reported. It then counts as unknown, so the rest is checked. */
     bool is_reported;
 };
@@ -51,6 +52,7 @@ struct inference {
     const struct known_library *libraries; /* As the schema's. */
     /* As the schema's; NULL for one that is native, or whose calls nest too deep to follow. */
     struct instance **handlers;
+    ARRAY(struct instance *) instances; /* All that were made. */
 };
 
 /* Analyzes every handler, library and test. The result lives in the diagnostics' arena. */
@@ -71,6 +73,12 @@ struct inferred inference_look_up(struct inference *inference, const struct tabl
 
 /* "Health.Points". */
 const char *field_place(struct arena *arena, const struct record *record, const char *field);
+
+/* What the local that an expression names is declared with, or NULL. */
+const struct lua_expression *initial_value(const struct lua_expression *expression);
+
+/* Whether the expression is a name, and no local's. */
+bool is_global(const struct lua_expression *expression);
 
 /* The expression inside any parentheses. */
 const struct lua_expression *without_parentheses(const struct lua_expression *expression);

@@ -166,6 +166,7 @@ static struct instance *make_instance(struct analysis *analysis, struct closure 
         instance->variables[i].is_speculative = function->parent && types[i].kinds != KIND_UNKNOWN;
     }
     ARRAY_PUSH(arena, &closure->instances, instance);
+    ARRAY_PUSH(arena, &analysis->inference->instances, instance);
     analysis->instance_count++;
     analysis->has_changed = true;
     return instance;
@@ -184,7 +185,8 @@ static void analyze_instance(struct analysis *analysis, struct instance *instanc
     instance->pass = analysis->pass;
     instance->was_guarded = is_guarded;
     instance->is_settled = analysis->is_reporting && !instance->closure->outer &&
-                           !analysis->is_in_library && !analysis->is_protected;
+                           !analysis->is_in_library && !analysis->is_protected &&
+                           !analysis->is_in_mended;
     analysis->frame = (struct frame){.instance = instance, .call = call, .is_guarded = is_guarded};
     analysis->depth++;
     if (analyze_block(analysis, function->body)) {
@@ -255,9 +257,12 @@ static struct instance *analyze_chunk(struct analysis *analysis, const struct lu
     struct closure *closure = ARENA_NEW(analysis->arena, struct closure);
     closure->function = chunk;
     struct instance *instance = make_instance(analysis, closure, arguments);
+    analysis->is_in_mended = chunk->is_mended;
     bool is_settled = settle(analysis, &instance, 1);
     analysis->is_reporting = true;
-    check_names(analysis, instance);
+    if (!chunk->is_mended) {
+        check_names(analysis, instance);
+    }
     return is_settled ? instance : NULL;
 }
 
@@ -282,10 +287,12 @@ static void analyze_exports(struct analysis *analysis, struct inferred library)
 
 static struct instance *analyze_handler(struct analysis *analysis, const struct handler *handler)
 {
-    bool is_tick = handler->message->declaration.index == MESSAGE_TICK;
+    const struct record *message = handler->message;
+    bool is_tick = message && message->declaration.index == MESSAGE_TICK;
     struct inferred types[] = {
         inferred_of_field(handler->component->type, ORIGIN_WORLD, NULL),
-        inferred_of_field(handler->message->type, is_tick ? ORIGIN_CONSTANT : ORIGIN_SHARED, NULL),
+        message ? inferred_of_field(message->type, is_tick ? ORIGIN_CONSTANT : ORIGIN_SHARED, NULL)
+                : inferred_unknown(),
         inferred_of(KIND_ENTITY),
     };
     struct inferred_list arguments = {.values = {.items = types, .count = COUNT_OF(types)},
@@ -317,8 +324,13 @@ struct inference *infer_schema(const struct schema *schema, struct diagnostics *
     analysis.is_in_library = false;
     for (size_t i = 0; i < schema->handlers.count; i++) {
         const struct handler *handler = schema->handlers.items[i];
-        if (handler->chunk && handler->message) {
+        if (handler->chunk) {
             inference->handlers[i] = analyze_handler(&analysis, handler);
+        }
+    }
+    for (size_t i = 0; i < schema->stray_handlers.count; i++) {
+        if (schema->stray_handlers.items[i]->chunk) {
+            analyze_handler(&analysis, schema->stray_handlers.items[i]);
         }
     }
     analysis.is_in_test = true;

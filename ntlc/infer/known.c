@@ -97,6 +97,9 @@ static struct known known_of_value(const struct value *value)
 struct known known_of_declaration(const struct declaration *declaration)
 {
     const struct constant *constant = as_constant(declaration);
+    if (constant && !constant->value) {
+        return (struct known){.type = inferred_unknown()};
+    }
     if (constant) {
         struct known known = known_of_value(constant->value);
         if (known.type.kinds == KIND_REFERENCE) {

@@ -293,7 +293,8 @@ const struct known_library *know_libraries(const struct schema *schema, struct t
     for (; harvest.current < count; harvest.current++) {
         struct known_library *library = &harvest.libraries[harvest.current];
         library->obstacle = "ntlc cannot run it";
-        if (lua && schema->libraries.items[harvest.current]->chunk) {
+        const struct lua_function *chunk = schema->libraries.items[harvest.current]->chunk;
+        if (lua && chunk && !chunk->is_mended) {
             lua_settop(lua, 0);
             lua_pushcfunction(lua, run_current);
             lua_pushlightuserdata(lua, &harvest);

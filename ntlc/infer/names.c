@@ -198,7 +198,8 @@ static void check_expression(const struct lua_visitor *visitor,
     if (table) {
         check_constructor(analysis, expression, &table->as.table);
     }
-    if (is_global(expression) && !is_known(analysis, expression->as.name.text)) {
+    if (is_global(expression) && !is_known(analysis, expression->as.name.text) &&
+        !schema_may_have_lost(analysis->schema, expression->as.name.text)) {
         const char *name = expression->as.name.text;
         suggest_name(check,
                      complain(analysis, DIAGNOSTIC_UNKNOWN_NAME, expression->span,

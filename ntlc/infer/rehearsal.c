@@ -238,7 +238,8 @@ static int find_declaration(lua_State *lua)
     const struct schema *schema = rehearsal_of(lua)->schema;
     const char *name = luaL_checkstring(lua, 2);
     const struct declaration *declaration = schema_find(schema, name);
-    if (!declaration || as_library(declaration)) {
+    if (!declaration || as_library(declaration) ||
+        known_of_declaration(declaration).type.kinds == KIND_UNKNOWN) {
         return luaL_error(lua, "it uses %s as it loads", name);
     }
     struct known known = known_of_declaration(declaration);

@@ -125,7 +125,10 @@ void check_store(struct analysis *analysis, const struct type *type, const char 
     if (!analysis->is_reporting) {
         return;
     }
-    span = source ? source->span : span;
+    if (source) {
+        span = source->span;
+        fact_of(analysis, source)->destination = type;
+    }
     const struct enumeration *enumeration = written_enum(analysis, source);
     bool is_table = source && source->kind == LUA_EXPRESSION_TABLE;
     if (is_table ? !check_table(analysis, type, place, source) : !may_fit(type, value, source)) {

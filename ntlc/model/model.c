@@ -5,6 +5,11 @@ const struct declaration *schema_find(const struct schema *schema, const char *n
     return map_get(&schema->names, name);
 }
 
+bool schema_may_have_lost(const struct schema *schema, const char *name)
+{
+    return schema->is_cut_short || map_get(&schema->lost_names, name);
+}
+
 const struct family *schema_find_family(const struct schema *schema, const char *name)
 {
     return map_get(&schema->families_by_name, name);

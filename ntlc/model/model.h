@@ -177,8 +177,8 @@ enum handler_priority {
     PRIORITY_SYSTEM_LOW,
 };
 
-/* It has a native name or a chunk. Any chunk is NULL if its Lua had an error, and the span of one
- * lies in the .ntl file or in the .extern script. */
+/* It has a native name or a chunk. Any chunk is mended or NULL if its Lua had an error, and the
+ * span of one lies in the .ntl file or in the .extern script. */
 struct handler {
     uint32_t index; /* In schema.handlers. */
     const struct record *component;
@@ -254,6 +254,12 @@ struct test {
     struct span span; /* Of the name. */
 };
 
+/* A place outside Lua code that names a declaration, other than the declaration itself. */
+struct name_use {
+    struct span span;
+    const struct declaration *declaration;
+};
+
 struct schema {
     const char *stem;     /* The root file's name without folder or extension. */
     const char *assembly; /* Its identity in saves. */
@@ -279,7 +285,19 @@ struct schema {
     struct map names;
     struct map families_by_name;
     struct map functions_by_name;
+    ARRAY(struct name_use) uses;
+
+    /* After errors a schema is still fit for checking bodies and for editors, but for no output.
+     * Whatever was wrong is left out, a constant may lack its value, and an enum its members. */
+    bool has_errors;
+    bool is_cut_short;           /* An unknown amount of text is missing. */
+    struct map lost_names;       /* Those whose declaration an error may have taken. */
+    struct map doubled_names;    /* Those that two top-level declarations have. */
+    handler_list stray_handlers; /* Their message is unknown, and NULL. */
 };
+
+/* Whether an error may have taken the declaration of a name, so that its use is no further one. */
+bool schema_may_have_lost(const struct schema *schema, const char *name);
 
 /* Each lookup returns NULL for an unknown name. */
 const struct declaration *schema_find(const struct schema *schema, const char *name);

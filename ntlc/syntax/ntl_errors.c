@@ -18,6 +18,21 @@ static void offer_directives(struct diagnostic *error, const char *written)
     suggestion_offer(&suggestion, ".transient");
 }
 
+static void report_unclosed(struct ntl_parser *parser, struct span body)
+{
+    body.end = body.start + 1;
+    diagnose(parser->diagnostics, DIAGNOSTIC_SYNTAX, body, "this body has no closing '}'")->hint =
+        "braces in Lua strings and comments do not count, so look for an unclosed quote, a '--' "
+        "before the brace, or an unclosed table";
+}
+
+void ntl_take_unclosed(struct ntl_parser *parser, struct directive *directive, struct span body)
+{
+    report_unclosed(parser, body);
+    directive->lua = (struct span){body.source, body.start + 1, body.end};
+    directive->is_unclosed = true;
+}
+
 /* Returns false if the token is sound, and only out of place. */
 static bool report_bad_token(struct ntl_parser *parser, const struct ntl_token *token)
 {
@@ -53,9 +68,7 @@ static bool report_bad_token(struct ntl_parser *parser, const struct ntl_token *
         diagnose(diagnostics, DIAGNOSTIC_SYNTAX, opening, "this comment is never closed");
         return true;
     case NTL_TOKEN_UNFINISHED_LUA:
-        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, opening, "this body has no closing '}'")->hint =
-            "braces in Lua strings and comments do not count, so look for an unclosed quote, a "
-            "'--' before the brace, or an unclosed table";
+        report_unclosed(parser, span);
         return true;
     default:
         return false;

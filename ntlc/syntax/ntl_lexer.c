@@ -29,6 +29,7 @@ struct lexer {
     ntl_token_list tokens;
     size_t first_on_line; /* Of the line that the last token is on. */
     struct text doc;
+    bool trusts_layout; /* Braces do not balance, so indentation has a say in where a body ends. */
 };
 
 const char *directive_spelling(enum directive_kind kind)
@@ -39,6 +40,18 @@ const char *directive_spelling(enum directive_kind kind)
 bool ntl_token_is_directive(int kind)
 {
     return kind >= NTL_TOKEN_ASSEMBLY && kind < NTL_TOKEN_ASSEMBLY + DIRECTIVE_KIND_COUNT;
+}
+
+uint32_t directive_depth(enum directive_kind kind)
+{
+    return directives[kind].depth;
+}
+
+const char *ntl_token_text(struct arena *arena, const struct ntl_token *token)
+{
+    struct span span = token->span;
+    uint32_t quotes = span.source->text[span.start] == '"';
+    return span_text(arena, (struct span){span.source, span.start + quotes, span.end - quotes});
 }
 
 static int directive_token(const char *spelling)
@@ -120,6 +133,72 @@ static void add_doc_comment(struct lexer *lexer, struct span comment)
     first->doc = doc.bytes;
 }
 
+static uint32_t indentation_at(const struct source *source, uint32_t offset)
+{
+    struct span line = source_line_span(source, source_line(source, offset));
+    return (uint32_t)strspn(source->text + line.start, " \t");
+}
+
+static bool starts_line(const struct source *source, uint32_t offset)
+{
+    while (offset > 0 && (source->text[offset - 1] == ' ' || source->text[offset - 1] == '\t')) {
+        offset--;
+    }
+    return offset == 0 || source->text[offset - 1] == '\n';
+}
+
+static bool is_directive_at(struct lexer *lexer, uint32_t offset)
+{
+    lexer->offset = offset;
+    struct ntl_token token = scan(lexer, false);
+    return token.kind == NTL_TOKEN_UNKNOWN_DIRECTIVE &&
+           ntl_token_is_directive(directive_token(span_text(lexer->arena, token.span)));
+}
+
+/* A body has run past its end at a line that starts with a directive, or with a brace further left
+ * than the line that opened it. It then ends at the last brace that lines up with that, if any. */
+static void end_body_by_layout(struct lexer *lexer, struct ntl_token *body)
+{
+    const struct source *source = body->span.source;
+    uint32_t indentation = indentation_at(source, body->span.start);
+    uint32_t aligned_end = 0;
+    struct span rest = {source, body->span.end, source->length};
+    struct span token;
+    for (size_t depth = 1; (token = lua_next_span(&rest)).start < source->length;) {
+        char first = source->text[token.start];
+        if ((first == '}' || first == '.') && starts_line(source, token.start)) {
+            uint32_t own = indentation_at(source, token.start);
+            if (first == '}' ? own < indentation : is_directive_at(lexer, token.start)) {
+                break;
+            }
+            aligned_end = first == '}' && own == indentation ? token.end : aligned_end;
+        }
+        depth += first == '{';
+        depth -= first == '}';
+        if (depth == 0) {
+            aligned_end = token.end;
+            break;
+        }
+    }
+    body->kind = aligned_end ? NTL_TOKEN_LUA : NTL_TOKEN_UNFINISHED_LUA;
+    body->span.end = aligned_end ? aligned_end : token.start;
+}
+
+static void read_body(struct lexer *lexer, struct ntl_token *body)
+{
+    const struct source *source = lexer->file->source;
+    if (lexer->trusts_layout) {
+        end_body_by_layout(lexer, body);
+    } else {
+        uint32_t brace = lua_find_closing_brace(source, body->span.end);
+        body->kind = brace == source->length ? NTL_TOKEN_UNFINISHED_LUA : NTL_TOKEN_LUA;
+        body->span.end = brace + (brace < source->length);
+    }
+    lexer->offset = body->span.end;
+    lexer->file->is_cut_short |=
+        body->kind == NTL_TOKEN_UNFINISHED_LUA && body->span.end == source->length;
+}
+
 static struct ntl_token next_token(struct lexer *lexer)
 {
     struct ntl_token token = scan(lexer, false);
@@ -134,7 +213,6 @@ static struct ntl_token next_token(struct lexer *lexer)
         token = scan(lexer, false);
     }
 
-    const struct source *source = lexer->file->source;
     int previous = kind_before(lexer, 1);
     if (previous == NTL_TOKEN_ASSEMBLY || previous == NTL_TOKEN_INCLUDE ||
         previous == NTL_TOKEN_EXTERN) {
@@ -145,10 +223,7 @@ static struct ntl_token next_token(struct lexer *lexer)
     } else if (token.kind == NTL_TOKEN_OPEN_BRACE &&
                (previous == NTL_TOKEN_BODY || previous == NTL_TOKEN_TEST ||
                 kind_before(lexer, 2) == NTL_TOKEN_TEST)) {
-        uint32_t brace = lua_find_closing_brace(source, token.span.end);
-        lexer->file->is_cut_short |= brace == source->length;
-        token.kind = brace == source->length ? NTL_TOKEN_UNFINISHED_LUA : NTL_TOKEN_LUA;
-        lexer->offset = token.span.end = brace + (brace < source->length);
+        read_body(lexer, &token);
     }
     lexer->file->is_cut_short |= token.kind == NTL_TOKEN_UNFINISHED_COMMENT;
     token.doc = lexer->doc.bytes;
@@ -187,7 +262,8 @@ static ntl_token_list balance_braces(struct lexer *lexer)
     for (size_t i = 0; i < lexer->tokens.count; i++) {
         struct ntl_token token = lexer->tokens.items[i];
         bool is_end = token.kind == NTL_TOKEN_EOF;
-        bool is_reported = is_end && lexer->file->is_cut_short;
+        bool is_reported = (is_end && lexer->file->is_cut_short) ||
+                           (i > 0 && lexer->tokens.items[i - 1].kind == NTL_TOKEN_UNFINISHED_LUA);
         for (; open.count > 0 && needs_brace(token, open.count, missing); is_reported = true) {
             missing -= missing > 0;
             struct span place = span_after(lexer->tokens.items[i - 1].span);
@@ -223,17 +299,30 @@ static void add_token(struct lexer *lexer, struct ntl_token token)
     tokens->items[tokens->count++] = token;
 }
 
+static void read_tokens(struct lexer *lexer)
+{
+    struct ntl_token token;
+    do {
+        token = next_token(lexer);
+        if (!continues_line(lexer, token.span)) {
+            lexer->first_on_line = lexer->tokens.count;
+        }
+        add_token(lexer, token);
+    } while (token.kind != NTL_TOKEN_EOF);
+}
+
 ntl_token_list ntl_tokenize(struct diagnostics *diagnostics, struct syntax_file *file)
 {
     struct arena *arena = diagnostics->arena;
-    struct lexer lexer = {arena, diagnostics, file, .doc = {.arena = arena}};
-    struct ntl_token token;
-    do {
-        token = next_token(&lexer);
-        if (!continues_line(&lexer, token.span)) {
-            lexer.first_on_line = lexer.tokens.count;
-        }
-        add_token(&lexer, token);
-    } while (token.kind != NTL_TOKEN_EOF);
+    const struct lexer start = {arena, diagnostics, file, .doc = {.arena = arena}};
+    struct lexer lexer = start;
+    read_tokens(&lexer);
+    if (file->is_cut_short || count_unclosed(&lexer.tokens) > 0) {
+        file->is_cut_short = false;
+        file->comments.count = 0;
+        lexer = start;
+        lexer.trusts_layout = true;
+        read_tokens(&lexer);
+    }
     return balance_braces(&lexer);
 }

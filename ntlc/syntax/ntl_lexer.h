@@ -24,4 +24,10 @@ ntl_token_list ntl_tokenize(struct diagnostics *diagnostics, struct syntax_file 
 
 bool ntl_token_is_directive(int kind);
 
+/* A name, or a path without its quotes. */
+const char *ntl_token_text(struct arena *arena, const struct ntl_token *token);
+
+/* How many braces stand around a directive in a correct file. */
+uint32_t directive_depth(enum directive_kind kind);
+
 #endif

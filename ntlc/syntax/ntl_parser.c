@@ -85,9 +85,7 @@ static struct span without_delimiters(struct span span)
 
 static struct word read_word(struct ntl_parser *parser, const struct ntl_token *token)
 {
-    bool is_quoted = token->span.source->text[token->span.start] == '"';
-    struct span text = is_quoted ? without_delimiters(token->span) : token->span;
-    return (struct word){span_text(parser->arena, text), token->span, token->doc};
+    return (struct word){ntl_token_text(parser->arena, token), token->span, token->doc};
 }
 
 static struct directive *start_directive(struct ntl_parser *parser, const struct ntl_token *token)
@@ -125,6 +123,9 @@ int ntl_yylex(NTL_YYSTYPE *value, struct span *span, struct ntl_parser *parser)
         break;
     case NTL_TOKEN_LUA:
         value->NTL_TOKEN_LUA = without_delimiters(*span);
+        break;
+    case NTL_TOKEN_UNFINISHED_LUA:
+        value->NTL_TOKEN_LUA = *span;
         break;
     default:
         if (ntl_token_is_directive(token->kind)) {

@@ -27,6 +27,8 @@ struct type_syntax *ntl_new_type(struct ntl_parser *parser, struct word name,
 /* ntl_errors.c. `is_expected` has an entry for each kind of token. */
 void ntl_report_unexpected(struct ntl_parser *parser, const bool *is_expected);
 void ntl_report_missing_semicolon(struct ntl_parser *parser, struct span place);
+/* Reports a body without a closing brace, and keeps its text. `body` starts with the open one. */
+void ntl_take_unclosed(struct ntl_parser *parser, struct directive *directive, struct span body);
 /* Moves on to the next directive of the open block. `broken` starts where the bad one does.
  * Returns false if there have been too many errors to go on. */
 bool ntl_skip_directive(struct ntl_parser *parser, struct span broken);

@@ -119,7 +119,8 @@ struct directive {
     item_list items;
     struct directive_block block;
     struct span lua;                  /* Between the braces. */
-    const struct lua_function *chunk; /* Of .body, .extern or .test. NULL if it has an error. */
+    bool is_unclosed;                 /* The Lua has no closing brace. */
+    const struct lua_function *chunk; /* Of .body, .extern or .test. NULL if it is past mending. */
 };
 
 struct syntax_file {

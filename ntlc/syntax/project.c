@@ -1,6 +1,7 @@
 /* Follows .include and .extern from the root file, and parses the Lua on the way. */
 #include "characters.h"
 #include "lua_syntax.h"
+#include "ntl_lexer.h"
 #include "ntl_syntax.h"
 #include "path.h"
 
@@ -48,6 +49,7 @@ static const struct source *read_source(struct loader *loader, struct location l
         return NULL;
     }
     source->name = location.name;
+    source->identity = location.identity;
     source->index = (uint32_t)loader->project->sources.count;
     ARRAY_PUSH(loader->arena, &loader->project->sources, source);
     if (location.identity) {
@@ -56,11 +58,10 @@ static const struct source *read_source(struct loader *loader, struct location l
     return source;
 }
 
-static const struct source *find_source(struct loader *loader, const struct directive *directive)
+/* Where a path leads that `namer` holds. The location has no identity if there is no such file. */
+static struct location search(struct loader *loader, const struct source *namer, const char *path)
 {
     struct arena *arena = loader->arena;
-    const struct source *namer = directive->file->source;
-    const char *path = path_with_slashes(arena, directive->name.text);
     /* Outputs hold no absolute path, so such a file goes by its last part. */
     const char *name = path_is_absolute(path) ? path_file_name(path) : path;
     const char *beside = path_join(arena, path_directory(arena, namer->path), path);
@@ -73,16 +74,29 @@ static const struct source *find_source(struct loader *loader, const struct dire
         location = locate(loader, path_join(arena, loader->include_directories.items[i], path),
                           path_normalize(arena, name));
     }
+    location.path = location.identity ? location.path : beside;
+    return location;
+}
+
+static const struct source *find_source(struct loader *loader, const struct directive *directive)
+{
+    const char *path = path_with_slashes(loader->arena, directive->name.text);
+    struct location location = search(loader, directive->file->source, path);
     if (location.identity) {
-        return read_source(loader, location, directive->name.span);
+        const struct source *source = read_source(loader, location, directive->name.span);
+        if (source) {
+            ARRAY_PUSH(loader->arena, &loader->project->links,
+                       (struct file_link){directive->name.span, source});
+        }
+        return source;
     }
     struct diagnostic *error = diagnose(loader->diagnostics, DIAGNOSTIC_FILE, directive->name.span,
                                         "cannot find '%s'", directive->name.text);
     if (starts_with(path, "\xE2\x80\x9C")) {
         diagnostic_hint(error, "the path starts with a curly quote; use '\"'");
     } else {
-        diagnostic_hint(error, "looked for '%s'%s", beside,
-                        loader->include_directories.count > 0 ? ", then in the -I folders" : "");
+        diagnostic_hint(error, "looked for '%s', then in any -I folders and among NTL's own files",
+                        location.path);
     }
     return NULL;
 }
@@ -100,8 +114,15 @@ static void parse_lua(struct loader *loader, struct directive *directive,
     }
     if (directive->lua.source) {
         bool is_handler = owner && owner->kind == DIRECTIVE_HANDLER;
-        directive->chunk = lua_parse_chunk(loader->diagnostics, directive->lua,
-                                           is_handler ? LUA_CHUNK_HANDLER : LUA_CHUNK_PLAIN);
+        /* Where an unclosed body ends is a guess, and its own error has been reported. */
+        struct diagnostics discarded = {.arena = loader->arena};
+        struct lua_function *chunk = lua_parse_or_mend_chunk(
+            directive->is_unclosed ? &discarded : loader->diagnostics, directive->lua,
+            is_handler ? LUA_CHUNK_HANDLER : LUA_CHUNK_PLAIN);
+        if (chunk) {
+            chunk->is_mended |= directive->is_unclosed;
+        }
+        directive->chunk = chunk;
     }
 }
 
@@ -160,4 +181,22 @@ struct project *project_load(struct diagnostics *diagnostics, const struct file_
     }
     load_file(&loader, root, NULL, 0);
     return loader.project;
+}
+
+string_list project_named_files(struct arena *arena, const struct file_system *file_system,
+                                const struct source *source, string_list include_directories)
+{
+    struct diagnostics discarded = {.arena = arena};
+    struct loader loader = {arena, &discarded, file_system,
+                            .include_directories = include_directories};
+    ntl_token_list tokens = ntl_tokenize(&discarded, &(struct syntax_file){.source = source});
+    string_list identities = {0};
+    for (size_t i = 1; i < tokens.count; i++) {
+        if (tokens.items[i].kind == NTL_TOKEN_PATH &&
+            tokens.items[i - 1].kind != NTL_TOKEN_ASSEMBLY) {
+            const char *path = path_with_slashes(arena, ntl_token_text(arena, &tokens.items[i]));
+            ARRAY_PUSH(arena, &identities, search(&loader, source, path).identity);
+        }
+    }
+    return identities;
 }

@@ -161,6 +161,10 @@ bool lua_expect_call(struct lua_parser *parser, const struct lua_expression *sta
     if (lua_is_multivalued(statement)) {
         return true;
     }
+    if (parser->is_trial) {
+        parser->filler = LUA_TOKEN_OPEN_PARENTHESIS;
+        return false;
+    }
     struct span span = statement->span;
     struct diagnostic *error =
         diagnose(parser->diagnostics, DIAGNOSTIC_LUA_SYNTAX, span,
@@ -235,6 +239,13 @@ void lua_report_unexpected(struct lua_parser *parser, const bool *is_expected)
     struct arena *arena = parser->arena;
     struct lua_token token = parser->token;
     const struct expectation *expected = choose_expectation(is_expected);
+    if (parser->is_trial) {
+        /* An empty name is an expression of which nothing is known. */
+        if (expected) {
+            parser->filler = expected->kind == LUA_TOKEN_NIL ? LUA_TOKEN_NAME : expected->kind;
+        }
+        return;
+    }
     const char *message = describe_bad_token(arena, token);
     bool is_at_end = token.kind == LUA_TOKEN_EOF;
     /* In the middle of a block, another statement would do as well as its `end`. */

@@ -6,7 +6,14 @@
 
 int lua_yylex(LUA_YYSTYPE *value, struct span *span, struct lua_parser *parser)
 {
-    struct lua_token token = parser->token = lua_next_token(&parser->rest);
+    struct lua_token_queue *queue =
+        &parser->queues[parser->queues[0].next == parser->queues[0].end];
+    if (parser->is_mending && queue->next == queue->end) {
+        parser->is_starved = true;
+        return LUA_TOKEN_LUA_YYerror;
+    }
+    struct lua_token token = parser->token =
+        parser->is_mending ? queue->tokens[queue->next++] : lua_next_token(&parser->rest);
     *span = token.span;
     switch (token.kind) {
     case LUA_TOKEN_NAME:
@@ -163,23 +170,43 @@ bool lua_set_attribute(struct lua_parser *parser, struct lua_local *local, struc
     return local->attribute != LUA_ATTRIBUTE_NONE;
 }
 
-struct lua_function *lua_parse_chunk(struct diagnostics *diagnostics, struct span span,
-                                     enum lua_chunk_kind kind)
+static struct lua_function *parse(struct diagnostics *diagnostics, struct span span,
+                                  enum lua_chunk_kind kind, bool may_mend)
 {
     struct lua_parser parser = {diagnostics->arena, diagnostics, .chunk = span, .rest = span};
-    if (lua_yyparse(&parser) != 0) {
+    bool has_error = lua_yyparse(&parser) != 0;
+    if (has_error) {
+        parser.body = may_mend ? lua_mend(diagnostics, span) : NULL;
+    }
+    if (!parser.body) {
         return NULL;
     }
     struct lua_function *chunk =
         lua_new_function(&parser, (lua_local_list){0}, kind == LUA_CHUNK_VARARG);
     chunk->span = span;
     chunk->body = parser.body;
+    chunk->is_mended = has_error;
     if (kind == LUA_CHUNK_HANDLER) {
         add_implicit_parameter(&parser, chunk, "self", span);
         add_implicit_parameter(&parser, chunk, "msg", span);
         add_implicit_parameter(&parser, chunk, "entity", span);
     }
-    return lua_resolve(diagnostics, chunk) ? chunk : NULL;
+    /* A repair may have moved a `break` out of its loop, so such errors wait. */
+    struct diagnostics discarded = {.arena = diagnostics->arena};
+    bool is_usable = lua_resolve(has_error ? &discarded : diagnostics, chunk);
+    return is_usable && (may_mend || !chunk->is_mended) ? chunk : NULL;
+}
+
+struct lua_function *lua_parse_chunk(struct diagnostics *diagnostics, struct span span,
+                                     enum lua_chunk_kind kind)
+{
+    return parse(diagnostics, span, kind, false);
+}
+
+struct lua_function *lua_parse_or_mend_chunk(struct diagnostics *diagnostics, struct span span,
+                                             enum lua_chunk_kind kind)
+{
+    return parse(diagnostics, span, kind, true);
 }
 
 uint32_t lua_find_closing_brace(const struct source *source, uint32_t start)
@@ -193,6 +220,11 @@ uint32_t lua_find_closing_brace(const struct source *source, uint32_t start)
             return token.span.start;
         }
     }
+}
+
+struct span lua_next_span(struct span *rest)
+{
+    return lua_next_token(rest).span;
 }
 
 bool lua_is_keyword(const char *word)

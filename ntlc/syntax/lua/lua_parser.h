@@ -5,6 +5,13 @@
 #include "lua_lexer.h"
 #include "lua_syntax.h"
 
+/* The tokens from `next` up to `end` are yet to be read. */
+struct lua_token_queue {
+    const struct lua_token *tokens;
+    size_t next;
+    size_t end;
+};
+
 struct lua_parser {
     struct arena *arena;
     struct diagnostics *diagnostics;
@@ -12,6 +19,13 @@ struct lua_parser {
     struct span rest;
     struct lua_token token; /* The last one read. */
     struct lua_block *body; /* The result. */
+
+    /* While mending, the tokens come from one queue and then the other, and not from `rest`. */
+    bool is_mending;
+    struct lua_token_queue queues[2];
+    bool is_starved; /* They ran out. */
+    bool is_trial;   /* An error is not reported, but sets `filler`. */
+    int filler;      /* The token that leads soonest to the end of the chunk. */
 };
 
 /* lua_parser.c: Bison's callbacks, and the nodes of the tree. */
@@ -50,7 +64,11 @@ struct lua_expression *lua_new_literal(struct lua_parser *parser, struct lua_tok
 void lua_report_unexpected(struct lua_parser *parser, const bool *is_expected);
 bool lua_expect_call(struct lua_parser *parser, const struct lua_expression *statement);
 
-/* lua_resolve.c: returns false after reporting errors. */
+/* lua_mending.c: for a chunk whose first error has been reported. Reports those that do not follow
+ * from it, and returns NULL if it is past mending. */
+struct lua_block *lua_mend(struct diagnostics *diagnostics, struct span chunk);
+
+/* lua_resolve.c: an error makes the chunk count as mended. Returns false if it is unfit for use. */
 bool lua_resolve(struct diagnostics *diagnostics, struct lua_function *chunk);
 
 #endif

@@ -38,6 +38,7 @@ struct resolver {
     size_t nesting;
     size_t height;
     bool has_failed;
+    bool has_bad_target;
     bool is_past_limit;
 };
 
@@ -314,6 +315,7 @@ static void resolve_target(struct resolver *resolver, struct lua_expression *tar
 {
     if (target->kind != LUA_EXPRESSION_NAME) {
         if (target->kind != LUA_EXPRESSION_FIELD && target->kind != LUA_EXPRESSION_INDEX) {
+            resolver->has_bad_target = true;
             fail(resolver, target->span, "only a variable or a field can be assigned to");
         }
         resolve_operand(resolver, target);
@@ -479,5 +481,6 @@ bool lua_resolve(struct diagnostics *diagnostics, struct lua_function *chunk)
 {
     struct resolver resolver = {diagnostics->arena, diagnostics, .chunk = chunk};
     resolve_function(&resolver, chunk);
-    return !resolver.has_failed;
+    chunk->is_mended |= resolver.has_failed;
+    return !resolver.is_past_limit && !resolver.has_bad_target;
 }

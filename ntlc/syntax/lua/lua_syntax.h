@@ -25,9 +25,17 @@ enum lua_chunk_kind {
 struct lua_function *lua_parse_chunk(struct diagnostics *diagnostics, struct span span,
                                      enum lua_chunk_kind kind);
 
+/* Likewise, but after errors it returns the nearest tree that it finds, marked `is_mended`. A name
+ * that was missing is empty there. Returns NULL if the text is past mending. */
+struct lua_function *lua_parse_or_mend_chunk(struct diagnostics *diagnostics, struct span span,
+                                             enum lua_chunk_kind kind);
+
 /* Returns the offset of the `}` that ends a body whose text begins at `start`, or the source's
  * length if there is none. */
 uint32_t lua_find_closing_brace(const struct source *source, uint32_t start);
+
+/* Takes the next token from the front of `rest`. At the end it is empty. */
+struct span lua_next_span(struct span *rest);
 
 /* Decodes a quoted string, quotes included in `span`. Reports a bad escape under `code`. */
 bool lua_decode_string(struct diagnostics *diagnostics, enum diagnostic_code code, struct span span,

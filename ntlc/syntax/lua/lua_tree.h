@@ -60,6 +60,8 @@ struct lua_function {
     uint32_t expression_count; /* Those of inner functions' bodies do not count. */
     /* Only in a chunk: every name that is no local, those of inner functions too. */
     lua_expression_list globals;
+    /* Only in a chunk: it has errors, and the tree is a guess that must not be blamed or run. */
+    bool is_mended;
 };
 
 enum lua_operator {
