@@ -1,4 +1,4 @@
-/* FNV-1a, for the runtime's tables. No order ever depends on a hash. */
+/* FNV-1a, for the runtime's tables. No order ever depends on a hash, but replay logs hold one. */
 #ifndef NTL_CORE_HASH_H
 #define NTL_CORE_HASH_H
 

@@ -1,6 +1,7 @@
 /* The host's side of a reload. */
 #include "gateway/queue.h"
 #include "reload/reload.h"
+#include "store/record.h"
 
 typedef struct request {
     const char *text;
@@ -11,6 +12,7 @@ typedef struct request {
 static ntl_status serve(ntl_context *context, void *data)
 {
     const request *asked = data;
+    ntl_record_reload(context, asked->text, asked->size);
     ntl_status status = ntl_reload_text(context, asked->text, asked->size);
     if (status != NTL_OK) {
         char reason[NTL_ERROR_BYTES];

@@ -7,6 +7,7 @@ ntl_add_runtime_layer(ntl_store
     decode_action.c
     encode.c
     encode_action.c
+    layout.c
     losses.c
     match.c
     playback.c

@@ -35,6 +35,9 @@ static inline bool ntl_is_encoded(const ntl_field *field, ntl_purpose purpose)
 /* Writes the schema's names and types. */
 void ntl_encode_schema(const ntl_encoder *encoder);
 
+/* Differs between two schemas unless their ids, offsets and values mean the same. */
+uint64_t ntl_layout_hash(const ntl_schema *schema);
+
 /* Writes adjacent values. One that C code has spoiled is written somehow, but safely. */
 void ntl_encode(const ntl_encoder *encoder, const ntl_type *type, const void *values, size_t count);
 

@@ -1,9 +1,11 @@
 /* Playing a replay log on the worker. */
 #include "core/action.h"
 #include "core/slots.h"
+#include "reload/reload.h"
 #include "store/actions.h"
 #include "store/container.h"
 #include "store/snapshot.h"
+#include "tree/encoding.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -159,18 +161,46 @@ static ntl_status run_gateway_action(ntl_playback *self, ntl_block *block)
 }
 
 /* What the world refused then, it refuses now, and that is no failure of the playback. */
+static ntl_status tolerate(ntl_status status)
+{
+    return status == NTL_NO_MEMORY ? status : NTL_OK;
+}
+
+static ntl_status run_tree(ntl_playback *self, ntl_reader *contents)
+{
+    ntl_context *context = self->context;
+    if (ntl_get(contents, 8) != ntl_layout_hash(context->schema)) {
+        return ntl_refuse(context, NTL_MISMATCH,
+                          "it loads a scene, and so plays only on the components, globals and "
+                          "prototypes that it was recorded with");
+    }
+    ntl_entity parent = ntl_decode_entity(&self->catalog, contents);
+    size_t size = ntl_unread(contents);
+    ntl_writer *room = &self->payload.bytes;
+    room->buffer.size = 0;
+    void *entities = ntl_room(room, (1 + ntl_tree_count(contents->at, size)) * sizeof(ntl_entity));
+    return entities ? tolerate(ntl_tree_spawn(context, parent, contents->at, size, entities))
+                    : ntl_refuse_plainly(context, NTL_NO_MEMORY);
+}
+
 static ntl_status run_action(ntl_playback *self, ntl_block *block)
 {
+    ntl_context *context = self->context;
     ntl_reader *contents = &block->contents;
-    ntl_status status;
-    if (block->kind == NTL_BLOCK_LOAD) {
+    switch (block->kind) {
+    case NTL_BLOCK_LOAD: {
         bool lossy = ntl_get_bool(contents);
-        status = ntl_snapshot_load(self->context, contents->at, ntl_unread(contents), lossy);
-        self->agreed_tick = self->context->counters.ticks;
-    } else {
+        ntl_status status = ntl_snapshot_load(context, contents->at, ntl_unread(contents), lossy);
+        self->agreed_tick = context->counters.ticks;
+        return tolerate(status);
+    }
+    case NTL_BLOCK_RELOAD:
+        return tolerate(ntl_reload_text(context, (const char *)contents->at, ntl_unread(contents)));
+    case NTL_BLOCK_TREE:
+        return run_tree(self, contents);
+    default:
         return run_gateway_action(self, block);
     }
-    return status == NTL_NO_MEMORY ? status : NTL_OK;
 }
 
 static ntl_status play_action(ntl_playback *self, ntl_block *block)
@@ -230,7 +260,7 @@ static ntl_status play_block(ntl_playback *self)
     if (block.kind == NTL_BLOCK_STATE) {
         return play_state(self, &block.contents);
     }
-    if (!self->has_state) {
+    if (!self->has_state && block.kind != NTL_BLOCK_RELOAD) {
         return ntl_refuse_nonsense(self->context);
     }
     return block.kind == NTL_BLOCK_END ? compare_hash(self, &block.contents, "at its end, after")

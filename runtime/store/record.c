@@ -4,6 +4,7 @@
 #include "core/action.h"
 #include "core/slots.h"
 #include "gateway/files.h"
+#include "reload/reload.h"
 #include "store/actions.h"
 #include "store/container.h"
 #include "store/snapshot.h"
@@ -232,6 +233,18 @@ void ntl_record_reload(ntl_context *context, const char *text, size_t size)
     }
 }
 
+void ntl_record_tree(ntl_context *context, ntl_entity parent, const void *bytes, size_t size)
+{
+    recorder *self = recorder_of(context);
+    if (self) {
+        begin_block(self, NTL_BLOCK_TREE);
+        ntl_put(&self->pending, ntl_layout_hash(context->schema), 8);
+        ntl_encode_entity(&(ntl_encoder){context, &self->pending, NTL_FOR_LOG}, parent);
+        ntl_put_bytes(&self->pending, bytes, size);
+        begin_action(self);
+    }
+}
+
 /* Frees the recorder, and returns its status with the reason in the context. */
 static ntl_status dismiss(recorder *self)
 {
@@ -288,6 +301,13 @@ static ntl_status start(ntl_context *context, void *data)
     begin_block(self, NTL_BLOCK_SCHEMA);
     ntl_encode_schema(&(ntl_encoder){context, &self->pending, NTL_FOR_LOG});
     end_block(self);
+    size_t size;
+    const char *text = ntl_reload_current(context, &size);
+    if (text) {
+        begin_block(self, NTL_BLOCK_RELOAD);
+        ntl_put_bytes(&self->pending, text, size);
+        end_block(self);
+    }
     put_state(self);
     if (desc->path && self->status == NTL_OK && !self->pending.failed) {
         check(self, ntl_stream_open(&self->stream, desc->path, context->error));

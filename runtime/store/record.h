@@ -7,5 +7,6 @@
 
 void ntl_record_load(ntl_context *context, const void *body, size_t size, bool lossy);
 void ntl_record_reload(ntl_context *context, const char *text, size_t size);
+void ntl_record_tree(ntl_context *context, ntl_entity parent, const void *bytes, size_t size);
 
 #endif

@@ -1,28 +1,26 @@
 /* The host's side of spawning a tree. */
 #include "gateway/queue.h"
+#include "store/record.h"
 #include "tree/encoding.h"
 
 typedef struct order {
     ntl_entity parent;
     ntl_buffer bytes;
     ntl_entity *entities;
-    ntl_status status;
-    char *error;
 } order;
 
-static void carry_out(ntl_context *context, void *data)
+static ntl_status carry_out(ntl_context *context, void *data)
 {
-    order *given = data;
-    given->status = ntl_tree_spawn(context, given->parent, given->bytes.data, given->bytes.size,
-                                   given->entities);
-    if (given->status != NTL_OK) {
-        memcpy(given->error, context->error, NTL_ERROR_BYTES);
-    }
+    const order *given = data;
+    ntl_record_tree(context, given->parent, given->bytes.data, given->bytes.size);
+    return ntl_tree_spawn(context, given->parent, given->bytes.data, given->bytes.size,
+                          given->entities);
 }
 
-static ntl_status submit(ntl_gateway *gateway, const ntl_tree *tree, ntl_entity *entities)
+static ntl_status submit(ntl_gateway *gateway, const char *call, const ntl_tree *tree,
+                         ntl_entity *entities)
 {
-    order given = {tree->parent, ntl_gateway_buffer(gateway), entities, .error = gateway->error};
+    order given = {tree->parent, ntl_gateway_buffer(gateway), entities};
     ntl_buffer unwanted = ntl_gateway_buffer(gateway);
     ntl_status status = ntl_tree_encode(tree, &given.bytes, gateway->error);
     if (status == NTL_OK && !entities) {
@@ -31,12 +29,11 @@ static ntl_status submit(ntl_gateway *gateway, const ntl_tree *tree, ntl_entity 
             status = ntl_note(gateway->error, NTL_NO_MEMORY, "%s", ntl_status_text(NTL_NO_MEMORY));
         }
     }
-    if (status == NTL_OK) {
-        status = ntl_call(gateway, carry_out, &given);
-    }
+    status = status == NTL_OK ? ntl_errand(gateway, call, carry_out, &given)
+                              : ntl_refuse_as_noted(gateway, call, status);
     ntl_buffer_free(&unwanted);
     ntl_buffer_free(&given.bytes);
-    return status == NTL_OK ? given.status : status;
+    return status;
 }
 
 ntl_status ntl_spawn_tree(ntl_gateway *gateway, const ntl_tree *tree, ntl_entity *entities)
@@ -48,7 +45,9 @@ ntl_status ntl_spawn_tree(ntl_gateway *gateway, const ntl_tree *tree, ntl_entity
     if (status != NTL_OK) {
         return status;
     }
-    status = tree ? submit(gateway, tree, entities)
-                  : ntl_note(gateway->error, NTL_INVALID, "the tree is NULL");
-    return status == NTL_OK ? NTL_OK : ntl_refuse_as_noted(gateway, __func__, status);
+    if (!tree) {
+        ntl_note(gateway->error, NTL_INVALID, "the tree is NULL");
+        return ntl_refuse_as_noted(gateway, __func__, NTL_INVALID);
+    }
+    return submit(gateway, __func__, tree, entities);
 }

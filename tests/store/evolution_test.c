@@ -1,0 +1,177 @@
+/* Saves of one release of a game, loaded by another. */
+#include "first.h"
+#include "numbers.h"
+#include "numbers_later.h"
+#include "second.h"
+#include "shop.h"
+#include "third.h"
+
+#include <math.h>
+#include <string.h>
+
+static ntl_buffer save_shop(void)
+{
+    stage *first = stage_open((ntl_world_desc){.schema = &First_schema});
+    stock_shop(first);
+    ntl_buffer save = save_of(first);
+    stage_close(first);
+    return save;
+}
+
+static void renamed_reordered_and_widened_things_keep_their_meaning(void **state)
+{
+    (void)state;
+    ntl_buffer save = save_shop();
+    stage *second = stage_open((ntl_world_desc){.schema = &Second_schema});
+    OK(ntl_load_memory(second->gateway, save.data, save.size));
+    expect_second_shop(second);
+    ntl_buffer_free(&save);
+    stage_close(second);
+}
+
+static void expect_losses(stage *self)
+{
+    static const char *const losses[] = {
+        "prototype Cover is gone (2 entities)",
+        "component Ware.Price does not fit in uint8 (1 value)",
+        "component Ware.Weight does not fit in int32 (2 values)",
+        "component Ware.Paint does not fit in Colour (1 value)",
+        "component Ware.Label does not fit in string(2) (1 value)",
+        "component Ware.Shelf cannot be converted to bool (2 values)",
+        "component Ware.Box is gone (2 values)",
+        "component Ware.Marks does not fit in int8[1] (2 values)",
+        "component Ware.Trims does not fit in Colour[..1] (1 value)",
+        "component Ware.Spare does not fit in prototype (1 value)",
+        "component Ware.Note does not fit in float (2 values)",
+        "component Dust is gone (1 value)",
+        "message Ring is gone (1 value)",
+        "globals.Gold does not fit in int8 (1 value)",
+        "globals.Banner is gone (1 value)",
+    };
+    for (size_t i = 0; i < sizeof losses / sizeof *losses; i++) {
+        assert_non_null(journal_take(&self->log, NTL_LOG_WARNING, losses[i]));
+    }
+}
+
+static void what_would_lose_data_is_refused_with_the_list_of_it(void **state)
+{
+    (void)state;
+    ntl_buffer save = save_shop();
+    stage *third = stage_open((ntl_world_desc){.schema = &Third_schema});
+    ntl_spawn(third->gateway, Third_Vase_id);
+    uint64_t hash = hash_of(third);
+    ntl_status status = ntl_load_memory(third->gateway, save.data, save.size);
+    expect_losses(third);
+    expect_refusal(
+        third, status, NTL_WOULD_LOSE,
+        "loading would lose data: prototype Cover is gone (2 entities); component Ware.Price");
+    assert_non_null(strstr(ntl_gateway_error(third->gateway), "more, which the log has"));
+    assert_int_equal(hash_of(third), hash);
+    ntl_buffer_free(&save);
+    stage_close(third);
+}
+
+static void a_lossy_load_keeps_the_rest_and_defaults_for_what_is_lost(void **state)
+{
+    (void)state;
+    ntl_buffer save = save_shop();
+    stage *third = stage_open((ntl_world_desc){.schema = &Third_schema});
+    OK(ntl_load_with(third->gateway,
+                     &(ntl_load_desc){.data = save.data, .size = save.size, .lossy = true}));
+    expect_losses(third);
+    ntl_entity entities[2];
+    size_t count;
+    OK(ntl_list_entities(third->gateway, entities, 2, &count));
+    assert_int_equal(count, 2);
+    Third_Ware ware;
+    OK(Third_read_Ware(third->gateway, entities[0], &ware));
+    assert_true(ware.Price == 11 && ware.Weight == 12 && ware.Paint == Third_Colour_Green);
+    assert_string_equal(ware.Label, "no");
+    assert_true(ware.Spare == Third_Vase_id && ware.Note == 0.1f);
+    assert_true(ware.Stock == 255 && ware.Sold && ware.Twin == entities[1] && ware.Marks[0] == -1);
+    assert_true(ware.Trims.count == 1 && ware.Trims.items[0] == Third_Colour_Green);
+    OK(Third_read_Ware(third->gateway, entities[1], &ware));
+    assert_int_equal(ware.Price, 10);
+    ntl_buffer_free(&save);
+    stage_close(third);
+}
+
+static void set_globals(ntl_context *context, void *data)
+{
+    *Early_context_globals(context) = *(Early_globals *)data;
+}
+
+/* `lost` names the one field that must be refused, or is NULL. */
+static Later_globals convert(Early_globals values, const char *lost)
+{
+    stage *early = stage_open((ntl_world_desc){.schema = &Early_schema});
+    OK(ntl_call(early->gateway, set_globals, &values));
+    ntl_buffer save = save_of(early);
+    stage_close(early);
+    stage *later = stage_open((ntl_world_desc){.schema = &Later_schema});
+    ntl_status status = ntl_load_memory(later->gateway, save.data, save.size);
+    if (lost) {
+        assert_non_null(journal_take(&later->log, NTL_LOG_WARNING, lost));
+        expect_refusal(later, status, NTL_WOULD_LOSE, lost);
+    } else {
+        OK(status);
+    }
+    Later_globals converted;
+    OK(ntl_read_globals(later->gateway, &converted, sizeof converted));
+    ntl_buffer_free(&save);
+    stage_close(later);
+    return converted;
+}
+
+static void a_number_converts_exactly_or_not_at_all(void **state)
+{
+    (void)state;
+    Later_globals low = convert((Early_globals){.ToInt8 = -128,
+                                                .ToDouble = INT64_MIN,
+                                                .ToFloat = -(1 << 24),
+                                                .ToInt16 = -32768,
+                                                .ToUint = -0.0,
+                                                .Narrowed = NAN},
+                                NULL);
+    assert_true(low.ToInt8 == -128 && low.ToDouble == -0x1p63 && low.ToFloat == -0x1p24f);
+    assert_true(low.ToInt16 == -32768 && low.ToUint == 0 && isnan(low.Narrowed));
+    Later_globals high = convert((Early_globals){127,
+                                                 INT64_MAX,
+                                                 INT64_MAX,
+                                                 INT64_C(1) << 53,
+                                                 1 << 30,
+                                                 32767,
+                                                 0x1p63,
+                                                 INFINITY,
+                                                 {1, 2, 0},
+                                                 127},
+                                 NULL);
+    assert_true(high.ToInt8 == 127 && high.ToUint64 == INT64_MAX && high.ToInt64 == INT64_MAX);
+    assert_true(high.ToDouble == 0x1p53 && high.ToFloat == 0x1p30f && high.ToInt16 == 32767);
+    assert_true(high.ToUint == UINT64_C(1) << 63 && high.Narrowed == INFINITY);
+    assert_true(high.Flattened.y == 2 && high.ToUint32 == 127);
+
+    convert((Early_globals){.ToInt8 = 128}, "ToInt8");
+    convert((Early_globals){.ToInt8 = -129}, "ToInt8");
+    convert((Early_globals){.ToUint64 = -1}, "ToUint64");
+    convert((Early_globals){.ToInt64 = UINT64_C(1) << 63}, "ToInt64");
+    convert((Early_globals){.ToDouble = (INT64_C(1) << 53) + 1}, "ToDouble");
+    convert((Early_globals){.ToFloat = (1 << 24) + 1}, "ToFloat");
+    convert((Early_globals){.ToInt16 = 0.5}, "ToInt16");
+    convert((Early_globals){.ToInt16 = NAN}, "ToInt16");
+    convert((Early_globals){.ToUint = 0x1p64}, "ToUint");
+    convert((Early_globals){.Narrowed = 1e300}, "Narrowed");
+    convert((Early_globals){.Flattened.z = 1}, "Flattened");
+    convert((Early_globals){.ToUint32 = -1}, "ToUint32");
+}
+
+int test_evolution(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(renamed_reordered_and_widened_things_keep_their_meaning),
+        cmocka_unit_test(what_would_lose_data_is_refused_with_the_list_of_it),
+        cmocka_unit_test(a_lossy_load_keeps_the_rest_and_defaults_for_what_is_lost),
+        cmocka_unit_test(a_number_converts_exactly_or_not_at_all),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

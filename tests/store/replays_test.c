@@ -1,0 +1,361 @@
+/* Recording a world, and playing the log back. */
+#include "hive.h"
+#include "stage.h"
+#include "store/bytes.h"
+
+enum {
+    MOST_TURNS = 100,
+    LOG_HEADING_BYTES = 12
+};
+
+typedef struct recording {
+    stage *world;
+    ntl_buffer log;
+    uint64_t hashes[MOST_TURNS + 1]; /* by tick */
+    uint64_t events;
+} recording;
+
+static bool append(void *user, const void *data, size_t size)
+{
+    void *room = ntl_buffer_extend(user, size);
+    return room && memcpy(room, data, size);
+}
+
+static void begin_recording(recording *self, uint64_t seed, uint32_t hash_interval)
+{
+    *self = (recording){.world = stage_open_threaded((ntl_world_desc){.seed = seed})};
+    self->world->weather = seed;
+    populate(self->world);
+    digest_events(self->world, 0);
+    self->hashes[0] = hash_of(self->world);
+    ntl_record_desc desc = {.write = append, .user = &self->log, .hash_interval = hash_interval};
+    OK(ntl_record_with(self->world->gateway, &desc));
+}
+
+static void record_turns(recording *self, uint64_t from, uint64_t to)
+{
+    for (uint64_t turn = from; turn < to; turn++) {
+        play_turn(self->world, turn, true);
+        self->hashes[turn + 1] = hash_of(self->world);
+    }
+    self->events = digest_events(self->world, self->events);
+}
+
+static void end_recording(recording *self)
+{
+    OK(ntl_stop_recording(self->world->gateway));
+    stage_close(self->world);
+}
+
+static ntl_status play(const stage *player, ntl_playback_desc desc, ntl_replay_progress *progress)
+{
+    ntl_playback *playback;
+    ntl_status status = ntl_playback_open(player->gateway, &desc, &playback);
+    *progress = (ntl_replay_progress){0};
+    if (status == NTL_OK) {
+        status = ntl_playback_advance(playback, UINT64_MAX, progress);
+    }
+    ntl_playback_close(playback);
+    return status;
+}
+
+static ntl_playback_desc all_of(const recording *self)
+{
+    return (ntl_playback_desc){.data = self->log.data, .size = self->log.size};
+}
+
+static void a_log_plays_to_the_same_world_and_events_without_the_hosts_functions(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 5; seed++) {
+        recording game;
+        begin_recording(&game, seed, 0);
+        record_turns(&game, 0, MOST_TURNS);
+        assert_true(game.world->function_calls > MOST_TURNS);
+        end_recording(&game);
+
+        stage *player = stage_open((ntl_world_desc){.seed = 77});
+        ntl_playback *playback;
+        ntl_playback_desc desc = all_of(&game);
+        OK(ntl_playback_open(player->gateway, &desc, &playback));
+        ntl_replay_progress progress = {0};
+        for (uint64_t tick = 0; !progress.finished; tick++) {
+            assert_int_equal(hash_of(player), game.hashes[tick]);
+            OK(ntl_playback_advance(playback, 1, &progress));
+            assert_int_equal(progress.tick, tick + 1);
+            assert_int_equal(ntl_latest_frame(player->gateway)->number, tick + 1);
+        }
+        assert_true(progress.tick == MOST_TURNS && !progress.cut);
+        assert_int_equal(digest_events(player, 0), game.events);
+        assert_int_equal(player->function_calls, 0);
+        ntl_playback_close(playback);
+        play_turn(player, 1, true);
+        stage_close(player);
+        ntl_buffer_free(&game.log);
+    }
+}
+
+static void meddle(ntl_context *context, void *data)
+{
+    (void)data;
+    Hive_context_globals(context)->Stings++;
+    ntl_context_spawn(context, Hive_Queen_id, NULL, 0);
+}
+
+static void look(ntl_context *context, void *data)
+{
+    *(int64_t *)data = Hive_context_globals(context)->Stings;
+}
+
+static void host_functions_loads_and_other_gateways_are_in_the_log(void **state)
+{
+    (void)state;
+    recording game;
+    begin_recording(&game, 1, 0);
+    ntl_gateway *gateway = game.world->gateway;
+    record_turns(&game, 0, 10);
+    size_t size = game.log.size;
+    OK(ntl_call(gateway, look, &(int64_t){0}));
+    assert_int_equal(game.log.size, size);
+    OK(ntl_run(gateway, meddle, NULL, 0));
+    ntl_buffer save = save_of(game.world);
+    record_turns(&game, 10, 20);
+    OK(ntl_load_memory(gateway, save.data, save.size));
+    ntl_gateway *other = ntl_gateway_open(game.world->world);
+    Hive_delay_Ask(other, ntl_spawn(other, Hive_Drone_id), NULL, 0.1);
+    ntl_gateway_close(other);
+    record_turns(&game, 10, 30);
+    end_recording(&game);
+
+    stage *player = stage_open((ntl_world_desc){0});
+    ntl_replay_progress progress;
+    OK(play(player, all_of(&game), &progress));
+    assert_int_equal(progress.tick, 30);
+    assert_int_equal(hash_of(player), game.hashes[30]);
+    stage_close(player);
+    ntl_buffer_free(&save);
+    ntl_buffer_free(&game.log);
+}
+
+static void reloads_and_trees_are_in_the_log(void **state)
+{
+    (void)state;
+    const ntl_tree_node nodes[] = {
+        {.prototype = Hive_Drone_id,
+         .references = &(ntl_tree_reference){Hive_Body_id, offsetof(Hive_Body, Foe), 2},
+         .reference_count = 1},
+        {.prototype = Hive_Stand_id, .depth = 1, .name = "Post"},
+    };
+    for (int before = 0; before < 2; before++) {
+        recording game = {.world = stage_open((ntl_world_desc){0})};
+        ntl_gateway *gateway = game.world->gateway;
+        populate(game.world);
+        digest_events(game.world, 0);
+        OK(before ? ntl_reload(gateway, EDITED_HIVE) : NTL_OK);
+        OK(ntl_record_with(gateway, &(ntl_record_desc){.write = append, .user = &game.log}));
+        record_turns(&game, 0, 10);
+        OK(ntl_reload(gateway, EDITED_HIVE));
+        ntl_tree tree = {ntl_spawn(gateway, Hive_Stone_id), nodes, 2, .global_count = 0};
+        OK(ntl_spawn_tree(gateway, &tree, NULL));
+        record_turns(&game, 10, 30);
+        end_recording(&game);
+
+        stage *player = stage_open((ntl_world_desc){0});
+        ntl_replay_progress progress;
+        ntl_reload_report report;
+        OK(play(player, all_of(&game), &progress));
+        OK(ntl_read_reload_report(player->gateway, &report));
+        assert_int_equal(report.revision, 1);
+        assert_int_equal(hash_of(player), game.hashes[30]);
+        assert_int_equal(digest_events(player, 0), game.events);
+        stage_close(player);
+        ntl_buffer_free(&game.log);
+    }
+}
+
+static void the_first_tick_that_differs_is_named(void **state)
+{
+    (void)state;
+    static const struct {
+        uint32_t hash_interval;
+        uint64_t tick;
+        const char *reason;
+    } cases[] = {{1, 13, "differs from the recording at tick 13"},
+                 {5, 15, "differs from the recording somewhere after tick 10: at tick 15"}};
+    for (size_t i = 0; i < 2; i++) {
+        recording game;
+        begin_recording(&game, 2, cases[i].hash_interval);
+        record_turns(&game, 0, 30);
+        end_recording(&game);
+
+        stage *player = stage_open((ntl_world_desc){0});
+        ntl_playback *playback;
+        ntl_playback_desc desc = all_of(&game);
+        ntl_replay_progress progress;
+        OK(ntl_playback_open(player->gateway, &desc, &playback));
+        OK(ntl_playback_advance(playback, 12, &progress));
+        OK(Hive_set_global_Stings(player->gateway, -1));
+        for (int again = 0; again < 2; again++) {
+            expect_refusal(player, ntl_playback_advance(playback, 100, &progress), NTL_DIVERGED,
+                           cases[i].reason);
+            assert_true(progress.tick == cases[i].tick && !progress.finished);
+        }
+        ntl_playback_close(playback);
+        stage_close(player);
+        ntl_buffer_free(&game.log);
+    }
+}
+
+static void a_loaded_handler_that_feeds_saved_state_is_named(void **state)
+{
+    (void)state;
+    stage *self = stage_open((ntl_world_desc){0});
+    ntl_spawn(self->gateway, Hive_Tally_id);
+    OK(ntl_record(self->gateway, "tally.log"));
+    expect_refusal(self, ntl_record(self->gateway, "other.log"), NTL_INVALID, "recorded already");
+    expect_refusal(self, ntl_replay(self->gateway, "tally.log", NULL), NTL_INVALID,
+                   "being recorded");
+    OK(ntl_stop_recording(self->gateway));
+    OK(ntl_stop_recording(self->gateway));
+    expect_refusal(self, ntl_replay(self->gateway, "tally.log", NULL), NTL_DIVERGED,
+                   "a Loaded handler");
+    stage_close(self);
+}
+
+static void a_log_cut_at_any_length_plays_up_to_the_cut(void **state)
+{
+    (void)state;
+    recording game;
+    begin_recording(&game, 3, 0);
+    size_t ends[5] = {game.log.size};
+    for (uint64_t turn = 0; turn < 4; turn++) {
+        record_turns(&game, turn, turn + 1);
+        ends[turn + 1] = game.log.size;
+    }
+    end_recording(&game);
+
+    stage *player = stage_open((ntl_world_desc){0});
+    ntl_playback_desc desc = all_of(&game);
+    uint64_t ticks = 0;
+    for (desc.size = 1; desc.size < game.log.size; desc.size++) {
+        ntl_replay_progress progress;
+        ntl_status status = play(player, desc, &progress);
+        if (desc.size < ends[0]) {
+            expect_refusal(player, status, NTL_DAMAGED, "cut short");
+            continue;
+        }
+        ticks += ticks < 4 && desc.size == ends[ticks + 1];
+        OK(status);
+        assert_true(progress.finished && progress.cut);
+        assert_int_equal(progress.tick, ticks);
+        assert_true(desc.size != ends[ticks] || hash_of(player) == game.hashes[ticks]);
+    }
+    assert_int_equal(player->function_calls, 0);
+
+    /* As a power cut leaves it. */
+    ntl_replay_progress progress;
+    memset((char *)game.log.data + ends[2] + 5, 0, game.log.size - ends[2] - 5);
+    OK(play(player, all_of(&game), &progress));
+    assert_true(progress.cut && progress.tick == 2);
+    stage_close(player);
+    ntl_buffer_free(&game.log);
+}
+
+static void the_action_that_crashed_runs_only_on_request(void **state)
+{
+    (void)state;
+    recording game;
+    begin_recording(&game, 1, 0);
+    ntl_spawn(game.world->gateway, Hive_Stone_id);
+    uint64_t count = count_entities(game.world);
+    size_t size = game.log.size;
+    end_recording(&game);
+    stage *player = stage_open((ntl_world_desc){0});
+    for (int runs = 0; runs < 2; runs++) {
+        ntl_replay_progress progress;
+        OK(play(player,
+                (ntl_playback_desc){.data = game.log.data, .size = size, .runs_unfinished = runs},
+                &progress));
+        assert_int_equal(count_entities(player), count - 1 + (uint64_t)runs);
+    }
+    stage_close(player);
+    ntl_buffer_free(&game.log);
+}
+
+static void damage_is_told_from_a_cut_and_nonsense_does_no_harm(void **state)
+{
+    (void)state;
+    recording game;
+    begin_recording(&game, 4, 0);
+    size_t first_action = game.log.size;
+    record_turns(&game, 0, 8);
+    end_recording(&game);
+    stage *player = stage_open((ntl_world_desc){0});
+    unsigned char *bytes = game.log.data;
+    ntl_replay_progress progress;
+    for (size_t at = first_action; at < game.log.size; at += 13) {
+        bytes[at] ^= 0x10;
+        expect_refusal(player, play(player, all_of(&game), &progress), NTL_DAMAGED,
+                       "damaged in the block");
+        bytes[at] ^= 0x10;
+    }
+
+    uint64_t dice = 1;
+    size_t refused = 0;
+    for (size_t block = LOG_HEADING_BYTES, size; block < game.log.size; block += 8 + size + 8) {
+        unsigned char *contents = bytes + block + 8;
+        size = ntl_from_little(bytes + block, 4);
+        for (int tries = 0; tries < 8; tries++) {
+            size_t at = draw(&dice, (uint32_t)size);
+            unsigned char change = (unsigned char)(1 << draw(&dice, 8));
+            contents[at] ^= change;
+            ntl_to_little(contents + size, ntl_checksum(contents, size), 8);
+            refused += play(player, all_of(&game), &progress) != NTL_OK;
+            contents[at] ^= change;
+        }
+        ntl_to_little(contents + size, ntl_checksum(contents, size), 8);
+    }
+    assert_true(refused > 100);
+    OK(play(player, all_of(&game), &progress));
+    ntl_world_destroy(player->world);
+    player->world = NULL;
+    journal_skip(&player->log);
+    stage_close(player);
+    ntl_buffer_free(&game.log);
+}
+
+static void each_allocation_of_a_recording_may_fail(void **state)
+{
+    (void)state;
+    stage *self = stage_open((ntl_world_desc){0});
+    populate(self);
+    size_t granted = 0;
+    for (ntl_status status = NTL_NO_MEMORY; status != NTL_OK; granted++) {
+        ledger_refuse(&self->accounts, granted, 1);
+        status = ntl_record(self->gateway, "starved.log");
+        if (status != NTL_OK) {
+            expect_refusal(self, status, NTL_NO_MEMORY, "out of memory");
+        }
+    }
+    ledger_refuse(&self->accounts, 0, 0);
+    assert_true(granted > 5);
+    OK(ntl_stop_recording(self->gateway));
+    OK(ntl_replay(self->gateway, "starved.log", NULL));
+    stage_close(self);
+}
+
+int test_replays(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_log_plays_to_the_same_world_and_events_without_the_hosts_functions),
+        cmocka_unit_test(host_functions_loads_and_other_gateways_are_in_the_log),
+        cmocka_unit_test(reloads_and_trees_are_in_the_log),
+        cmocka_unit_test(the_first_tick_that_differs_is_named),
+        cmocka_unit_test(a_loaded_handler_that_feeds_saved_state_is_named),
+        cmocka_unit_test(a_log_cut_at_any_length_plays_up_to_the_cut),
+        cmocka_unit_test(the_action_that_crashed_runs_only_on_request),
+        cmocka_unit_test(damage_is_told_from_a_cut_and_nonsense_does_no_harm),
+        cmocka_unit_test(each_allocation_of_a_recording_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
