@@ -1,0 +1,54 @@
+#include "uri.h"
+
+#include "characters.h"
+#include "path.h"
+
+#include <string.h>
+
+/* What follows a prefix that is in any letter case, or NULL. */
+static const char *after(const char *text, const char *prefix)
+{
+    for (; *prefix; prefix++) {
+        if (ascii_lower(*text++) != *prefix) {
+            return NULL;
+        }
+    }
+    return text;
+}
+
+const char *uri_to_path(struct arena *arena, const char *uri)
+{
+    const char *rest = after(uri, "file://localhost");
+    rest = rest ? rest : after(uri, "file://");
+    rest = rest ? rest : after(uri, "file:");
+    if (!rest || *rest != '/') {
+        return NULL;
+    }
+    struct text path = {.arena = arena};
+    for (; *rest; rest++) {
+        int high = *rest == '%' ? ascii_hex_value(rest[1]) : -1;
+        int low = high < 0 ? -1 : ascii_hex_value(rest[2]);
+        if (high == 0 && low == 0) {
+            return NULL;
+        }
+        text_append_byte(&path, (char)(low < 0 ? *rest : high * 16 + low));
+        rest += low < 0 ? 0 : 2;
+    }
+    /* Windows has "file:///c:/games". */
+    const char *decoded = text_string(&path);
+    return decoded + (decoded[1] != '/' && path_is_absolute(decoded + 1));
+}
+
+const char *uri_from_path(struct arena *arena, const char *path)
+{
+    struct text uri = {.arena = arena};
+    text_append(&uri, *path == '/' ? "file://" : "file:///");
+    for (; *path; path++) {
+        if (ascii_is_word(*path) || strchr("/-.~", *path)) {
+            text_append_byte(&uri, *path);
+        } else {
+            text_print(&uri, "%%%02X", (unsigned)(unsigned char)*path);
+        }
+    }
+    return text_string(&uri);
+}
