@@ -3,14 +3,6 @@
 
 #include <string.h>
 
-/* As in <ntl/types.h>. Plain numbers make ids usable in #if, and need no cast in C++. */
-enum {
-    FIRST_COMPONENT = 0x1000000,
-    FIRST_MESSAGE = 0x2000000,
-    FIRST_PROTOTYPE = 0x3000000,
-    FIRST_VIEW = 0x4000000,
-};
-
 struct header {
     struct arena *arena;
     const struct schema *schema;
@@ -48,10 +40,11 @@ static void print_list_typedefs(struct header *header, const struct type *type)
     }
 }
 
-static void print_id(struct text *output, const struct declaration *declaration, unsigned first)
+/* Plain numbers make ids usable in #if, and need no cast in C++. */
+static void print_id(struct text *output, const struct declaration *declaration)
 {
     text_line(output, "#define %s UINT32_C(0x%X)", c_name(output->arena, declaration, C_ID),
-              first + declaration->index);
+              (unsigned)c_id(declaration));
 }
 
 static void print_enum(struct text *output, const struct enumeration *enumeration)
@@ -109,10 +102,8 @@ static void print_record(struct text *output, const struct record *record)
         text_line(output, "char unused;");
     }
     text_close(output, "} %s;\n", declaration->c_name);
-    if (declaration->kind == DECLARATION_COMPONENT) {
-        print_id(output, declaration, FIRST_COMPONENT);
-    } else if (declaration->kind == DECLARATION_MESSAGE) {
-        print_id(output, declaration, FIRST_MESSAGE);
+    if (declaration->kind == DECLARATION_COMPONENT || declaration->kind == DECLARATION_MESSAGE) {
+        print_id(output, declaration);
     }
     text_line(output, "extern const %s %s;", declaration->c_name,
               c_name(output->arena, declaration, C_DEFAULT));
@@ -127,7 +118,7 @@ static void print_view(struct text *output, const struct view *view)
                   view->member_names.items[i]);
     }
     text_close(output, "} %s;\n", view->declaration.c_name);
-    print_id(output, &view->declaration, FIRST_VIEW);
+    print_id(output, &view->declaration);
 }
 
 static void print_definition(struct header *header, struct text *output,
@@ -147,7 +138,7 @@ static void print_definition(struct header *header, struct text *output,
                   (unsigned)declaration->index);
         break;
     case DECLARATION_PROTOTYPE:
-        print_id(output, declaration, FIRST_PROTOTYPE);
+        print_id(output, declaration);
         break;
     case DECLARATION_VIEW:
         print_view(output, (const struct view *)declaration);

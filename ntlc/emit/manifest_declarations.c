@@ -1,6 +1,7 @@
 #include "manifest.h"
 
 #include "lua_text.h"
+#include "pipes.h"
 
 #include <stdarg.h>
 
@@ -124,9 +125,6 @@ static void list_fields(struct lister *lister, const char *owner, const struct r
 
 static void list_handler(struct lister *lister, const struct record *component, size_t index)
 {
-    static const char *const states[] = {"pre", "impl", "post"};
-    static const char *const priorities[] = {"systemhigh", "superhigh", "high",     "normal",
-                                             "low",        "superlow",  "systemlow"};
     const struct handler *handler = component->handlers.items[index];
     const char *owner = component->declaration.name;
     const char *message = handler->message->declaration.name;
@@ -137,8 +135,8 @@ static void list_handler(struct lister *lister, const struct record *component, 
     struct text *description =
         number == 1 ? begin_line(lister, "%s's handler of %s", owner, message)
                     : begin_line(lister, "%s's handler %zu of %s", owner, number, message);
-    text_print(description, ".state %s .priority %s", states[handler->state],
-               priorities[handler->priority]);
+    text_print(description, ".state %s .priority %s", state_name(handler->state),
+               priority_name(handler->priority));
     if (handler->native_name) {
         text_print(description, " .native %s", handler->native_name);
     }

@@ -91,13 +91,24 @@ void ntl_announce_along(ntl_context *context, ntl_entity entity, const ntl_step 
     }
 }
 
-ntl_status ntl_refuse_delivery(ntl_context *context)
+ntl_status ntl_deliver_plainly(ntl_context *context, ntl_entity entity, ntl_id message, void *value)
 {
     if (!ntl_body_step(context, 0) || !ntl_may_nest(context)) {
         return NTL_RUNAWAY;
     }
-    context->counters.dropped_messages++;
-    return ntl_gone(context);
+    const ntl_slot *slot = ntl_body_live_slot(context, entity);
+    if (!slot) {
+        context->counters.dropped_messages++;
+        return ntl_gone(context);
+    }
+    const ntl_step *pipe = ntl_shape_pipe(ntl_shape_of(context, slot), message - NTL_FIRST_MESSAGE);
+    return ntl_walk_pipe(context, entity, pipe, value, slot->location);
+}
+
+ntl_status ntl_deliver_slowly(ntl_context *context, ntl_entity entity, ntl_id message, void *value)
+{
+    return (context->trace ? context->trace->send : ntl_deliver_plainly)(context, entity, message,
+                                                                         value);
 }
 
 ntl_status ntl_body_send(ntl_context *context, ntl_entity entity, ntl_id message, void *value)

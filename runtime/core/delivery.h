@@ -4,6 +4,15 @@
 
 #include "core/action.h"
 
+/* What stands in for the core's own functions while deliveries are traced. */
+typedef struct ntl_trace {
+    ntl_status (*send)(ntl_context *context, ntl_entity entity, ntl_id message, void *value);
+    ntl_pipe_function *run_pipe; /* for a broadcast */
+    ntl_handler_function *run_handler;
+    void (*note_fault)(ntl_context *context, const ntl_log_entry *entry);
+    bool has_new_storage; /* a load has begun, after which posts have other numbers */
+} ntl_trace;
+
 /* Whether the entity has the same instance of the component as when `changes` was current. */
 static inline bool ntl_has_had_since(const ntl_context *context, ntl_entity entity,
                                      ntl_id component, uint64_t changes)
@@ -19,8 +28,12 @@ bool ntl_may_nest(ntl_context *context);
 ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
                          void *message, uint32_t location);
 
-/* What ntl_deliver returns when it cannot. */
-ntl_status ntl_refuse_delivery(ntl_context *context);
+/* The rest of ntl_deliver, for a delivery that is paid for but is refused or traced. */
+ntl_status ntl_deliver_slowly(ntl_context *context, ntl_entity entity, ntl_id message, void *value);
+
+/* The same, past the trace. */
+ntl_status ntl_deliver_plainly(ntl_context *context, ntl_entity entity, ntl_id message,
+                               void *value);
 
 /* ntl_body_send. Every way out is a jump, so that it needs no frame of its own. */
 NTL_INLINE_ALWAYS ntl_status ntl_deliver(ntl_context *context, ntl_entity entity, ntl_id message,
@@ -29,8 +42,8 @@ NTL_INLINE_ALWAYS ntl_status ntl_deliver(ntl_context *context, ntl_entity entity
     ntl_context_head *head = &context->head;
     const ntl_slot *slot = ntl_body_live_slot(context, entity);
     head->steps -= head->nesting ? NTL_DELIVERY_STEPS : 0;
-    if (NTL_UNLIKELY(!slot || head->steps < 0 || head->nesting >= NTL_MAX_NESTING)) {
-        return ntl_refuse_delivery(context);
+    if (NTL_UNLIKELY(!slot || head->steps < 0 || head->nesting >= context->shapes.quick_nesting)) {
+        return ntl_deliver_slowly(context, entity, message, value);
     }
     const ntl_step *pipe = ntl_shape_pipe(ntl_shape_of(context, slot), message - NTL_FIRST_MESSAGE);
     return pipe->run(context, entity, pipe, value, slot->location);

@@ -1,5 +1,5 @@
+#include "core/delivery.h"
 #include "core/hash.h"
-#include "core/state.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -182,6 +182,9 @@ void ntl_report_fault(ntl_context *context, const char *file, uint32_t line, con
     }
     context->head.steps -= FAULT_STEPS;
     context->counters.faults++;
+    if (context->trace) {
+        context->trace->note_fault(context, &entry);
+    }
     report(context, entry);
 }
 

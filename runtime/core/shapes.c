@@ -31,6 +31,9 @@ bool ntl_shapes_open(ntl_context *context)
     if (shapes->handlers) {
         ntl_shapes_rebind(context);
     }
+    if (context->trace) {
+        context->trace->has_new_storage = true;
+    }
     return shapes->pool_sets && shapes->scratch && shapes->handlers;
 }
 
@@ -86,6 +89,9 @@ static bool is_fused_as(const ntl_shapes *shapes, const ntl_step *pipe, const nt
 
 static ntl_pipe_function *choose_runner(const ntl_context *context, const ntl_step *pipe)
 {
+    if (context->trace && pipe->function) {
+        return context->trace->run_pipe;
+    }
     for (uint32_t i = 0; pipe->function && i < pipe->handler->fusion_count; i++) {
         if (is_fused_as(&context->shapes, pipe, &pipe->handler->fusions[i])) {
             return pipe->handler->fusions[i].run;
@@ -96,19 +102,23 @@ static ntl_pipe_function *choose_runner(const ntl_context *context, const ntl_st
 
 static ntl_handler_function *choose_function(const ntl_context *context, const ntl_handler *handler)
 {
+    if (context->trace) {
+        return context->trace->run_handler;
+    }
     return handler->function ? handler->function : context->run_script;
 }
 
 void ntl_shapes_rebind(ntl_context *context)
 {
     ntl_shapes *shapes = &context->shapes;
+    shapes->quick_nesting = context->trace ? 0 : NTL_MAX_NESTING;
     for (uint32_t i = 0; i < context->schema->handler_count; i++) {
         ntl_handler *handler = &shapes->handlers[i];
         *handler = context->schema->handlers[i];
         if (context->revision) {
             context->revision->revise(context, i, handler);
         }
-        if (!handler->function) {
+        if (!handler->function || context->trace) {
             handler->batch = NULL;
         }
     }

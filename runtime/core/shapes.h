@@ -72,6 +72,8 @@ typedef struct ntl_shapes {
     /* The schema's handlers as they run now. Steps point at these, so that a delivery never has to
      * ask whether there has been a reload. */
     ntl_handler *handlers;
+    /* A send that is nested less deep needs no second look. A trace makes it zero. */
+    size_t quick_nesting;
     ntl_shape **table; /* by number, from one; NULL for one that was swept */
     size_t capacity;
     size_t places_capacity;
@@ -99,7 +101,7 @@ void ntl_shapes_release(ntl_context *context);
 uint32_t ntl_shape_of_pool(ntl_context *context, uint32_t pool);
 uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component);
 
-/* Makes every pipe follow the context's revision. Only between deliveries. */
+/* Makes every pipe follow the context's revision and trace. Only between deliveries. */
 void ntl_shapes_rebind(ntl_context *context);
 
 /* Frees the shapes that no entity has. Only between deliveries, which hold on to pipes. */

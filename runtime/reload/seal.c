@@ -58,6 +58,9 @@ ntl_status ntl_unseal(const char *text, size_t size, char *copy, char *error)
         return ntl_note(error, NTL_DAMAGED, "it is not a .lua file that ntlc wrote");
     }
     const char *newline = memchr(copy, '\n', length);
+    if (!newline && length >= SEAL_BYTES) {
+        return ntl_note(error, NTL_DAMAGED, "its lines do not end in LF or CRLF");
+    }
     if (!newline) {
         return ntl_note(error, NTL_DAMAGED, length ? "it is cut short" : "it is empty");
     }

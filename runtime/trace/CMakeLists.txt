@@ -1,0 +1,11 @@
+ntl_add_runtime_layer(ntl_trace
+    calls.c
+    changes.c
+    chrome.c
+    log.c
+    phrases.c
+    posters.c
+    printer.c
+    records.c
+    times.c
+    tracer.c)

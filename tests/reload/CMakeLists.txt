@@ -1,7 +1,7 @@
 # The tests edit rules.ntl in memory, and call the compiler as a library for each game.lua.
 add_executable(reload_tests main.c session.c constants_test.c damage_test.c handlers_test.c
     rebuilds_test.c)
-ntl_add_schema(reload_tests rules.ntl)
+ntl_add_schema(reload_tests rules.ntl OPTIONS --debug)
 target_compile_definitions(reload_tests PRIVATE
     RULES_PATH="${CMAKE_CURRENT_SOURCE_DIR}/rules.ntl"
     GENERATED_PATH="${CMAKE_CURRENT_BINARY_DIR}/reload_tests_ntl/rules.lua")

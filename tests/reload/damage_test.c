@@ -1,6 +1,8 @@
 /* Whatever goes wrong with a reload, the old code runs on. */
 #include "session.h"
 
+#include <stdio.h>
+
 static char *generate_tougher(session *run)
 {
     edit(run, "Toughness = 2", "Toughness = 7");
@@ -61,6 +63,11 @@ static void other_files_are_told_apart(void **state)
     assert_contains(refuse_bytes(run, run->source, strlen(run->source), NTL_DAMAGED),
                     "not a .lua file that ntlc wrote");
     assert_contains(refuse_bytes(run, "\xFF\xFE-\0-\0", 6, NTL_DAMAGED), "UTF-16");
+    char *converted = generate_tougher(run);
+    for (char *newline; (newline = strchr(converted, '\n'));) {
+        *newline = '\r';
+    }
+    assert_contains(refuse_bytes(run, converted, strlen(converted), NTL_DAMAGED), "LF or CRLF");
     const char *longer = arena_format(run->arena, "%s\nprint(1)", generate(run));
     assert_contains(refuse_bytes(run, longer, strlen(longer), NTL_DAMAGED), "edited by hand");
 
@@ -103,6 +110,7 @@ static void a_file_is_read_or_named(void **state)
 
     assert_ok(ntl_write_file(run->gateway, path, text, strlen(text)));
     assert_ok(ntl_reload(run->gateway, path));
+    assert_int_equal(remove(path), 0);
     assert_int_equal(wound(run, run->goblin), 3);
 }
 

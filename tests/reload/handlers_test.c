@@ -236,6 +236,38 @@ static void a_reload_lets_a_fault_be_reported_anew(void **state)
     provoke_faults(run);
 }
 
+static void a_load_keeps_the_new_code(void **state)
+{
+    session *run = *state;
+    ntl_buffer save;
+    assert_ok(ntl_save_memory(run->gateway, &save));
+    double_damage(run);
+    reload(run);
+    assert_ok(ntl_load_memory(run->gateway, save.data, save.size));
+    ntl_buffer_free(&save);
+    assert_int_equal(wound(run, run->goblin), 16);
+}
+
+static void a_trace_goes_on_and_shows_the_vm(void **state)
+{
+    session *run = *state;
+    assert_ok(ntl_trace_start(run->gateway, &(ntl_trace_desc){.bytes = 1}));
+    wound(run, run->goblin);
+    double_damage(run);
+    reload(run);
+    assert_int_equal(wound(run, run->goblin), 16);
+    ntl_buffer log;
+    assert_ok(ntl_trace_read(run->gateway, NTL_TRACE_LOG, NULL, &log));
+    const char *format = "Health.Damage (rules.ntl:%u, %s, ";
+    unsigned line = line_of(run, "2 * msg.Amount");
+    assert_contains((char *)log.data, arena_format(run->arena, format, line, "compiled"));
+    assert_contains((char *)log.data, arena_format(run->arena, format, line, "VM"));
+    ntl_buffer_free(&log);
+
+    assert_ok(ntl_trace_stop(run->gateway));
+    assert_int_equal(wound(run, run->goblin), 16);
+}
+
 static void many_reloads_hold_no_more_memory_than_one(void **state)
 {
     session *run = *state;
@@ -268,6 +300,8 @@ int test_handlers(void)
         THREADED(moved_lines_stay_compiled_and_faults_follow_them),
         THREADED(a_fault_in_the_vm_is_not_moved_twice),
         THREADED(a_reload_lets_a_fault_be_reported_anew),
+        THREADED(a_load_keeps_the_new_code),
+        THREADED(a_trace_goes_on_and_shows_the_vm),
         INLINE(many_reloads_hold_no_more_memory_than_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

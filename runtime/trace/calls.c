@@ -1,0 +1,181 @@
+/* The host's side of a trace. */
+#include "core/values.h"
+#include "gateway/queue.h"
+#include "trace/printer.h"
+
+enum {
+    USUAL_BYTES = 16 * 1024 * 1024,
+    /* Room for several of the longest records. */
+    LEAST_BYTES = 64 * 1024
+};
+
+static void install(ntl_context *context, ntl_tracer *tracer)
+{
+    context->trace = tracer ? &tracer->hooks : NULL;
+    ntl_shapes_rebind(context);
+}
+
+/* `state` is the world's pointer to its tracer. */
+static void discard_at(ntl_context *context, void *state)
+{
+    ntl_tracer **tracer = state;
+    install(context, NULL);
+    ntl_tracer_release(context, *tracer);
+    *tracer = NULL;
+}
+
+/* NULL if memory runs out. */
+static ntl_tracer **find_tracer(ntl_context *context)
+{
+    static const ntl_extension extension = {.size = sizeof(ntl_tracer *), .close = discard_at};
+    return ntl_context_extension(context, &extension);
+}
+
+static ntl_status check_reserved(ntl_context *context, const uint64_t *words, size_t bytes)
+{
+    for (size_t i = 0; i < bytes / sizeof *words; i++) {
+        if (words[i]) {
+            return ntl_refuse(context, NTL_INVALID, "a reserved field is set");
+        }
+    }
+    return NTL_OK;
+}
+
+static ntl_status check_filter(ntl_context *context, const ntl_trace_filter *filter)
+{
+    if (filter->message &&
+        !ntl_check_id(context->schema, filter->message, NTL_FIRST_MESSAGE, context->error)) {
+        return NTL_INVALID;
+    }
+    return check_reserved(context, filter->reserved, sizeof filter->reserved);
+}
+
+static uint64_t read_steady_clock(void *user)
+{
+    (void)user;
+    return ntl_steady_clock();
+}
+
+static ntl_status start(ntl_context *context, void *data)
+{
+    ntl_trace_desc desc = *(const ntl_trace_desc *)data;
+    if (!context->schema->debug) {
+        return ntl_refuse(context, NTL_INVALID,
+                          "the schema was not built for tracing: add `.debug true;` to its main "
+                          "file, or run ntlc with --debug");
+    }
+    if (check_filter(context, &desc.filter) != NTL_OK ||
+        check_reserved(context, desc.reserved, sizeof desc.reserved) != NTL_OK) {
+        return NTL_INVALID;
+    }
+    desc.bytes = !desc.bytes ? USUAL_BYTES : desc.bytes < LEAST_BYTES ? LEAST_BYTES : desc.bytes;
+    desc.clock = desc.clock ? desc.clock : read_steady_clock;
+    ntl_tracer **place = find_tracer(context);
+    ntl_tracer *tracer = place ? ntl_tracer_create(context, desc) : NULL;
+    if (!tracer) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    ntl_tracer_release(context, *place);
+    *place = tracer;
+    install(context, tracer);
+    return NTL_OK;
+}
+
+ntl_status ntl_trace_start(ntl_gateway *gateway, const ntl_trace_desc *desc)
+{
+    ntl_trace_desc copy = desc ? *desc : (ntl_trace_desc){0};
+    return ntl_errand(gateway, __func__, start, &copy);
+}
+
+static void stop(ntl_context *context, void *data)
+{
+    (void)data;
+    install(context, NULL);
+}
+
+ntl_status ntl_trace_stop(ntl_gateway *gateway)
+{
+    return ntl_ask(gateway, __func__, stop, NULL);
+}
+
+static void discard(ntl_context *context, void *data)
+{
+    (void)data;
+    ntl_tracer **place = find_tracer(context);
+    if (place) {
+        discard_at(context, place);
+    }
+}
+
+ntl_status ntl_trace_discard(ntl_gateway *gateway)
+{
+    return ntl_ask(gateway, __func__, discard, NULL);
+}
+
+typedef struct request {
+    ntl_trace_format format;
+    const ntl_trace_filter *filter;
+    ntl_buffer *text;
+} request;
+
+static ntl_status print(ntl_context *context, const ntl_tracer *tracer, const request *asked,
+                        ntl_trace_filter filter)
+{
+    ntl_printer printer = {.context = context, .text = {.allocator = context->allocator}};
+    ntl_buffer *text = &printer.text;
+    if (!ntl_grow(&text->allocator, &text->data, &text->capacity, 1, 1)) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    *(char *)text->data = '\0';
+    ntl_trace_reader reader = {.records = &tracer->records, .filter = filter};
+    if (asked->format == NTL_TRACE_LOG) {
+        ntl_print_log(&printer, reader);
+    } else if (asked->format == NTL_TRACE_TIMES) {
+        ntl_print_times(&printer, tracer);
+    } else {
+        ntl_print_chrome(&printer, reader);
+    }
+    if (printer.has_failed) {
+        ntl_buffer_free(text);
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    *asked->text = *text;
+    return NTL_OK;
+}
+
+static ntl_status answer(ntl_context *context, void *data)
+{
+    const request *asked = data;
+    ntl_trace_filter filter = asked->filter ? *asked->filter : (ntl_trace_filter){0};
+    if (!asked->text || (unsigned)asked->format > NTL_TRACE_CHROME) {
+        return ntl_refuse(context, NTL_INVALID, "the buffer is NULL, or the format is unknown");
+    }
+    ntl_tracer **place = find_tracer(context);
+    if (!place || !*place) {
+        return ntl_refuse(context, NTL_INVALID, "there is no trace: call ntl_trace_start first");
+    }
+    ntl_status status = check_filter(context, &filter);
+    return status == NTL_OK ? print(context, *place, asked, filter) : status;
+}
+
+ntl_status ntl_trace_read(ntl_gateway *gateway, ntl_trace_format format,
+                          const ntl_trace_filter *filter, ntl_buffer *text)
+{
+    if (text) {
+        *text = (ntl_buffer){0};
+    }
+    return ntl_errand(gateway, __func__, answer, &(request){format, filter, text});
+}
+
+ntl_status ntl_trace_write(ntl_gateway *gateway, ntl_trace_format format,
+                           const ntl_trace_filter *filter, const char *path)
+{
+    ntl_buffer text = {0};
+    ntl_status status = ntl_errand(gateway, __func__, answer, &(request){format, filter, &text});
+    if (status != NTL_OK) {
+        return status;
+    }
+    status = ntl_write_file(gateway, path, text.data, text.size);
+    ntl_buffer_free(&text);
+    return status == NTL_OK ? NTL_OK : ntl_refuse_as_noted(gateway, __func__, status);
+}

@@ -1,0 +1,147 @@
+#include "trace/printer.h"
+
+#include <inttypes.h>
+
+static const ntl_handler *handler_at(const ntl_printer *printer, uint32_t index)
+{
+    return &printer->context->shapes.handlers[index];
+}
+
+void ntl_print_handler_name(ntl_printer *printer, uint32_t handler)
+{
+    const ntl_schema *schema = printer->context->schema;
+    ntl_print(printer, ntl_name_of(schema, handler_at(printer, handler)->component));
+    ntl_print(printer, ".");
+    ntl_print(printer, ntl_name_of(schema, handler_at(printer, handler)->message));
+}
+
+void ntl_print_handler_place(ntl_printer *printer, uint32_t handler)
+{
+    ntl_print_safely(printer, handler_at(printer, handler)->file, SIZE_MAX, false);
+    ntl_print_format(printer, ":%" PRIu32, handler_at(printer, handler)->line);
+}
+
+const char *ntl_handler_language(const ntl_printer *printer, uint32_t handler, bool in_vm)
+{
+    return in_vm ? "VM" : handler_at(printer, handler)->native ? "native" : "compiled";
+}
+
+void ntl_print_message(ntl_printer *printer, const ntl_trace_record *record)
+{
+    const ntl_type *type = ntl_message_of(printer->context, record->as.message.id);
+    ntl_print(printer, type->name);
+    if (type->count) {
+        ntl_print(printer, " ");
+        ntl_print_value(printer, type, ntl_payload_of(record));
+    }
+}
+
+void ntl_print_origin(ntl_printer *printer, const ntl_trace_record *delivery)
+{
+    static const char *const verbs[] = {[NTL_WAY_SEND] = "sent",
+                                        [NTL_WAY_BROADCAST] = "broadcast",
+                                        [NTL_WAY_POST] = "posted",
+                                        [NTL_WAY_TIMER] = "a timer set",
+                                        [NTL_WAY_WORLD] = "caused"};
+    ntl_party sender = delivery->as.message.sender;
+    if (delivery->as.message.way == NTL_WAY_WORLD && sender.handler == NTL_PARTY_HOST) {
+        ntl_print(printer, "from the world");
+        return;
+    }
+    ntl_print(printer, verbs[delivery->as.message.way]);
+    if (sender.handler == NTL_PARTY_UNKNOWN) {
+        ntl_print(printer, " earlier");
+    } else if (sender.handler == NTL_PARTY_HOST) {
+        ntl_print(printer, " by the host");
+    } else {
+        ntl_print(printer, " by ");
+        ntl_print_handler_name(printer, sender.handler);
+        ntl_print(printer, " of ");
+        ntl_print_entity(printer, sender.entity, sender.prototype);
+    }
+}
+
+const char *ntl_fate_text(const ntl_trace_record *delivery)
+{
+    static const char *const texts[] = {[NTL_FATE_UNHANDLED] = "no handler",
+                                        [NTL_FATE_CANCELLED] = "cancelled",
+                                        [NTL_FATE_DROPPED] = "dropped, the entity is gone",
+                                        [NTL_FATE_RUNAWAY] = "cut short by a runaway"};
+    return texts[delivery->as.message.fate];
+}
+
+/* The way down from the component or the message to what changed, as Lua would write it. */
+static void print_path(ntl_printer *printer, const ntl_trace_record *change)
+{
+    uint32_t offset = change->as.change.offset;
+    for (const ntl_type *type = change->as.change.owner; type != change->as.change.type;) {
+        if (type->element) {
+            offset -= type->items_offset;
+            type = type->element;
+            ntl_print_format(printer, "[%" PRIu32 "]", offset / type->size + 1);
+            offset %= type->size;
+            continue;
+        }
+        const ntl_field *field = &type->fields[type->count - 1];
+        while (field->offset > offset) {
+            field--;
+        }
+        ntl_print(printer, ".");
+        ntl_print(printer, field->name);
+        offset -= field->offset;
+        type = field->type;
+    }
+}
+
+static void print_change(ntl_printer *printer, const ntl_trace_record *change)
+{
+    const ntl_type *type = change->as.change.type;
+    ntl_print(printer, change->as.change.is_of_self ? "self" : "msg");
+    if (change->kind == NTL_TRACED_MORE_CHANGES) {
+        ntl_print(printer, " has more changes");
+        return;
+    }
+    print_path(printer, change);
+    if (type->size > NTL_MAX_TRACED_BYTES) {
+        ntl_print(printer, " changes");
+        return;
+    }
+    ntl_print(printer, ": ");
+    ntl_print_value(printer, type, ntl_payload_of(change));
+    ntl_print(printer, " -> ");
+    ntl_print_value(printer, type, (const unsigned char *)ntl_payload_of(change) + type->size);
+}
+
+static void print_post(ntl_printer *printer, const ntl_trace_record *post)
+{
+    ntl_print(printer, "posts ");
+    ntl_print_message(printer, post);
+    ntl_print(printer, " to ");
+    ntl_print_entity(printer, post->party.entity, post->party.prototype);
+    if (post->as.message.way == NTL_WAY_TIMER) {
+        ntl_print(printer, " in ");
+        ntl_print_seconds(printer, post->as.message.seconds);
+    }
+}
+
+void ntl_print_deed(ntl_printer *printer, const ntl_trace_record *record)
+{
+    switch (record->kind) {
+    case NTL_TRACED_POST:
+        print_post(printer, record);
+        break;
+    case NTL_TRACED_EMIT:
+        ntl_print(printer, "emits ");
+        ntl_print_message(printer, record);
+        break;
+    case NTL_TRACED_CANCEL:
+        ntl_print(printer, "cancels the message");
+        break;
+    case NTL_TRACED_FAULT:
+        ntl_print(printer, "fault: ");
+        ntl_print_safely(printer, (const char *)ntl_payload_of(record), SIZE_MAX, false);
+        break;
+    default:
+        print_change(printer, record);
+    }
+}

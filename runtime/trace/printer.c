@@ -1,0 +1,254 @@
+#include "trace/printer.h"
+
+#include "core/values.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    FORMAT_BYTES = 128,
+    MOST_ITEMS = 16,
+    /* Fewer digits than this may not tell two floats apart; more than the least show noise. */
+    LEAST_FLOAT_DIGITS = 6,
+    MOST_FLOAT_DIGITS = 9
+};
+
+static void put(ntl_printer *printer, char byte)
+{
+    ntl_buffer *text = &printer->text;
+    if (printer->has_failed ||
+        (text->size + 2 > text->capacity &&
+         !ntl_grow(&text->allocator, &text->data, &text->capacity, text->size + 2, 1))) {
+        printer->has_failed = true;
+        return;
+    }
+    char *end = (char *)text->data + text->size++;
+    end[0] = byte;
+    end[1] = '\0';
+}
+
+/* Control characters never get here in a JSON string: users' text goes by ntl_print_safely. */
+static void print_byte(ntl_printer *printer, char byte)
+{
+    if (printer->is_in_json_string && (byte == '"' || byte == '\\')) {
+        put(printer, '\\');
+    }
+    put(printer, byte);
+}
+
+void ntl_print(ntl_printer *printer, const char *text)
+{
+    for (; *text; text++) {
+        print_byte(printer, *text);
+    }
+}
+
+void ntl_print_format(ntl_printer *printer, const char *format, ...)
+{
+    char text[FORMAT_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    ntl_print(printer, text);
+}
+
+/* The length of the printable UTF-8 character at `text`, or zero. */
+static size_t character_length(const char *text, size_t most_bytes)
+{
+    unsigned char first = (unsigned char)*text;
+    if (first < 0x80) {
+        return first >= ' ' && first != 0x7F;
+    }
+    size_t length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
+    char error[NTL_ERROR_BYTES];
+    return length <= most_bytes && ntl_check_string("", (uint32_t)length, text, length, error)
+               ? length
+               : 0;
+}
+
+void ntl_print_safely(ntl_printer *printer, const char *text, size_t most_bytes, bool is_quoted)
+{
+    size_t size = 0;
+    while (size < most_bytes && text[size]) {
+        size++;
+    }
+    ntl_print(printer, is_quoted ? "\"" : "");
+    for (const char *end = text + size; text < end;) {
+        size_t length = character_length(text, (size_t)(end - text));
+        if (!length) {
+            ntl_print_format(printer, *text == '\n' ? "\\n" : "\\x%02X", (unsigned char)*text);
+            text++;
+        } else if (is_quoted && (*text == '"' || *text == '\\')) {
+            print_byte(printer, '\\');
+        }
+        for (; length; length--) {
+            print_byte(printer, *text++);
+        }
+    }
+    ntl_print(printer, is_quoted ? "\"" : "");
+}
+
+void ntl_print_time(ntl_printer *printer, uint64_t nanoseconds, int width)
+{
+    int fraction = (int)strlen(".000");
+    ntl_print_format(printer, "%*" PRIu64 ".%03" PRIu64, width > fraction ? width - fraction : 0,
+                     nanoseconds / 1000, nanoseconds % 1000);
+}
+
+void ntl_print_seconds(ntl_printer *printer, double seconds)
+{
+    ntl_print_format(printer, "%s s", ntl_spell_number(round(seconds * 1e6) / 1e6).digits);
+}
+
+void ntl_print_entity(ntl_printer *printer, ntl_entity entity, ntl_id prototype)
+{
+    if (prototype) {
+        ntl_print(printer, ntl_name_of(printer->context->schema, prototype));
+        ntl_print(printer, " ");
+    }
+    ntl_print_format(printer, entity ? "%#" PRIx64 : "nil", entity);
+}
+
+/* The shortest digits that mean this float. They are read back in the locale that wrote them. */
+static void print_float(ntl_printer *printer, const unsigned char *bytes)
+{
+    float value;
+    memcpy(&value, bytes, sizeof value);
+    char digits[FORMAT_BYTES];
+    for (int count = LEAST_FLOAT_DIGITS; count <= MOST_FLOAT_DIGITS; count++) {
+        snprintf(digits, sizeof digits, "%.*g", count, (double)value);
+        if (strtof(digits, NULL) == value) {
+            break;
+        }
+    }
+    ntl_print(printer, ntl_spell_number(strtod(digits, NULL)).digits);
+}
+
+static void print_fields(ntl_printer *printer, const ntl_type *type, const unsigned char *bytes)
+{
+    ntl_print(printer, "{");
+    for (uint32_t i = 0; i < type->count; i++) {
+        const ntl_field *field = &type->fields[i];
+        ntl_print(printer, i ? ", " : "");
+        if (field->offset + field->type->size > NTL_MAX_TRACED_BYTES) {
+            ntl_print(printer, "...");
+            break;
+        }
+        ntl_print(printer, field->name);
+        ntl_print(printer, " = ");
+        ntl_print_value(printer, field->type, bytes + field->offset);
+    }
+    ntl_print(printer, "}");
+}
+
+static void print_items(ntl_printer *printer, const ntl_type *type, const unsigned char *bytes)
+{
+    uint32_t count = type->count;
+    if (type->kind == NTL_KIND_LIST) {
+        memcpy(&count, bytes, sizeof count);
+    }
+    ntl_print(printer, "[");
+    for (uint32_t i = 0; i < count; i++) {
+        ntl_print(printer, i ? ", " : "");
+        if (i == MOST_ITEMS || i == type->count) {
+            ntl_print_format(printer, "%" PRIu32 " more", count - i);
+            break;
+        }
+        ntl_print_value(printer, type->element,
+                        bytes + type->items_offset + (size_t)i * type->element->size);
+    }
+    ntl_print(printer, "]");
+}
+
+static void print_vector(ntl_printer *printer, const ntl_type *type, const unsigned char *bytes)
+{
+    for (size_t offset = 0; offset < type->size; offset += sizeof(float)) {
+        ntl_print(printer, offset ? ", " : "(");
+        print_float(printer, bytes + offset);
+    }
+    ntl_print(printer, ")");
+}
+
+/* C code may have left a value that has no name. */
+static void print_name(ntl_printer *printer, const char *name, int32_t value)
+{
+    if (name) {
+        ntl_print(printer, name);
+    } else {
+        ntl_print_format(printer, "%" PRId32, value);
+    }
+}
+
+typedef union scalar {
+    int8_t int8;
+    int16_t int16;
+    int32_t int32;
+    int64_t int64;
+    uint8_t uint8;
+    uint16_t uint16;
+    uint32_t uint32;
+    uint64_t uint64;
+    double real;
+} scalar;
+
+static void print_scalar(ntl_printer *printer, const ntl_type *type, const void *bytes)
+{
+    const ntl_context *context = printer->context;
+    scalar value = {.uint64 = 0};
+    memcpy(&value, bytes, type->size);
+    switch (type->kind) {
+    case NTL_KIND_BOOL:
+        ntl_print(printer, value.uint8 ? "true" : "false");
+        break;
+    case NTL_KIND_DOUBLE:
+        ntl_print(printer, ntl_spell_number(value.real).digits);
+        break;
+    case NTL_KIND_ENTITY:
+        ntl_print_entity(printer, value.uint64, ntl_context_prototype(context, value.uint64));
+        break;
+    case NTL_KIND_PROTOTYPE:
+        print_name(printer, value.uint32 ? ntl_name_of(context->schema, value.uint32) : "nil",
+                   value.int32);
+        break;
+    case NTL_KIND_ENUM:
+        print_name(printer, ntl_member_name(type, value.int32), value.int32);
+        break;
+    case NTL_KIND_UINT8:
+    case NTL_KIND_UINT16:
+    case NTL_KIND_UINT32:
+    case NTL_KIND_UINT64:
+        ntl_print_format(printer, "%" PRIu64,
+                         type->size == 1   ? value.uint8
+                         : type->size == 2 ? value.uint16
+                         : type->size == 4 ? value.uint32
+                                           : value.uint64);
+        break;
+    default:
+        ntl_print_format(printer, "%" PRId64,
+                         type->size == 1   ? value.int8
+                         : type->size == 2 ? value.int16
+                         : type->size == 4 ? value.int32
+                                           : value.int64);
+    }
+}
+
+void ntl_print_value(ntl_printer *printer, const ntl_type *type, const void *value)
+{
+    if (type->kind == NTL_KIND_STRUCT) {
+        print_fields(printer, type, value);
+    } else if (type->element) {
+        print_items(printer, type, value);
+    } else if (type->kind == NTL_KIND_STRING) {
+        ntl_print_safely(printer, value, type->count, true);
+    } else if (type->kind >= NTL_KIND_VEC2 && type->kind <= NTL_KIND_VEC4) {
+        print_vector(printer, type, value);
+    } else if (type->kind == NTL_KIND_FLOAT) {
+        print_float(printer, value);
+    } else {
+        print_scalar(printer, type, value);
+    }
+}

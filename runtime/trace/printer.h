@@ -1,0 +1,44 @@
+/* A trace's text under construction. */
+#ifndef NTL_TRACE_PRINTER_H
+#define NTL_TRACE_PRINTER_H
+
+#include "trace/tracer.h"
+
+typedef struct ntl_printer {
+    const ntl_context *context;
+    ntl_buffer text;
+    bool is_in_json_string;
+    bool has_failed; /* memory ran out, so the rest is not printed */
+} ntl_printer;
+
+/* printer.c. In a JSON string, these escape whatever JSON needs. */
+void ntl_print(ntl_printer *printer, const char *text);
+/* For numbers and padding: the result has fewer than 128 bytes. */
+void ntl_print_format(ntl_printer *printer, const char *format, ...) NTL_PRINTF(2, 3);
+/* Bytes of any kind, as UTF-8 on one line: what is not is escaped as in Lua. */
+void ntl_print_safely(ntl_printer *printer, const char *text, size_t most_bytes, bool is_quoted);
+/* In microseconds, with three decimals, at the right of `width` columns. */
+void ntl_print_time(ntl_printer *printer, uint64_t nanoseconds, int width);
+/* The world's time, to a microsecond and with its unit. */
+void ntl_print_seconds(ntl_printer *printer, double seconds);
+void ntl_print_entity(ntl_printer *printer, ntl_entity entity, ntl_id prototype);
+/* Of a struct, only the fields within NTL_MAX_TRACED_BYTES are read. */
+void ntl_print_value(ntl_printer *printer, const ntl_type *type, const void *value);
+
+/* phrases.c: what the log and the JSON both say of a record. */
+void ntl_print_handler_name(ntl_printer *printer, uint32_t handler);
+void ntl_print_handler_place(ntl_printer *printer, uint32_t handler);
+const char *ntl_handler_language(const ntl_printer *printer, uint32_t handler, bool in_vm);
+void ntl_print_message(ntl_printer *printer, const ntl_trace_record *record);
+void ntl_print_origin(ntl_printer *printer, const ntl_trace_record *delivery);
+/* NULL for a delivery that ran to its end. */
+const char *ntl_fate_text(const ntl_trace_record *delivery);
+/* Any record but a delivery or a handler. */
+void ntl_print_deed(ntl_printer *printer, const ntl_trace_record *record);
+
+/* The three formats, each in a file of its own. */
+void ntl_print_log(ntl_printer *printer, ntl_trace_reader reader);
+void ntl_print_times(ntl_printer *printer, const ntl_tracer *tracer);
+void ntl_print_chrome(ntl_printer *printer, ntl_trace_reader reader);
+
+#endif

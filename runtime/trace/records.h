@@ -1,0 +1,116 @@
+/* A trace's records, in a ring that drops the oldest. Each stands alone, so any may be the first.
+ */
+#ifndef NTL_TRACE_RECORDS_H
+#define NTL_TRACE_RECORDS_H
+
+#include <ntl/ntl.h>
+
+enum {
+    /* Of a longer value, a record keeps only the start. */
+    NTL_MAX_TRACED_BYTES = 4096
+};
+
+typedef enum ntl_trace_kind {
+    NTL_TRACED_PADDING,  /* fills the end of the ring */
+    NTL_TRACED_DELIVERY, /* payload: the message as it arrived */
+    NTL_TRACED_HANDLER,
+    NTL_TRACED_CHANGE, /* payload: the value before and after, unless it is too long */
+    NTL_TRACED_MORE_CHANGES,
+    NTL_TRACED_POST, /* payload: the message */
+    NTL_TRACED_EMIT, /* payload: the message */
+    NTL_TRACED_CANCEL,
+    NTL_TRACED_FAULT /* payload: its place and text, terminated */
+} ntl_trace_kind;
+
+/* How a message came. */
+typedef enum ntl_way {
+    NTL_WAY_SEND,
+    NTL_WAY_BROADCAST,
+    NTL_WAY_POST,
+    NTL_WAY_TIMER,
+    NTL_WAY_WORLD /* a built-in message */
+} ntl_way;
+
+typedef enum ntl_fate {
+    NTL_FATE_HANDLED,
+    NTL_FATE_UNHANDLED,
+    NTL_FATE_CANCELLED,
+    NTL_FATE_DROPPED,
+    NTL_FATE_RUNAWAY
+} ntl_fate;
+
+/* An entity with what it was, since it may be gone when the trace is read. */
+typedef struct ntl_party {
+    ntl_entity entity;
+    ntl_id prototype;
+    uint32_t handler; /* its index, if this is a handler at work on the entity; or one of these */
+} ntl_party;
+
+#define NTL_PARTY_HOST UINT32_MAX
+#define NTL_PARTY_UNKNOWN (UINT32_MAX - 1)
+
+typedef struct ntl_trace_record {
+    uint32_t bytes; /* with the payload */
+    uint16_t kind;
+    uint16_t depth; /* a delivery holds its handlers, and a handler all that it does */
+    uint64_t time;
+    uint64_t duration;
+    ntl_party party; /* who receives the message, or the handler that runs */
+    union {
+        struct {
+            ntl_id id;
+            uint8_t way;
+            uint8_t fate;
+            ntl_party sender;
+            int64_t post;   /* the post's serial number, if a handler is known to have made it */
+            uint64_t tick;  /* of a delivery */
+            double seconds; /* the world's clock at a delivery; a post's delay */
+        } message;
+        struct {
+            const ntl_type *owner; /* the component or the message */
+            const ntl_type *type;
+            uint32_t offset;
+            bool is_of_self;
+        } change;
+        bool in_vm;
+    } as;
+} ntl_trace_record;
+
+static inline void *ntl_payload_of(const ntl_trace_record *record)
+{
+    return (void *)(record + 1);
+}
+
+/* Positions count bytes and never wrap. */
+typedef struct ntl_trace_ring {
+    unsigned char *ring;
+    size_t capacity; /* a multiple of eight */
+    uint64_t first;
+    uint64_t end;
+    uint64_t dropped;
+} ntl_trace_ring;
+
+/* Adds a copy of `record` with room for a payload, and stores its position. */
+ntl_trace_record *ntl_trace_ring_add(ntl_trace_ring *records, const ntl_trace_record *record,
+                                     size_t payload_size, uint64_t *position);
+
+/* NULL if it has been dropped. */
+ntl_trace_record *ntl_trace_ring_find(const ntl_trace_ring *records, uint64_t position);
+
+/* Takes back the record at that position and all later ones. */
+void ntl_trace_ring_rewind(ntl_trace_ring *records, uint64_t position);
+
+bool ntl_filter_matches(const ntl_trace_filter *filter, const ntl_trace_record *record);
+
+/* Goes through the records that a filter chooses. Start it with only its first two members. */
+typedef struct ntl_trace_reader {
+    const ntl_trace_ring *records;
+    ntl_trace_filter filter;
+    uint64_t position;
+    uint64_t chosen_until;
+} ntl_trace_reader;
+
+/* NULL after the last. */
+const ntl_trace_record *ntl_trace_ring_next(ntl_trace_reader *reader);
+
+#endif

@@ -1,0 +1,49 @@
+/* The worker's side of a trace. */
+#ifndef NTL_TRACE_TRACER_H
+#define NTL_TRACE_TRACER_H
+
+#include "core/delivery.h"
+#include "trace/posters.h"
+
+/* One handler's sums, in nanoseconds, which outlast the records. */
+typedef struct ntl_handler_times {
+    uint64_t calls;
+    uint64_t own; /* without the deliveries that it made */
+    uint64_t total;
+    uint64_t longest;
+    uint32_t running; /* so that recursion counts once towards the total */
+} ntl_handler_times;
+
+/* One block, with all that it points to. */
+typedef struct ntl_tracer {
+    ntl_trace hooks;
+    size_t bytes;
+    ntl_trace_desc desc;
+    uint64_t started;
+    ntl_trace_ring records;
+    ntl_handler_times *times; /* by handler */
+
+    ntl_posters posters;
+    int64_t latest_post;
+
+    struct ntl_activity *activity; /* the innermost handler that is running */
+    bool is_wanted;                /* the filter has chosen the outermost delivery */
+    ntl_outlet outlet;             /* the world's own, while a handler runs */
+
+    /* A stack of what the running handlers' components and messages were. */
+    unsigned char *copies;
+    size_t copies_capacity;
+    size_t copies_used;
+} ntl_tracer;
+
+/* NULL if memory runs out. It records while it is the context's trace. */
+ntl_tracer *ntl_tracer_create(ntl_context *context, ntl_trace_desc desc);
+
+/* NULL is ignored. */
+void ntl_tracer_release(ntl_context *context, ntl_tracer *tracer);
+
+/* changes.c. Adds records like `change` for the parts in which two values of its owner differ. */
+void ntl_trace_changes(ntl_trace_ring *records, ntl_trace_record change, const void *before,
+                       const void *after);
+
+#endif
