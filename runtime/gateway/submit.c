@@ -353,6 +353,11 @@ ntl_status ntl_ask(ntl_gateway *gateway, const char *call, ntl_host_function *fu
     return status == NTL_OK ? ntl_flush(gateway) : status;
 }
 
+ntl_status ntl_inspect(ntl_gateway *gateway, ntl_host_function *function, void *data)
+{
+    return ntl_ask(gateway, __func__, function, data);
+}
+
 typedef struct errand {
     ntl_errand_function *function;
     void *data;

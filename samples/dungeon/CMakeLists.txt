@@ -1,16 +1,17 @@
 set(rules ${PROJECT_SOURCE_DIR}/defs/game.ntl)
 
-add_executable(dungeon main.c story.c)
+add_executable(dungeon main.c options.c story.c)
 ntl_add_schema(dungeon ${rules})
 
 if(NTL_BUILD_TESTS)
     # The same game with every handler left in the Lua VM.
-    add_executable(dungeon_vm main.c story.c)
+    add_executable(dungeon_vm main.c options.c story.c)
     ntl_add_schema(dungeon_vm ${rules} NO_COMPILE)
 
     ntl_add_tests(dungeon)
     ntl_add_tests(dungeon_vm)
     add_test(NAME dungeon_story COMMAND ${CMAKE_COMMAND}
         -DGAME=$<TARGET_FILE:dungeon> -DGAME_IN_VM=$<TARGET_FILE:dungeon_vm>
+        -DNTLC=$<TARGET_FILE:ntlc> -DDEFS=${PROJECT_SOURCE_DIR}/defs
         -P ${CMAKE_CURRENT_SOURCE_DIR}/story_test.cmake)
 endif()

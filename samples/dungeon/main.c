@@ -1,92 +1,103 @@
-/* The dungeon's host. The rules are in defs/game.ntl: this only ticks them and prints events. */
+/* The dungeon's host. The rules are in defs/game.ntl: this only ticks them and prints events. A
+ * call that fails has told why on stderr, so a status is all that is passed up. */
 #include "game.h"
+#include "options.h"
 #include "story.h"
 
-#include <ctype.h>
-#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    USUAL_SEED = 1,
     /* Ten minutes of the game's time. A fight takes under one, unless edited rules deadlock it. */
-    MAX_TICKS = 9600,
-    EXIT_WRONG_CALL = 2
+    MAX_TICKS = 9600
 };
 
-static int play(const ntl_world_desc *desc)
-{
-    ntl_world *world = ntl_world_create(desc);
-    if (!world) {
-        return EXIT_FAILURE;
-    }
-    ntl_gateway *gateway = ntl_world_gateway(world);
-    story fight = {0};
+typedef struct game {
+    options given;
+    ntl_gateway *gateway;
+    ntl_playback *playback; /* NULL unless the ticks come from a log */
+    ntl_replay_progress replayed;
+    story fight;
+} game;
 
-    ntl_spawn(gateway, Game_Hall_id);
-    for (int tick = 0; tick < MAX_TICKS && !fight.ended; tick++) {
-        ntl_tick(gateway, Game_TickSeconds);
-        /* A game with a screen would draw here, while the worker runs. This one can only wait. */
-        ntl_flush(gateway);
-        for (ntl_event event; ntl_poll(gateway, &event);) {
-            story_tell(&fight, &event);
+static ntl_status begin(game *self)
+{
+    const options *given = &self->given;
+    ntl_status status = NTL_OK;
+    if (given->replay) {
+        ntl_playback_desc log = {.path = given->replay};
+        status = ntl_playback_open(self->gateway, &log, &self->playback);
+    } else if (given->load) {
+        status = ntl_load(self->gateway, given->load);
+    }
+    story_resume(&self->fight, self->gateway);
+    if (status == NTL_OK && given->record) {
+        status = ntl_record(self->gateway, given->record);
+    }
+    if (status == NTL_OK && !given->replay && !given->load) {
+        ntl_spawn(self->gateway, Game_Hall_id);
+    }
+    return status;
+}
+
+static ntl_status advance(game *self)
+{
+    ntl_status status = self->playback ? ntl_playback_advance(self->playback, 1, &self->replayed)
+                                       : ntl_tick(self->gateway, Game_TickSeconds);
+    /* A game with a screen would draw here, while the worker runs. This one can only wait. */
+    ntl_flush(self->gateway);
+    for (ntl_event event; ntl_poll(self->gateway, &event);) {
+        story_tell(&self->fight, &event);
+    }
+    return status;
+}
+
+static ntl_status play(game *self)
+{
+    const options *given = &self->given;
+    ntl_status status = begin(self);
+    for (uint64_t tick = 0;
+         status == NTL_OK && tick < given->ticks && !self->fight.ended && !self->replayed.finished;
+         tick++) {
+        if (tick == MAX_TICKS) {
+            printf("Neither side can win, and both go home.\n");
+            break;
         }
+        if (given->reload && tick == given->reload_tick) {
+            status = ntl_reload(self->gateway, given->reload);
+        }
+        status = status == NTL_OK ? advance(self) : status;
     }
-    if (!fight.ended) {
-        printf("Neither side can win, and both go home.\n");
+    if (status != NTL_OK) {
+        return status;
     }
-    story_tell_survivors(&fight, gateway);
-
-    ntl_world_destroy(world);
-    return EXIT_SUCCESS;
-}
-
-static void print_usage(FILE *stream)
-{
-    fprintf(stream,
-            "usage: dungeon [--seed N] [--inline]\n"
-            "  --seed N   which fight to tell (default %d)\n"
-            "  --inline   run the world on this thread, without a worker\n",
-            USUAL_SEED);
-}
-
-static bool read_seed(const char *text, uint64_t *seed)
-{
-    char *end = NULL;
-    errno = 0;
-    *seed = strtoull(text, &end, 10);
-    if (!isdigit((unsigned char)text[0]) || *end != '\0' || errno != 0) {
-        fprintf(stderr, "dungeon: --seed needs a whole number from 0 to 2^64 - 1, not '%s'\n",
-                text);
-        return false;
+    if (self->replayed.cut) {
+        printf("The log is cut short after tick %" PRIu64 ".\n", self->replayed.tick);
     }
-    return true;
+    story_tell_survivors(self->gateway);
+    status = given->save ? ntl_save(self->gateway, given->save) : NTL_OK;
+    return status == NTL_OK ? ntl_stop_recording(self->gateway) : status;
 }
 
 int main(int argument_count, char **arguments)
 {
-    ntl_world_desc desc = {.schema = &Game_schema, .seed = USUAL_SEED};
-    for (int i = 1; i < argument_count; i++) {
-        const char *option = arguments[i];
-        const char *seed = NULL;
-        if (strcmp(option, "--seed") == 0) {
-            seed = i + 1 < argument_count ? arguments[++i] : "";
-        } else if (strncmp(option, "--seed=", strlen("--seed=")) == 0) {
-            seed = option + strlen("--seed=");
-        } else if (strcmp(option, "--inline") == 0) {
-            desc.threading = NTL_INLINE;
-        } else if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0) {
-            print_usage(stdout);
-            return EXIT_SUCCESS;
-        } else {
-            fprintf(stderr, "dungeon: unknown option '%s'\n", option);
-            print_usage(stderr);
-            return EXIT_WRONG_CALL;
-        }
-        if (seed && !read_seed(seed, &desc.seed)) {
-            return EXIT_WRONG_CALL;
-        }
+    game self = {0};
+    int exit_status;
+    if (!options_read(&self.given, argument_count, arguments, &exit_status)) {
+        return exit_status;
     }
-    return play(&desc);
+    ntl_world *world = ntl_world_create(&(ntl_world_desc){
+        .schema = &Game_schema,
+        .seed = self.given.seed,
+        .threading = self.given.runs_inline ? NTL_INLINE : NTL_THREADED,
+    });
+    if (!world) {
+        return EXIT_FAILURE;
+    }
+    self.gateway = ntl_world_gateway(world);
+    ntl_status status = play(&self);
+    ntl_playback_close(self.playback);
+    ntl_world_destroy(world);
+    return status == NTL_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

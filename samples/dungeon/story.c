@@ -1,6 +1,7 @@
 #include "story.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char *name_or(const story *self, ntl_entity who, const char *otherwise)
 {
@@ -133,13 +134,39 @@ void story_tell(story *self, const ntl_event *event)
     }
 }
 
-void story_tell_survivors(const story *self, ntl_gateway *gateway)
+static void recall_cast(ntl_context *context, void *data)
+{
+    story *self = data;
+    ntl_query query;
+    ntl_query_begin(&query, context, (ntl_id[]){Game_Name_id}, 1);
+    for (ntl_entity who; self->cast_count < STORY_MAX_CAST && (who = ntl_query_next(&query));) {
+        Game_Entered *member = &self->cast[self->cast_count++];
+        member->Who = who;
+        memcpy(member->Name, ((const Game_Name *)query.columns[0])->Text, sizeof member->Name);
+    }
+    ntl_query_begin(&query, context, (ntl_id[]){Game_Referee_id}, 1);
+    self->ended = self->cast_count && !ntl_query_next(&query);
+}
+
+void story_resume(story *self, ntl_gateway *gateway)
+{
+    ntl_inspect(gateway, recall_cast, self);
+}
+
+static void tell_survivors(ntl_context *context, void *unused)
+{
+    (void)unused;
+    ntl_query query;
+    ntl_query_begin(&query, context, (ntl_id[]){Game_Name_id, Game_Health_id}, 2);
+    while (ntl_query_next(&query)) {
+        const Game_Name *called = query.columns[0];
+        const Game_Health *health = query.columns[1];
+        printf("  %-6s %2d of %d\n", called->Text, health->Points, health->Most);
+    }
+}
+
+void story_tell_survivors(ntl_gateway *gateway)
 {
     printf("\nStill standing:\n");
-    for (size_t i = 0; i < self->cast_count; i++) {
-        Game_Health health;
-        if (Game_read_Health(gateway, self->cast[i].Who, &health) == NTL_OK) {
-            printf("  %-6s %2d of %d\n", self->cast[i].Name, health.Points, health.Most);
-        }
-    }
+    ntl_inspect(gateway, tell_survivors, NULL);
 }

@@ -17,10 +17,13 @@ typedef struct story {
     bool ended;
 } story;
 
+/* Learns from a world that was loaded who is in it, and whether the fight is over. Waits. */
+void story_resume(story *self, ntl_gateway *gateway);
+
 /* Prints a line for the event, unless the story has ended. */
 void story_tell(story *self, const ntl_event *event);
 
 /* Prints who is still standing. Waits for the world. */
-void story_tell_survivors(const story *self, ntl_gateway *gateway);
+void story_tell_survivors(ntl_gateway *gateway);
 
 #endif

@@ -1,6 +1,6 @@
 add_executable(ntl_bench
-    compiler.c crowd.c entities.c game.c gateway.c main.c plain.c process.c prototypes.c scripts.c
-    support.c)
+    compiler.c crowd.c entities.c game.c gateway.c main.c plain.c process.c prototypes.c saves.c
+    scripts.c support.c)
 ntl_add_schema(ntl_bench crowd.ntl)
 ntl_add_schema(ntl_bench entities.ntl)
 ntl_add_schema(ntl_bench move_compiled.ntl)

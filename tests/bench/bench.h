@@ -100,6 +100,7 @@ bench_contender entt_spawn, entt_destroy, entt_churn, entt_send, entt_tick, entt
     entt_memory;
 bench_contender plain_tick, plain_tick_churned;
 bench_contender ours_gateway, queue_gateway;
+bench_contender ours_save, ours_load, ours_hash, raw_write, raw_read;
 bench_contender ours_script, ours_script_vm, lua_script, luajit_script;
 bench_contender ours_game, lua_game, luajit_game;
 bench_contender ours_compiler, flatc_compiler;

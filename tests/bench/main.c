@@ -40,6 +40,7 @@ static const peer queue = {"ReaderWriterQueue", {NULL}};
 static const peer lua = {"Lua 5.4", {"lua5.4", "-v"}};
 static const peer luajit = {"LuaJIT", {"luajit", "-v"}};
 static const peer unfused = {"the same C unfused", {NULL}};
+static const peer raw = {"as many raw bytes", {NULL}};
 static const peer flatc = {"flatc", {"flatc", "--version"}};
 
 typedef struct row {
@@ -71,6 +72,8 @@ static const row rows[] = {
     {"game_luajit",   "ms",    ours_game,         luajit_game,              &luajit, {10000, 600},      {400, 600}},
     {"script_vm",     "ns",    ours_script_vm,    lua_script,               &lua,    {100000, 20},      {2000, 3}},
     {"ntlc",          "ms",    ours_compiler,     flatc_compiler,           &flatc,  {5000, 1},         {50, 1}},
+    {"save",          "ms",    ours_save,         raw_write,                &raw,    {1000000, 1},      {5000, 1}},
+    {"load",          "ms",    ours_load,         raw_read,                 &raw,    {1000000, 1},      {5000, 1}},
 
     {"tick_median",      "us", ours_tick_median,      NULL, NULL, {100000, 640},  {2000, 9}},
     {"tick_worst",       "us", ours_tick_worst,       NULL, NULL, {100000, 640},  {2000, 9}},
@@ -79,6 +82,7 @@ static const row rows[] = {
     {"teardown",         "ns", ours_teardown,         NULL, NULL, {1000000, 1},   {5000, 1}},
     {"broadcast_family", "us", ours_broadcast_family, NULL, NULL, {1000000, 200}, {5000, 3}},
     {"broadcast_rare",   "us", ours_broadcast_rare,   NULL, NULL, {1000000, 200}, {5000, 3}},
+    {"state_hash",       "ms", ours_hash,             NULL, NULL, {1000000, 1},   {5000, 1}},
     {"round_trip",       "us", ours_round_trip,       NULL, NULL, {10000, 1},     {100, 1}},
     {"idle_cpu",         "%",  ours_idle,             NULL, NULL, {1000, 500},    {100, 10}},
     {"c_compile",        "s",  ours_c_compile, unfused_c_compile, &unfused, {2000, 1},      {3, 1}},

@@ -116,6 +116,7 @@ static void host_functions_loads_and_other_gateways_are_in_the_log(void **state)
     record_turns(&game, 0, 10);
     size_t size = game.log.size;
     OK(ntl_call(gateway, look, &(int64_t){0}));
+    OK(ntl_inspect(gateway, look, &(int64_t){0}));
     assert_int_equal(game.log.size, size);
     OK(ntl_run(gateway, meddle, NULL, 0));
     ntl_buffer save = save_of(game.world);

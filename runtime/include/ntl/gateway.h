@@ -93,6 +93,9 @@ NTL_API ntl_status ntl_run(ntl_gateway *gateway, ntl_host_function *function, co
 /* Waits. Runs `function` on `data` itself, so it can hand back results. */
 NTL_API ntl_status ntl_call(ntl_gateway *gateway, ntl_host_function *function, void *data);
 
+/* Waits. ntl_call for a function that changes nothing, which a recording can then pass over. */
+NTL_API ntl_status ntl_inspect(ntl_gateway *gateway, ntl_host_function *function, void *data);
+
 /* Waits. */
 NTL_API ntl_status ntl_flush(ntl_gateway *gateway);
 
