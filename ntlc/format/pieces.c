@@ -114,14 +114,17 @@ static bool is_item(const struct splitter *splitter, const struct ntl_token *tok
 }
 
 /* A separator stays if a comment belongs to it, which would otherwise pass to another token. */
-static bool can_be_left_out(const struct splitter *splitter, const struct ntl_token *token,
-                            size_t breaks)
+static bool can_be_left_out(const struct splitter *splitter, const struct ntl_token *token)
 {
     bool is_separator = token->kind == NTL_TOKEN_SEMICOLON
                             ? splitter->marks[token->span.start] != MARK_LAST_OF_DIRECTIVE
                             : token->kind == NTL_TOKEN_COMMA &&
                                   (is_item(splitter, token + 1) || is_closing(token[1].kind));
-    bool follows_comment = splitter->pieces.count > splitter->last_token && breaks == 0;
+    const piece_list *pieces = &splitter->pieces;
+    const struct piece *comment =
+        pieces->count > splitter->last_token ? &pieces->items[pieces->count - 1] : NULL;
+    bool follows_comment = comment && !comment->describes_line &&
+                           (comment->kind == NTL_TOKEN_DOC_COMMENT || comment->text[1] == '*');
     return is_separator && !token->doc && !follows_comment;
 }
 
@@ -177,7 +180,7 @@ static void write_lua_on_one_line(struct arena *arena, struct piece *piece)
 static void add_token(struct splitter *splitter, const struct ntl_token *token)
 {
     struct piece piece = take(splitter, token->kind, token->span);
-    if (can_be_left_out(splitter, token, piece.breaks)) {
+    if (can_be_left_out(splitter, token)) {
         splitter->breaks = piece.breaks;
         return;
     }

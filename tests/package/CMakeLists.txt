@@ -4,7 +4,7 @@ if(NTL_SANITIZE)
 endif()
 
 # The game is also compiled here, under our own warnings and where the linter finds it.
-add_library(package_game OBJECT game/main.c game/natives.c)
+add_library(package_game OBJECT game/loader.c game/main.c game/natives.c)
 ntl_add_schema(package_game game/defs/game.ntl INCLUDE_DIRECTORIES game/library)
 ntl_add_schema(package_game game/defs/menu.ntl)
 
@@ -21,3 +21,4 @@ endfunction()
 add_package_test(ninja ninja with_cmake.sh Ninja)
 add_package_test(make make with_cmake.sh "Unix Makefiles")
 add_package_test(pkg_config pkg-config with_pkg_config.sh)
+add_package_test(subdirectory ninja with_subdirectory.sh)

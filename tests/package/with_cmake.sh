@@ -3,6 +3,8 @@
 generator=$3
 # shellcheck source-path=SCRIPTDIR source=install.sh
 . "$(dirname "$0")/install.sh"
+# shellcheck source-path=SCRIPTDIR source=exports.sh
+. "$here/exports.sh"
 
 build() {
     expect 0 "$cmake" --build build --parallel 2
@@ -33,9 +35,17 @@ expect 0 "$cmake" -S "my game" -B build -G "$generator" "-DCMAKE_PREFIX_PATH=$sc
 build
 game_prints 18
 expect 0 "$(dirname "$cmake")/ctest" --test-dir build --no-tests=error --verbose
-has out "0 tests failed out of 2"
+has out "0 tests failed out of 3"
 has out "damage takes points"
 has out "the menu is tested too"
+
+echo "std/ comes from the moved folder"
+has build/game_ntl/menu.d "$(cd prefix && pwd -P)/share/ntl/std/input.ntl"
+
+echo "a shared schema holds the runtime, and exports only what is public"
+plugin_works build
+expect 0 exports_of build/libplugin.so
+{ runtime_api && schema_api build; } | sort | diff - out
 
 echo "editing a script regenerates, but spares the files that include the header"
 edit defs/scripts/damage.lua 'self.Points = self.Points - 2 * msg.Amount'

@@ -1,7 +1,11 @@
 # A game outside NTL's tree. The package tests copy it, build it and edit it.
 cmake_minimum_required(VERSION 3.21)
 project(game C)
-find_package(ntl 0.1 REQUIRED)
+if(NTL_SOURCE)
+    add_subdirectory("${NTL_SOURCE}" ntl EXCLUDE_FROM_ALL)
+else()
+    find_package(ntl 0.1 REQUIRED)
+endif()
 enable_testing()
 
 # Two schemas on a program that uses the plain signature.
@@ -16,3 +20,13 @@ ntl_add_schema(rules defs/game.ntl INCLUDE_DIRECTORIES library NO_COMPILE)
 target_sources(rules PRIVATE natives.c)
 target_link_libraries(rules PRIVATE m)
 ntl_add_tests(rules)
+
+# And as one library for a host in another language.
+ntl_add_schema(plugin defs/game.ntl SHARED INCLUDE_DIRECTORIES library)
+ntl_add_schema(plugin defs/menu.ntl)
+target_sources(plugin PRIVATE natives.c)
+ntl_add_tests(plugin)
+
+# It stands in for that host, and links nothing of NTL.
+add_executable(loader loader.c)
+target_link_libraries(loader ${CMAKE_DL_LIBS})
