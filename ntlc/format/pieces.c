@@ -185,7 +185,7 @@ static void add_token(struct splitter *splitter, const struct ntl_token *token)
         return;
     }
     piece.role = role_of(splitter, token);
-    if (is_item(splitter, token)) {
+    if (splitter->pieces.items && is_item(splitter, token)) {
         piece.starts_entry = true;
         add_comma(splitter);
     } else if (ntl_token_is_directive(token->kind)) {
