@@ -270,3 +270,22 @@ ntl_status ntl_app_watch(ntl_app *app, const char *path, ntl_file_changed *chang
     app->watchers = watcher;
     return NTL_OK;
 }
+
+static void reload_script(ntl_app *app, void *user, const char *path)
+{
+    (void)user;
+    /* What is on the screen is about the old code. The runtime logs a refusal itself. */
+    ntl_flush(app->gateway);
+    ntl_app_clear_log(app);
+    ntl_reload_report report;
+    if (ntl_reload(app->gateway, path) == NTL_OK &&
+        ntl_read_reload_report(app->gateway, &report) == NTL_OK) {
+        ntl_app_log(app, NTL_LOG_NOTE, "reloaded: %u %s changed", (unsigned)report.changed_handlers,
+                    report.changed_handlers == 1 ? "handler" : "handlers");
+    }
+}
+
+ntl_status ntl_app_watch_script(ntl_app *app, const char *path)
+{
+    return ntl_app_watch(app, path, reload_script, NULL);
+}

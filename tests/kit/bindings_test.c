@@ -1,0 +1,191 @@
+/* Bindings files as players write them, mistakes and all. */
+#include "rig.h"
+
+#include "bare.h"
+
+#include <stdio.h>
+
+/* In these texts a backquote stands for a double quote. */
+static const char *json(const char *text, char buffer[RIG_TEXT_BYTES])
+{
+    SDL_strlcpy(buffer, text, RIG_TEXT_BYTES);
+    for (char *quote; (quote = strchr(buffer, '`'));) {
+        *quote = '"';
+    }
+    return buffer;
+}
+
+static ntl_status parse(rig *stage, const char *text)
+{
+    char buffer[RIG_TEXT_BYTES];
+    return ntl_input_parse_bindings(stage->input, "keys.json", json(text, buffer), strlen(text));
+}
+
+static void write_json(const char *path, const char *text)
+{
+    char buffer[RIG_TEXT_BYTES];
+    write_text(path, json(text, buffer));
+}
+
+/* What follows begins at line 2, column 1. */
+#define IN_PLAY(text) "{`contexts`: {`play`: {\n" text "}}}"
+
+static void expect_jump_on(rig *stage, SDL_Scancode key)
+{
+    send_key(key, true);
+    send_key(key, false);
+    rig_turns(stage, 1);
+    expect_text(stage->intents, "Jump1");
+}
+
+static void a_mistake_is_named_with_its_place_and_the_old_bindings_stay(void **state)
+{
+    rig *stage = *state;
+    assert_int_equal(parse(stage, IN_PLAY("`actions`: {`Jump`: `j`}")), NTL_OK);
+    ntl_input_push(stage->input, "play");
+    const char *const mistakes[][2] = {
+        {IN_PLAY("`actions`: {`Jump`: [`J`, `Spcae`]}"),
+         "2:27: error: there is no input named 'Spcae'; did you mean 'Space'?"},
+        {IN_PLAY("`actions`: {`Jump`: `LeftShift`}"), "did you mean 'Left Shift'?"},
+        {IN_PLAY("`actions`: {`Jump`: `the big one`}"), "names look like 'W'"},
+        {IN_PLAY("`comment`: [`é\\`]`, {`a`: null}, 1.5], `actions`: {`Jmup`: `J`}"),
+         "2:52: error: the game has no intent named 'Jmup'; did you mean 'Jump'?"},
+        {IN_PLAY("`actions`: {`Teleport`: `J`}"), "the choices are Jump, Fire, Move"},
+        {IN_PLAY("`action`: {}"),
+         "2:1: error: 'action' means nothing here; did you mean 'actions'?"},
+        {IN_PLAY("`actions`: [`J`]"), "2:12: error: expected an object"},
+        {IN_PLAY("`actions`: {`Jump`: 1}"), "2:21: error: expected an input's name in quotes"},
+        {IN_PLAY("`actions`: {`Jump`: [[`J`]]}"), "2:22: error: expected an input's name"},
+        {IN_PLAY("`actions`: {`Jump`: `Pad Left Stick`}"), "has four directions"},
+        {IN_PLAY("`actions`: {`Jump`: `Mouse Position`}"), "can only be a whole range"},
+        {IN_PLAY("`actions`: {`Jump`: {`up`: `W`}}"), "2:22: error: only a range has directions"},
+        {IN_PLAY("`actions`: {`Jump`: {`player`: 2}}"), "2:21: error: a binding has either"},
+        {IN_PLAY("`actions`: {`Jump`: {`input`: `J`, `player`: 9}}"), "2:46: error: 'player' is"},
+        {IN_PLAY("`states`: {`Fire`: `Wheel Up`}"), "'Wheel Up' cannot be held"},
+        {IN_PLAY("`ranges`: {`Move`: {`up`: `W`, `input`: `S`}}"), "a binding has either"},
+        {IN_PLAY("`ranges`: {`Aim`: [`Mouse Position`, `Pad Right Stick`]}"),
+         "2:38: error: 'Aim' cannot be both"},
+        {IN_PLAY("`actions`: {`Jump`: `J`}, `states`: {`Jump`: `K`}"),
+         "'Jump' is among the actions above, so it cannot be among the states"},
+        {IN_PLAY("`exclusive`: `yes`"), "2:14: error: 'exclusive' is true or false"},
+        {IN_PLAY("`actions`: {`Jump`: `J`, `Jump`: `K`}"), "duplicate object key"},
+        {IN_PLAY("`actions`: {`Jump`: [`J`, ]}"), "remove the comma before it"},
+        {IN_PLAY("`actions`: {`Jump`: [`J` `K`]}"), "is a comma missing before it?"},
+        {IN_PLAY("// mine\n"), "2:1: error: string or '}' expected near '/'; JSON has no comments"},
+        {"{\r\r\n`dead_zone`: 1}", "3:14: error: 'dead_zone' is a number from 0 to 0.9"},
+        {"{`contexts`: {`menu`: {}}}", "the context 'play' is missing, and the game is using it"},
+        {"{}", "1:1: error: there is no context"},
+        {"[]", "1:1: error: expected an object"},
+        {"", "1:1: error: "},
+    };
+    for (size_t i = 0; i < SDL_arraysize(mistakes); i++) {
+        assert_int_equal(parse(stage, mistakes[i][0]), NTL_DAMAGED);
+        assert_memory_equal(stage->log, "keys.json:", strlen("keys.json:"));
+        expect_log(stage, mistakes[i][1]);
+        expect_jump_on(stage, SDL_SCANCODE_J);
+    }
+}
+
+static void every_usual_encoding_is_read(void **state)
+{
+    rig *stage = *state;
+    char buffer[RIG_TEXT_BYTES];
+    const char *marked =
+        json("\xEF\xBB\xBF{`contexts`:\r\n{`été`: {`actions`: {`Hop`: `K`}}}}", buffer);
+    const char *const encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE"};
+    for (size_t i = 0; i < 2 * SDL_arraysize(encodings); i++) {
+        const char *text = marked + (i % 2 ? 3 : 0);
+        char *bytes = SDL_iconv_string(encodings[i / 2], "UTF-8", text, strlen(text) + 1);
+        write_bytes("mes clés.json", bytes, i < 2 ? strlen(text) : 2 * SDL_utf8strlen(text));
+        SDL_free(bytes);
+        assert_int_equal(ntl_input_load_bindings(stage->input, "mes clés.json"), NTL_OK);
+        assert_int_equal(ntl_input_push(stage->input, "été"), NTL_OK);
+        expect_jump_on(stage, SDL_SCANCODE_K);
+        ntl_input_pop(stage->input);
+    }
+}
+
+static void what_is_no_bindings_file_is_refused(void **state)
+{
+    rig *stage = *state;
+    assert_int_equal(ntl_input_load_bindings(stage->input, "absent.json"), NTL_FILE_ERROR);
+    expect_log(stage, "cannot read absent.json");
+    assert_int_equal(ntl_input_parse_bindings(stage->input, "image", "\x89PNG\0\0", 6),
+                     NTL_DAMAGED);
+    expect_log(stage, "image: error: this is not text");
+
+    char text[RIG_TEXT_BYTES];
+    json("{`contexts`: {`0`: {}", text);
+    for (int i = 1; i <= 64; i++) {
+        note(text, ", \"%d\": {}", i);
+    }
+    note(text, "}}");
+    assert_int_equal(parse(stage, text), NTL_LIMIT);
+    expect_log(stage, "the limit is 64 contexts");
+}
+
+static void any_damage_is_survived(void **state)
+{
+    rig *stage = *state;
+    const char whole[] = IN_PLAY("`actions`: {`Jump`: [`J`, {`input`: `K`, `player`: 2}]},"
+                                 "`ranges`: {`Move`: {`up`: `W`}}, `exclusive`: true");
+    for (size_t at = 0; at + 1 < sizeof whole; at++) {
+        char text[sizeof whole];
+        for (const char *damage = "`\\{]1\xFF"; *damage; damage++) {
+            memcpy(text, whole, sizeof whole);
+            text[at] = *damage;
+            if (parse(stage, text) != NTL_OK) {
+                expect_log(stage, ": error: ");
+            }
+        }
+        text[at] = '\0';
+        assert_int_equal(parse(stage, text), NTL_DAMAGED);
+        expect_log(stage, ": error: ");
+    }
+}
+
+static void an_edited_file_takes_effect_in_the_running_game(void **state)
+{
+    rig *stage = *state;
+    write_json("keys.json", IN_PLAY("`actions`: {`Jump`: `J`}, `states`: {`Fire`: `F`}"));
+    stage->desc.folder = ".";
+    stage->desc.bindings = "keys.json";
+    rig_start(stage);
+    send_key(SDL_SCANCODE_F, true);
+    write_json("keys.json", IN_PLAY("`actions`: {`Jump`: `KK`}"));
+    rig_turns(stage, TURNS_TO_NOTICE);
+    expect_log(stage, "./keys.json:2:21: error: there is no input named 'KK'");
+    expect_text(stage->intents, "+Fire1");
+
+    write_json("keys.json", "{`contexts`: {`first`: {}, `play`: {`actions`: {`Jump`: `K`}}}}");
+    rig_turns(stage, TURNS_TO_NOTICE);
+    expect_log(stage, "reloaded ./keys.json");
+    expect_text(stage->intents, "-Fire1");
+    expect_jump_on(stage, SDL_SCANCODE_K);
+}
+
+static void a_schema_without_the_standard_file_can_still_poll(void **state)
+{
+    rig *stage = *state;
+    stage->desc.world.schema = &Bare_schema;
+    stage->desc.input = NULL;
+    rig_start(stage);
+    assert_int_equal(parse(stage, IN_PLAY("`states`: {`Jump`: `J`}")), NTL_OK);
+    ntl_input_push(stage->input, "play");
+    send_key(SDL_SCANCODE_J, true);
+    rig_turns(stage, 1);
+    assert_true(ntl_input_held(stage->input, 1, Bare_Intent_Jump));
+}
+
+int test_bindings(void)
+{
+    const struct CMUnitTest tests[] = {
+        STARTED(a_mistake_is_named_with_its_place_and_the_old_bindings_stay),
+        STARTED(every_usual_encoding_is_read),
+        STARTED(what_is_no_bindings_file_is_refused),
+        STARTED(any_damage_is_survived),
+        PREPARED(an_edited_file_takes_effect_in_the_running_game),
+        PREPARED(a_schema_without_the_standard_file_can_still_poll),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,118 @@
+#include "rig.h"
+
+#include <SDL_image.h>
+#include <stdio.h>
+
+static void write_image(const char *path, int side, uint32_t argb)
+{
+    SDL_Surface *image =
+        SDL_CreateRGBSurfaceWithFormat(0, side, side, 32, SDL_PIXELFORMAT_ARGB8888);
+    SDL_FillRect(image, NULL, argb);
+    assert_int_equal(IMG_SavePNG(image, "new"), 0);
+    assert_int_equal(rename("new", path), 0);
+    SDL_FreeSurface(image);
+}
+
+static void paint_texture(rig *stage, ntl_canvas *canvas)
+{
+    ntl_draw_rect(canvas, (ntl_rect){0, 0, RIG_WIDTH, RIG_HEIGHT}, ntl_rgb(0x000080));
+    ntl_draw_sprite(canvas, stage->data, (ntl_vec2){0}, &(ntl_sprite){.pivot = {-0.5F, -0.5F}});
+}
+
+static void a_texture_is_loaded_once_and_counted(void **state)
+{
+    rig *stage = *state;
+    write_image("héro 1.png", 4, 0xFF00FF00);
+    ntl_texture *hero = ntl_content_load(stage->content, "héro 1.png");
+    assert_int_equal(remove("héro 1.png"), 0);
+    assert_ptr_equal(ntl_content_load(stage->content, "héro 1.png"), hero);
+    ntl_content_unload(stage->content, hero);
+    assert_ptr_equal(ntl_content_find(stage->content, "héro 1.png"), hero);
+
+    rig_turns(stage, TURNS_TO_NOTICE);
+    stage->data = hero;
+    rig_shoot(stage, paint_texture);
+    assert_pixel(stage, 3, 3, 0x00FF00);
+    assert_pixel(stage, 4, 4, 0x000080);
+    ntl_content_unload(stage->content, hero);
+    assert_null(ntl_content_find(stage->content, "héro 1.png"));
+}
+
+static void many_textures_are_told_apart(void **state)
+{
+    rig *stage = *state;
+    const ntl_color pixels[600] = {{0}};
+    char name[16];
+    for (int i = 1; i <= 600; i++) {
+        snprintf(name, sizeof name, "%d", i);
+        assert_non_null(ntl_content_create(stage->content, name, i, 1, pixels));
+    }
+    for (int i = 1; i <= 600; i += 2) {
+        snprintf(name, sizeof name, "%d", i);
+        ntl_content_unload(stage->content, ntl_content_find(stage->content, name));
+    }
+    for (int i = 1; i <= 600; i++) {
+        snprintf(name, sizeof name, "%d", i);
+        assert_int_equal(ntl_texture_size(ntl_content_find(stage->content, name)).x, i % 2 ? 0 : i);
+    }
+    assert_null(ntl_content_create(stage->content, "none", 0, 1, pixels));
+    expect_log(stage, "sides of 1 to 16384");
+}
+
+static void a_changed_file_is_loaded_again(void **state)
+{
+    rig *stage = *state;
+    write_image("hero.png", 4, 0xFF00FF00);
+    stage->data = ntl_content_load(stage->content, "hero.png");
+    write_image("hero.png", 8, 0xFFFF0000);
+    rig_turns(stage, TURNS_TO_NOTICE);
+    rig_shoot(stage, paint_texture);
+    assert_pixel(stage, 7, 7, 0xFF0000);
+    assert_true(ntl_texture_size(stage->data).x == 8);
+}
+
+static void a_missing_or_broken_image_shows_a_placeholder_until_it_is_mended(void **state)
+{
+    rig *stage = *state;
+    (void)remove("late.png");
+    stage->data = ntl_content_load(stage->content, "late.png");
+    expect_log(stage, "cannot read late.png");
+    rig_shoot(stage, paint_texture);
+    assert_pixel(stage, 0, 0, 0xFF00FF);
+
+    const char *const broken[] = {"", "not an image", "\x89PNG\r\n\x1A\n and no more"};
+    for (size_t i = 0; i < SDL_arraysize(broken); i++) {
+        write_image("late.png", 2, 0xFFFFFFFF);
+        rig_turns(stage, TURNS_TO_NOTICE);
+        assert_false(ntl_texture_is_placeholder(stage->data));
+        write_text("late.png", broken[i]);
+        rig_turns(stage, TURNS_TO_NOTICE);
+        expect_log(stage, "cannot load the image late.png: ");
+        assert_true(ntl_texture_is_placeholder(stage->data));
+        rig_turns(stage, TURNS_TO_NOTICE);
+        assert_string_equal(stage->log, "");
+    }
+}
+
+static void an_image_in_text_keeps_its_transparency(void **state)
+{
+    rig *stage = *state;
+    write_text("art.xpm", "/* XPM */\nstatic char *art[] = {\n\"2 1 2 1\",\n\". c None\",\n"
+                          "\"x c #FFFF00\",\n\"x.\"};\n");
+    stage->data = ntl_content_load(stage->content, "art.xpm");
+    rig_shoot(stage, paint_texture);
+    assert_pixel(stage, 0, 0, 0xFFFF00);
+    assert_pixel(stage, 1, 0, 0x000080);
+}
+
+int test_content(void)
+{
+    const struct CMUnitTest tests[] = {
+        STARTED(a_texture_is_loaded_once_and_counted),
+        STARTED(many_textures_are_told_apart),
+        STARTED(a_changed_file_is_loaded_again),
+        STARTED(a_missing_or_broken_image_shows_a_placeholder_until_it_is_mended),
+        STARTED(an_image_in_text_keeps_its_transparency),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
