@@ -44,7 +44,7 @@ static void remove_components(scene_reader *reader, const scene_place *entity,
         const scene_member *member = &sketch->members[i];
         if (is_removal(member) && !ntl_scene_layout_remove(&reader->layout, member->id) &&
             !sketch->is_unknown) {
-            ntl_scene_complain(reader, &(scene_place){entity, member->key, 0},
+            ntl_scene_complain(reader, &(scene_place){entity, .key = member->key},
                                "null leaves a component out, but %s has no %s; %s", prototype->name,
                                name_of(reader, member->id),
                                ntl_scene_declared_child(prototype, member->key)
@@ -63,7 +63,7 @@ static void check_removals(scene_reader *reader, const scene_place *entity,
         for (uint32_t j = 0; is_removal(member) && j < layout->count; j++) {
             if (depends_on(reader, layout->components[j], member->id)) {
                 const char *dependent = name_of(reader, layout->components[j]);
-                ntl_scene_complain(reader, &(scene_place){entity, member->key, 0},
+                ntl_scene_complain(reader, &(scene_place){entity, .key = member->key},
                                    "%s requires it; keep it, or leave %s out too", dependent,
                                    dependent);
                 break;
@@ -106,7 +106,7 @@ static void reorder(scene_reader *reader, const scene_place *place, const json_t
     }
     reader->order.count = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!read_order_item(reader, &(scene_place){place, NULL, i}, json_array_get(list, i))) {
+        if (!read_order_item(reader, &(scene_place){place, .index = i}, json_array_get(list, i))) {
             return;
         }
     }
@@ -164,7 +164,7 @@ static void read_layout(scene_reader *reader, const scene_place *entity, const s
     }
     check_removals(reader, entity, sketch);
     if (sketch->order && !sketch->is_unknown) {
-        reorder(reader, &(scene_place){entity, "order", 0}, sketch->order);
+        reorder(reader, &(scene_place){entity, .key = "order"}, sketch->order);
     }
     reach_layout(reader, node, prototype);
     for (uint32_t i = 0; sketch->declared && i < sketch->declared->initializer_count; i++) {
@@ -193,7 +193,7 @@ static void read_attributes(scene_reader *reader, const scene_place *entity,
             ntl_attribute *attribute = &attributes[node->attribute_count++];
             attribute->name = member->name;
             attribute->kind = (ntl_attribute_kind)member->id;
-            ntl_scene_read_attribute(reader, &(scene_place){entity, member->key, 0},
+            ntl_scene_read_attribute(reader, &(scene_place){entity, .key = member->key},
                                      json_object_get(member->json, "value"), attribute);
         }
     }
@@ -209,7 +209,7 @@ static void read_entity(scene_reader *reader)
     for (size_t i = 0; i < sketch->member_count; i++) {
         const scene_member *member = &sketch->members[i];
         if (member->role == SCENE_COMPONENT && !is_removal(member)) {
-            ntl_scene_read_fields(reader, &(scene_place){&entity, member->key, 0}, member->id,
+            ntl_scene_read_fields(reader, &(scene_place){&entity, .key = member->key}, member->id,
                                   member->json);
         }
     }
@@ -223,7 +223,7 @@ static void read_entity(scene_reader *reader)
 void ntl_scene_read_contents(scene_reader *reader, ntl_tree *tree)
 {
     if (reader->globals) {
-        ntl_scene_read_fields(reader, &(scene_place){&(scene_place){0}, "globals", 0}, 0,
+        ntl_scene_read_fields(reader, &(scene_place){&(scene_place){0}, .key = "globals"}, 0,
                               reader->globals);
         tree->globals =
             hand_over(reader, &reader->initializers, sizeof(ntl_initializer), &tree->global_count);

@@ -167,20 +167,22 @@ static void read_name(scene_reader *reader, const scene_place *place, scene_memb
     }
 }
 
-static void read_typed(scene_reader *reader, const scene_place *place, scene_member *member)
+static void read_typed(scene_reader *reader, scene_place *place, scene_member *member)
 {
     const json_t *type = json_object_get(member->json, "type");
     const json_t *value = json_object_get(member->json, "value");
     const char *name = json_string_value(type);
     bool has_form_of_entity = !value || json_is_object(value);
     ntl_id prototype = name ? look_up(reader, NTL_FIRST_PROTOTYPE, name) : 0;
+    place->is_child = name && ntl_scene_kind(name) ? prototype && has_form_of_entity
+                                                   : prototype || has_form_of_entity;
     if (json_is_null(type)) {
         member->role = SCENE_NO_CHILD;
     } else if (!name) {
         ntl_scene_complain(reader, place, "\"type\" must be a string, not %s",
                            ntl_scene_describe(type));
         member->role = has_form_of_entity ? SCENE_CHILD : SCENE_FLAWED;
-    } else if (ntl_scene_kind(name) && !(prototype && has_form_of_entity)) {
+    } else if (ntl_scene_kind(name) && !place->is_child) {
         member->role = SCENE_ATTRIBUTE;
         member->id = ntl_scene_kind(name);
     } else if (prototype) {
@@ -221,7 +223,7 @@ static scene_member read_member(scene_reader *reader, const holder *owner, const
 {
     scene_member member = {.key = key, .name = key, .json = json};
     const scene_place entity = {.index = owner->number};
-    const scene_place place = {&entity, key, 0};
+    scene_place place = {.outer = &entity, .key = key};
     ntl_id component = owner->number ? look_up(reader, NTL_FIRST_COMPONENT, key) : 0;
     if (component && !has_own_type(reader, ntl_type_of(reader->schema, component), json)) {
         member.role = SCENE_COMPONENT;
@@ -245,6 +247,7 @@ static scene_member read_member(scene_reader *reader, const holder *owner, const
 /* Keys differ, but with "name" and `.was` two members can still mean the same. */
 static void check_repeats(scene_reader *reader, const holder *owner)
 {
+    const scene_place entity = {.index = owner->number};
     json_t *seen = json_object();
     reader->arena.has_run_out |= !seen;
     for (size_t i = 0; seen && i < owner->member_count; i++) {
@@ -260,9 +263,9 @@ static void check_repeats(scene_reader *reader, const holder *owner)
         char entry[MAX_NAME_BYTES + sizeof "attribute "];
         snprintf(entry, sizeof entry, "%s %s", what, name);
         if (json_object_get(seen, entry)) {
-            ntl_scene_complain(
-                reader, &(scene_place){&(scene_place){.index = owner->number}, member->key, 0},
-                "the %s '%s' is given twice", what, ntl_scene_quote(name, SIZE_MAX).text);
+            scene_place place = {&entity, member->key, .is_child = member->role == SCENE_CHILD};
+            ntl_scene_complain(reader, &place, "the %s '%s' is given twice", what,
+                               ntl_scene_quote(name, SIZE_MAX).text);
         }
         reader->arena.has_run_out |= json_object_set_nocheck(seen, entry, json_null()) != 0;
     }
@@ -365,11 +368,12 @@ static const scene_member *find_mention(const holder *owner, const char *name)
 
 static void add_unmentioned(scene_reader *reader, const holder *owner, const ntl_child *child)
 {
+    const scene_place entity = {.index = owner->number};
     for (size_t i = 0; i < owner->member_count; i++) {
         if (owner->members[i].role == SCENE_CHILD &&
             strcmp(owner->members[i].key, child->name) == 0) {
             ntl_scene_complain(
-                reader, &(scene_place){&(scene_place){.index = owner->number}, child->name, 0},
+                reader, &(scene_place){&entity, child->name, .is_child = true},
                 "this is also the path of one of %s's own children; choose another key",
                 owner->prototype->name);
         }

@@ -58,7 +58,8 @@ scene_quote ntl_scene_spell_place(const ntl_scene *scene, const scene_place *pla
         char index[32];
         snprintf(index, sizeof index, "[%zu]", place->index);
         bool is_first = !place->outer->outer && !place->outer->index;
-        fits = prepend(&path, &start, place->key && !is_first ? "." : "",
+        const char *separator = place->is_child ? "/" : ".";
+        fits = prepend(&path, &start, place->key && !is_first ? separator : "",
                        place->key ? place->key : index);
     }
     for (uint32_t number = fits ? (uint32_t)place->index : 0; fits && number;) {

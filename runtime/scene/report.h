@@ -24,6 +24,7 @@ typedef struct scene_place {
     const struct scene_place *outer;
     const char *key; /* NULL for an item, and in the outermost */
     size_t index;    /* of the item; in the outermost, the entity's number */
+    bool is_child;   /* the key is that of an entity */
 } scene_place;
 
 /* A piece of the user's text, short enough for a message. Pass `.text` straight to a call. */

@@ -112,6 +112,9 @@ static const char *explain_token(const source *file, landmarks *found, size_t en
         return file->error.text[1] == ':' ? "a colon is missing before this"
                                           : "a comma is missing before this";
     }
+    if (json_error_code(&file->error) == json_error_end_of_input_expected) {
+        return "this comes after the scene has ended; check the brackets before it";
+    }
     size_t word = at + (first == '-');
     if (before == ':' || before == '[' || before == ',') {
         static const char *const oddities[] = {"NaN", "nan", "Infinity", "inf"};

@@ -184,7 +184,7 @@ static void read_vector(scene_reader *reader, target to, const ntl_type *type, c
         const json_t *lane = is_array ? json_array_get(value, i) : json_object_get(value, lanes[i]);
         fits = lane != NULL;
         if (fits) {
-            scene_place place = {to.place, is_array ? NULL : lanes[i], i};
+            scene_place place = {to.place, is_array ? NULL : lanes[i], .index = i};
             ((float *)to.bytes)[i] = (float)read_real(reader, &place, lane);
         }
     }
@@ -355,7 +355,7 @@ static void read_struct(scene_reader *reader, target to, const ntl_type *type, j
     json_t *value;
     json_object_foreach(object, key, value)
     {
-        scene_place place = {to.place, key, 0};
+        scene_place place = {to.place, .key = key};
         const ntl_field *field = find_field(reader, &place, type, object);
         if (field) {
             memset(to.bytes + field->offset, 0, field->type->size);
@@ -380,7 +380,7 @@ static void read_items(scene_reader *reader, target to, const ntl_type *type, co
         *(uint32_t *)to.bytes = (uint32_t)count;
     }
     for (uint32_t i = 0; i < count; i++) {
-        scene_place place = {to.place, NULL, i};
+        scene_place place = {to.place, .index = i};
         read_value(reader, inside(to, &place, type->items_offset + i * type->element->size),
                    type->element, json_array_get(array, i));
     }
@@ -443,7 +443,7 @@ void ntl_scene_read_fields(scene_reader *reader, const scene_place *place, ntl_i
     json_t *value;
     json_object_foreach(object, key, value)
     {
-        scene_place inner = {place, key, 0};
+        scene_place inner = {place, .key = key};
         const ntl_field *field = find_field(reader, &inner, type, object);
         void *bytes = field ? ntl_scene_allocate(&reader->arena, field->type->size) : NULL;
         if (bytes) {
