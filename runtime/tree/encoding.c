@@ -66,7 +66,10 @@ static void put_initializers(writer *out, const ntl_initializer *initializers, s
 {
     for (size_t i = 0; i < count && require(out, initializers, "the initializers are NULL"); i++) {
         const ntl_initializer *given = &initializers[i];
-        require(out, given->value || !given->size, "an initializer has a size but no value");
+        if (given->size && !given->value) {
+            require(out, false, "an initializer has a size but no value");
+            return;
+        }
         put_place(out, NTL_RECORD_INITIALIZER, given->component, given->offset);
         put(out, given->size, NUMBER_BYTES);
         put_bytes(out, given->value, given->size);

@@ -55,8 +55,7 @@ static ntl_status make(planting *tree, const ntl_tree_record *record)
     return parent ? attach(context, entity, parent, record->entity.name) : NTL_OK;
 }
 
-/* Does what a record says of the latest entity, but for a reference, whose target may be to come.
- */
+/* A reference is only checked, since its target may be yet to come. */
 static ntl_status fill_in(ntl_context *context, ntl_entity entity, const ntl_tree_record *record)
 {
     switch (record->kind) {
@@ -86,28 +85,31 @@ static ntl_status build(planting *tree)
     return status;
 }
 
+/* `node` is zero for the globals. */
+static void refer(const planting *tree, size_t node, ntl_tree_reference reference)
+{
+    unsigned char *owner =
+        node ? ntl_context_get(tree->context, tree->entities[node - 1], reference.component)
+             : tree->context->head.globals;
+    ntl_entity target = reference.target ? tree->entities[reference.target - 1] : tree->parent;
+    /* A later record may have removed the component. */
+    if (owner) {
+        memcpy(owner + reference.offset, &target, sizeof target);
+    }
+}
+
 /* Sets the globals and the references. */
 static void connect(const planting *tree)
 {
-    ntl_context *context = tree->context;
     ntl_tree_reader reader = tree->start;
-    size_t seen = 0;
+    size_t node = 0;
     for (ntl_tree_record record; ntl_tree_read(&reader, &record);) {
-        seen += record.kind == NTL_RECORD_ENTITY;
-        unsigned char *owner = context->head.globals;
-        if (record.kind == NTL_RECORD_INITIALIZER && !seen) {
-            memcpy(owner + record.initializer.offset, record.initializer.value,
-                   record.initializer.size);
-        } else if (record.kind == NTL_RECORD_REFERENCE) {
-            ntl_tree_reference link = record.reference;
-            const ntl_entity *target =
-                link.target ? &tree->entities[link.target - 1] : &tree->parent;
-            if (seen) {
-                owner = ntl_context_get(context, tree->entities[seen - 1], link.component);
-            }
-            if (owner) {
-                memcpy(owner + link.offset, target, sizeof *target);
-            }
+        node += record.kind == NTL_RECORD_ENTITY;
+        if (record.kind == NTL_RECORD_REFERENCE) {
+            refer(tree, node, record.reference);
+        } else if (record.kind == NTL_RECORD_INITIALIZER && !node) {
+            memcpy((unsigned char *)tree->context->head.globals + record.initializer.offset,
+                   record.initializer.value, record.initializer.size);
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "stage.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static void everything_is_set_before_any_handler_runs(void **state)
 {
@@ -159,6 +160,35 @@ static void running_out_of_memory_leaves_nothing_behind(void **state)
     }
 }
 
+static void saves_and_replays_have_the_level_without_its_file(void **state)
+{
+    stage *on = *state;
+    static const char log[] = "spawning.replay";
+    ntl_buffer save;
+    assert_int_equal(ntl_record(on->gateway, log), NTL_OK);
+    ntl_scene_load_desc under = {.parent = ntl_spawn(on->gateway, Camp_Gun_id)};
+    assert_int_equal(try_load(on, busy_level, &under), NTL_OK);
+    write_out(on, NULL); /* which must not spoil the recording */
+    ntl_tick(on->gateway, 1);
+    assert_int_equal(ntl_stop_recording(on->gateway), NTL_OK);
+    assert_int_equal(ntl_save_memory(on->gateway, &save), NTL_OK);
+    char *world = strdup(write_out(on, NULL));
+    assert_true(world && strstr(world, "\"Rank\": {\"type\": \"string\", \"value\": \"high\"}"));
+
+    restart(on, (ntl_limits){0});
+    assert_int_equal(ntl_replay(on->gateway, log, NULL), NTL_OK);
+    expect_printed(on, "installed w nil high\nspawned w 0\n");
+    assert_string_equal(write_out(on, NULL), world);
+
+    restart(on, (ntl_limits){0});
+    assert_int_equal(ntl_load_memory(on->gateway, save.data, save.size), NTL_OK);
+    assert_string_equal(write_out(on, NULL), world);
+    assert_string_equal(attribute_of(on, at(on, "W"), "Rank").as.string, "high");
+    ntl_buffer_free(&save);
+    free(world);
+    remove(log);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +199,7 @@ int main(void)
         STAGED(an_endless_handler_takes_the_scene_with_it),
         STAGED(the_entity_limit_leaves_nothing_behind),
         STAGED(running_out_of_memory_leaves_nothing_behind),
+        STAGED(saves_and_replays_have_the_level_without_its_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,6 +91,7 @@ static void a_flawed_tree_is_refused(void **state)
         {NODE(.prototype = gun, .initializer_count = 1), NTL_INVALID, "the initializers are NULL"},
         {NODE(.prototype = gun, .reference_count = 1), NTL_INVALID, "the references are NULL"},
         {NODE(.prototype = gun, .attribute_count = 1), NTL_INVALID, "the attributes are NULL"},
+        {GLOBAL(0, 0, sizeof five, NULL), NTL_INVALID, "a size but no value"},
         {NODE(.prototype = Camp_Health_id), NTL_INVALID, "node 1: Health is not a prototype"},
         {NODE(.prototype = gun, .depth = 1), NTL_INVALID, "too deep to have a parent"},
         {{.nodes = twins, .node_count = COUNT(twins)}, NTL_INVALID, "that name is taken"},
