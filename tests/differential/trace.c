@@ -220,7 +220,8 @@ int main(int count, char **arguments)
     unsigned bodies = 0;
     unsigned compiled = 0;
     unsigned batched = 0;
-    for (ntl_id probe = ntl_find_id(schema, "Probe0"); ntl_name_of(schema, probe); probe++) {
+    const ntl_id past_probes = ntl_find_id(schema, "Entity");
+    for (ntl_id probe = ntl_find_id(schema, "Probe0"); probe && probe < past_probes; probe++) {
         const ntl_prototype *prototype = &schema->prototypes[probe - NTL_FIRST_PROTOTYPE];
         const ntl_component *subject =
             &schema->components[prototype->parts[1].component - NTL_FIRST_COMPONENT];
