@@ -101,7 +101,7 @@ static ntl_status load(ntl_gateway *gateway, const char *path, const void *data,
         *scene = NULL;
     }
     const ntl_schema *schema = NULL;
-    ntl_status status = ntl_call(gateway, fetch_schema, (void *)&schema);
+    ntl_status status = ntl_inspect(gateway, fetch_schema, (void *)&schema);
     if (status != NTL_OK) {
         return status;
     }

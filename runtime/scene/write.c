@@ -324,7 +324,7 @@ ntl_status ntl_scene_write_memory(ntl_gateway *gateway, ntl_buffer *buffer,
     if (!buffer) {
         ntl_scene_give_up(&writer, NTL_INVALID, "the buffer is NULL");
     }
-    ntl_status status = ntl_call(gateway, write_on_worker, &writer);
+    ntl_status status = ntl_inspect(gateway, write_on_worker, &writer);
     if (status == NTL_OK && writer.status != NTL_OK) {
         scene_report report = {.gateway = gateway, .file = "cannot write a scene"};
         ntl_scene_report(&report, writer.status, ": %s", writer.reason);
