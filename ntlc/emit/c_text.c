@@ -16,8 +16,8 @@ enum {
 static void append_escaped(struct text *output, char byte, char quote)
 {
     unsigned code = (unsigned char)byte;
-    if (byte == '\n') {
-        text_append(output, "\\n");
+    if (byte == '\n' || byte == '\t') {
+        text_append(output, byte == '\n' ? "\\n" : "\\t");
     } else if (code < ' ' || code > '~') {
         text_print(output, "\\%03o", code);
     } else {
@@ -29,13 +29,24 @@ static void append_escaped(struct text *output, char byte, char quote)
     }
 }
 
+static bool is_plain(char byte, char quote)
+{
+    return byte >= ' ' && byte <= '~' && byte != quote && byte != '\\' && byte != '?';
+}
+
 static const char *quote_with(struct arena *arena, const char *bytes, size_t length, char quote)
 {
     struct text quoted = {.arena = arena};
     text_append_byte(&quoted, quote);
+    size_t copied = 0;
     for (size_t i = 0; i < length; i++) {
-        append_escaped(&quoted, bytes[i], quote);
+        if (!is_plain(bytes[i], quote)) {
+            text_append_bytes(&quoted, bytes + copied, i - copied);
+            append_escaped(&quoted, bytes[i], quote);
+            copied = i + 1;
+        }
     }
+    text_append_bytes(&quoted, bytes + copied, length - copied);
     text_append_byte(&quoted, quote);
     return text_string(&quoted);
 }

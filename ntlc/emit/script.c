@@ -108,12 +108,29 @@ static size_t write_chunk(struct diagnostics *diagnostics, const struct body *bo
     text_append_byte(&code, '\n');
     check_script_loads(diagnostics, &code, bodies->chunk->span);
 
-    text_append(output, "\n{ file = ");
-    lua_print_string(output, source->name);
-    text_append(output, ", code = ");
-    lua_print_code(output, &code);
-    text_line(output, " },");
+    if (output) {
+        text_append(output, "\n{ file = ");
+        lua_print_string(output, source->name);
+        text_append(output, ", code = ");
+        lua_print_code(output, &code);
+        text_line(output, " },");
+    }
     return taken;
+}
+
+/* Without an output, it only checks them. */
+static void write_chunks(struct diagnostics *diagnostics, const struct schema *schema,
+                         struct text *output)
+{
+    body_list bodies = collect_bodies(diagnostics->arena, schema);
+    for (size_t done = 0; done < bodies.count;) {
+        done += write_chunk(diagnostics, bodies.items + done, bodies.count - done, output);
+    }
+}
+
+void check_script(struct diagnostics *diagnostics, const struct schema *schema)
+{
+    write_chunks(diagnostics, schema, NULL);
 }
 
 static void write_type(struct text *output, const struct type *type)
@@ -164,10 +181,7 @@ static void write_contents(struct diagnostics *diagnostics, const struct schema 
 
     text_line(output, "-- Each chunk has the Lua of one source file, at that file's line numbers.");
     text_line(output, "chunks = {");
-    body_list bodies = collect_bodies(diagnostics->arena, schema);
-    for (size_t done = 0; done < bodies.count;) {
-        done += write_chunk(diagnostics, bodies.items + done, bodies.count - done, output);
-    }
+    write_chunks(diagnostics, schema, output);
     text_append(output, "} }");
 }
 

@@ -9,4 +9,7 @@
  * no NUL. */
 void emit_script(struct diagnostics *diagnostics, const struct schema *schema, struct text *output);
 
+/* Reports the same, and writes nothing. */
+void check_script(struct diagnostics *diagnostics, const struct schema *schema);
+
 #endif

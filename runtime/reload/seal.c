@@ -27,7 +27,7 @@ static size_t normalize(const char *text, size_t size, char *copy)
     static const char mark[] = "\xEF\xBB\xBF";
     size_t length = 0;
     for (size_t i = begins_with(text, size, mark) ? strlen(mark) : 0; i < size; i++) {
-        if (!begins_with(text + i, size - i, "\r\n")) {
+        if (text[i] != '\r' || i + 1 == size || text[i + 1] != '\n') {
             copy[length++] = text[i];
         }
     }
