@@ -15,3 +15,10 @@ foreach(topic drawing host save)
     target_link_libraries(physics_${topic}_test PRIVATE physics_fixture)
     add_test(NAME physics.${topic} COMMAND physics_${topic}_test)
 endforeach()
+
+# A sanitized library links only into sanitized games.
+if(NOT NTL_SANITIZE)
+    add_test(NAME physics.installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh
+        ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_GENERATOR})
+    set_tests_properties(physics.installed PROPERTIES LABELS package RESOURCE_LOCK install)
+endif()

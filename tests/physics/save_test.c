@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <string.h>
+
 static const ntl_vec2 zero = {0, 0};
 
 static ntl_buffer save(yard *game)
@@ -90,12 +92,67 @@ static void every_load_of_a_save_goes_the_same_way(void **state)
     yard_close(&fresh);
 }
 
+typedef struct tape {
+    size_t size;
+    char bytes[1 << 18];
+} tape;
+
+static bool append(void *user, const void *data, size_t size)
+{
+    tape *log = user;
+    if (size > sizeof log->bytes - log->size) {
+        return false;
+    }
+    memcpy(log->bytes + log->size, data, size);
+    log->size += size;
+    return true;
+}
+
+/* Records a second of the game, and plays that in a new world. */
+static void assert_replays(yard *game, bool fills_pit)
+{
+    tape *log = test_calloc(1, sizeof *log);
+    assert_int_equal(
+        ntl_record_with(game->gateway, &(ntl_record_desc){.write = append, .user = log}), NTL_OK);
+    if (fills_pit) {
+        yard_fill_pit(game);
+    }
+    yard_run(game, 60);
+    assert_int_equal(ntl_stop_recording(game->gateway), NTL_OK);
+
+    yard viewer;
+    yard_open(&viewer, (ntl_world_desc){0});
+    ntl_playback *playback;
+    ntl_replay_progress progress;
+    ntl_playback_desc desc = {.data = log->bytes, .size = log->size};
+    assert_int_equal(ntl_playback_open(viewer.gateway, &desc, &playback), NTL_OK);
+    assert_int_equal(ntl_playback_advance(playback, 1000, &progress), NTL_OK);
+    ntl_playback_close(playback);
+    assert_int_equal(yard_digest(&viewer), yard_digest(game));
+    yard_close(&viewer);
+    test_free(log);
+}
+
+static void a_recording_from_the_start_or_from_a_load_replays(void **state)
+{
+    (void)state;
+    yard game;
+    yard_open(&game, (ntl_world_desc){0});
+    assert_replays(&game, true);
+    ntl_buffer saved = save(&game);
+    load(&game, &saved);
+    ntl_buffer_free(&saved);
+    assert_replays(&game, false);
+    yard_close(&game);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_are_rebuilt_and_fly_on),
         cmocka_unit_test(a_contact_begins_again),
         cmocka_unit_test(every_load_of_a_save_goes_the_same_way),
+        cmocka_unit_test(a_recording_from_the_start_or_from_a_load_replays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
