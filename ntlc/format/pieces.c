@@ -185,7 +185,7 @@ static void add_token(struct splitter *splitter, const struct ntl_token *token)
         return;
     }
     piece.role = role_of(splitter, token);
-    if (splitter->pieces.items && is_item(splitter, token)) {
+    if (is_item(splitter, token)) {
         piece.starts_entry = true;
         add_comma(splitter);
     } else if (ntl_token_is_directive(token->kind)) {
@@ -212,6 +212,8 @@ piece_list split_into_pieces(struct arena *arena, const struct syntax_file *file
     struct diagnostics none = {.arena = arena};
     struct syntax_file scanned = {.source = file->source};
     ntl_token_list tokens = ntl_tokenize(&none, &scanned);
+    splitter.pieces.capacity = tokens.count + scanned.comments.count;
+    splitter.pieces.items = ARENA_NEW_ARRAY(arena, struct piece, splitter.pieces.capacity);
     size_t comment = 0;
     for (size_t i = 0; i < tokens.count; i++) {
         while (comment < scanned.comments.count &&

@@ -6,9 +6,13 @@ set_tests_properties(tools.graph PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(format_properties format_properties.c)
 target_link_libraries(format_properties PRIVATE ntlc_driver)
+set(rounds 8)
+if(NTL_SANITIZE)
+    set(rounds 3)
+endif()
 # The files are found when the test runs, so a new one needs no configuring.
 add_test(NAME tools.format_properties WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-    COMMAND find defs samples tests -name *.ntl -exec $<TARGET_FILE:format_properties> 8 {} +)
+    COMMAND find defs samples tests -name *.ntl -exec $<TARGET_FILE:format_properties> ${rounds} {} +)
 
 if(TARGET PkgConfig::Jansson)
     add_executable(tools_json_test json_test.c)

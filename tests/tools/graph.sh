@@ -37,5 +37,5 @@ echo "the manual's picture is the dungeon's"
 edges "$project/defs/game.ntl" >dungeon
 has dungeon "Weapon->Damage"
 has dungeon "Damage->Armor"
-sed -n 's|^<title>\(.*\)&#45;&gt;\(.*\)</title>$|\1->\2|p' "$project/docs/dungeon.svg" | LC_ALL=C sort |
-    diff dungeon - || fail "run: ntlc defs/game.ntl --emit dot | dot -Tsvg >docs/dungeon.svg"
+sed -n 's|^<title>\(.*\)&#45;&gt;\(.*\)</title>$|\1->\2|p' "$project/docs/images/dungeon.svg" | LC_ALL=C sort |
+    diff dungeon - || fail "run: ntlc defs/game.ntl --emit dot | dot -Tsvg >docs/images/dungeon.svg"
