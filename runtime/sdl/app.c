@@ -2,6 +2,8 @@
 
 #include "app.h"
 
+#include "platform.h"
+
 #include <ntl/ntl.h>
 
 #include <time.h>
@@ -35,6 +37,12 @@ static const char *flaw_of(const ntl_app_desc *desc)
     }
     if (desc->tick_rate != 0 && !(desc->tick_rate >= 1 && desc->tick_rate <= FASTEST_TICK_RATE)) {
         return "the tick rate must be from 1 to 1000";
+    }
+    if (desc->record && desc->replay) {
+        return "a replay cannot be recorded";
+    }
+    if (desc->drawn_frames && !desc->frames) {
+        return "--drawn-frames needs --frames";
     }
     return is_zero(desc->reserved, sizeof desc->reserved) ? NULL : "`reserved` is not zero";
 }
@@ -79,6 +87,19 @@ static bool open_input(ntl_app *app, const ntl_launch *launch)
             ntl_input_load_from(input, NULL, launch->bindings) == NTL_OK);
 }
 
+static bool open_recording(ntl_app *app)
+{
+    if (!app->desc.replay) {
+        return !app->desc.record || ntl_record(app->gateway, app->desc.record) == NTL_OK;
+    }
+    /* The recording has the intents, and any more would make the world diverge. */
+    app->input.messenger.gateway = NULL;
+    app->desc.input = NULL;
+    app->desc.update = NULL;
+    ntl_playback_desc desc = {.path = app->desc.replay};
+    return ntl_playback_open(app->gateway, &desc, &app->playback) == NTL_OK;
+}
+
 static bool start(ntl_app *app, const ntl_launch *launch)
 {
     ntl_app_desc *desc = &app->desc;
@@ -102,7 +123,7 @@ static bool start(ntl_app *app, const ntl_launch *launch)
     if (!app->initialized && !app->failed) {
         ntl_app_fail(app, "%s could not start", desc->title);
     }
-    return app->initialized;
+    return app->initialized && open_recording(app);
 }
 
 ntl_app *ntl_app_open(const ntl_app_desc *desc, const ntl_launch *launch)
@@ -133,14 +154,18 @@ int ntl_app_destroy(ntl_app *app)
     if (!app) {
         return EXIT_FAILURE;
     }
-    if (app->initialized) {
+    if (app->turns) {
         ntl_app_finish(app);
         if (app->desc.screenshot && ntl_app_screenshot(app, app->desc.screenshot) != NTL_OK) {
             app->failed = true;
         }
-        if (app->desc.destroy) {
-            app->desc.destroy(app, app->desc.user);
-        }
+    }
+    ntl_playback_close(app->playback);
+    if (app->initialized && app->desc.record && ntl_stop_recording(app->gateway) != NTL_OK) {
+        app->failed = true;
+    }
+    if (app->initialized && app->desc.destroy) {
+        app->desc.destroy(app, app->desc.user);
     }
     ntl_world_destroy(app->world);
     while (app->watchers) {
@@ -155,6 +180,7 @@ int ntl_app_destroy(ntl_app *app)
     ntl_notices_close(&app->notices);
     ntl_window_close(&app->window);
     int status = app->failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    free(app->path);
     free(app);
     return status;
 }
@@ -177,6 +203,17 @@ ntl_input *ntl_app_input(ntl_app *app)
 ntl_content *ntl_app_content(ntl_app *app)
 {
     return &app->content;
+}
+
+const char *ntl_app_path(ntl_app *app, const char *name)
+{
+    char *path = name ? ntl_path_from(app->desc.folder, name) : NULL;
+    if (!path) {
+        ntl_app_log(app, NTL_LOG_ERROR, "%s", name ? "out of memory for a path" : "a name is NULL");
+    }
+    free(app->path);
+    app->path = path;
+    return path;
 }
 
 bool ntl_app_is_demo(const ntl_app *app)

@@ -6,6 +6,8 @@
 #include "input.h"
 #include "window.h"
 
+#include <ntl/replay.h>
+
 #include <stdatomic.h>
 
 /* What the command line says and a descriptor cannot. */
@@ -39,11 +41,14 @@ struct ntl_app {
     ntl_content content;
     ntl_input input;
     ntl_watcher *watchers;
+    ntl_playback *playback;
+    char *path; /* the latest from ntl_app_path */
 
     bool initialized;
     bool paused;
     bool quitting;
     bool failed;
+    bool picture_is_stale;
 
     uint64_t turns;
     uint64_t steps;
@@ -56,7 +61,7 @@ struct ntl_app {
 
 ntl_app *ntl_app_open(const ntl_app_desc *desc, const ntl_launch *launch);
 
-/* Waits for the worker, and hands the game the events that are left. */
+/* Waits for the worker, hands the game the events that are left, and draws what was skipped. */
 void ntl_app_finish(ntl_app *app);
 
 #endif

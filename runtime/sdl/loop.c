@@ -122,6 +122,15 @@ static void send_tick(ntl_app *app)
     meter->submitted += ntl_run(app->gateway, end_tick, &meter, sizeof meter) == NTL_OK;
 }
 
+static void replay_tick(ntl_app *app)
+{
+    uint64_t began = SDL_GetPerformanceCounter();
+    ntl_replay_progress progress = {0};
+    app->failed |= ntl_playback_advance(app->playback, 1, &progress) != NTL_OK;
+    app->quitting |= app->failed || progress.finished;
+    atomic_store(&app->ticks.latest_length, SDL_GetPerformanceCounter() - began);
+}
+
 static bool worker_is_busy(ntl_app *app)
 {
     return atomic_load(&app->ticks.finished) < app->ticks.submitted;
@@ -155,15 +164,17 @@ static const ntl_frame *run_steps(ntl_app *app, int count)
         /* Taken after the tick was sent, it would be now the old frame and now the new one, and
          * motion would stutter. */
         frame = ntl_latest_frame(app->gateway);
-        if (!app->paused) {
+        if (app->playback) {
+            replay_tick(app);
+        } else if (!app->paused) {
             send_tick(app);
         }
     }
     if (in_lockstep(app)) {
         ntl_flush(app->gateway);
     }
-    bool may_be_stale = !frame || in_lockstep(app) || app->desc.world.threading == NTL_INLINE;
-    return may_be_stale ? ntl_latest_frame(app->gateway) : frame;
+    bool has_waited = in_lockstep(app) || app->playback || app->desc.world.threading == NTL_INLINE;
+    return frame && !has_waited ? frame : ntl_latest_frame(app->gateway);
 }
 
 static void draw(ntl_app *app, const ntl_frame *frame)
@@ -230,14 +241,19 @@ bool ntl_app_turn(ntl_app *app)
 
     take_input(app);
     look_at_files(app);
-    draw(app, run_steps(app, in_lockstep(app) ? 1 : count_due_steps(app)));
+    const ntl_frame *frame = run_steps(app, in_lockstep(app) ? 1 : count_due_steps(app));
+    uint64_t drawn = app->desc.drawn_frames;
+    app->picture_is_stale = drawn && app->desc.frames - app->turns >= drawn;
+    if (!app->picture_is_stale) {
+        draw(app, frame);
+    }
     hand_over_events(app);
     average_in(&app->timing.tick, seconds_of(atomic_load(&app->ticks.latest_length)));
 
     app->quitting |= app->turns == app->desc.frames;
     if (!in_lockstep(app)) {
         rest(app);
-    } else if (!app->window.headless) {
+    } else if (!app->window.headless && !app->picture_is_stale) {
         SDL_Delay((Uint32)fmax((now + 1 / app->desc.tick_rate - real_time()) * 1000, 0));
     }
     return !app->quitting;
@@ -247,4 +263,7 @@ void ntl_app_finish(ntl_app *app)
 {
     ntl_flush(app->gateway);
     hand_over_events(app);
+    if (app->picture_is_stale) {
+        draw(app, ntl_latest_frame(app->gateway));
+    }
 }

@@ -143,6 +143,7 @@ int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments)
     ntl_launch launch = {0};
     int64_t seed = -1;
     int64_t frames = 0;
+    int64_t drawn = 0;
     int64_t scale = chosen.scale;
     bool wants_help = false;
     const ntl_option common[] = {
@@ -150,8 +151,12 @@ int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments)
         {"--seed", "Seed the world's random numbers", .integer = &seed, .most = INT64_MAX},
         {"--frames", "End after N frames of one tick each, the same in every run",
          .integer = &frames, .least = 1, .most = INT64_MAX},
+        {"--drawn-frames", "Of those, draw only the last N", .integer = &drawn, .least = 1,
+         .most = INT64_MAX},
         {"--screenshot", "Write the last picture to a PNG file", .text = &chosen.screenshot,
          .value_name = "FILE"},
+        {"--record", "Record the game in a file", .text = &chosen.record, .value_name = "FILE"},
+        {"--replay", "Show a recorded game", .text = &chosen.replay, .value_name = "FILE"},
         {"--bindings", "Take the controls from a JSON file", .text = &launch.bindings,
          .value_name = "FILE"},
         {"--scale", "Make the window N times the picture's size", .integer = &scale, .least = 1,
@@ -172,6 +177,7 @@ int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments)
     launch.has_seed = seed >= 0;
     chosen.world.seed = launch.has_seed ? (uint64_t)seed : chosen.world.seed;
     chosen.frames = frames ? (uint64_t)frames : chosen.frames;
+    chosen.drawn_frames = drawn ? (uint64_t)drawn : chosen.drawn_frames;
     chosen.scale = (int32_t)scale;
 
     ntl_app *app = ntl_app_open(&chosen, &launch);

@@ -2,7 +2,8 @@
 
 # Leaves in `played` all that the game printed but its timings.
 function(play)
-    execute_process(COMMAND ${CMAKE_COMMAND} -E env SDL_VIDEODRIVER=dummy ${GAME} ${ARGN}
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env SDL_VIDEODRIVER=dummy
+            ${GAME} --drawn-frames 2 ${ARGN}
         RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE log)
     if(NOT status EQUAL 0 OR NOT log STREQUAL "")
         message(FATAL_ERROR "swarm ${ARGN} ended with ${status}:\n${output}${log}")
@@ -27,14 +28,18 @@ if(bytes LESS 100000)
 endif()
 
 # A smaller one is quick enough under the sanitizers to play for a while.
-play(--demo --motes 1000 --frames 300 --seed 1)
-expect("a beacon is lit\n.*300 ticks: 1000 motes, [1-9][0-9]* kindled")
+play(--demo --motes 1000 --frames 900 --seed 1)
+expect("a beacon is lit\n.*a beacon is lit\n.*900 ticks: 1000 motes, [1-9][0-9]* kindled")
 
-play(--demo --motes 1000 --frames 20 --seed 2)
+play(--demo --motes 1000 --frames 20 --seed 2 --record swarm.log)
 set(first "${played}")
 play(--demo --motes 1000 --frames 20 --seed 2)
 if(NOT played STREQUAL first)
     message(FATAL_ERROR "one seed gave two games:\n${first}${played}")
+endif()
+play(--motes 100 --frames 20 --seed 2 --replay swarm.log)
+if(NOT played STREQUAL first)
+    message(FATAL_ERROR "the replay is another game:\n${first}${played}")
 endif()
 play(--demo --motes 1000 --frames 20 --seed 3)
 string(REPLACE "seed 3" "seed 2" played "${played}")

@@ -19,14 +19,14 @@ static bool initialize(ntl_app *app, void *user)
     ntl_gateway *gateway = ntl_app_gateway(app);
     Swarm_set_global_Population(gateway, (int32_t)self->motes);
     ntl_scene *scene;
-    if (ntl_scene_load(gateway, self->level, NULL, &scene) != NTL_OK) {
+    const char *level = self->level ? self->level : ntl_app_path(app, "level.json");
+    if (ntl_scene_load(gateway, level, NULL, &scene) != NTL_OK) {
         return false;
     }
     if (ntl_app_is_demo(app)) {
         Swarm_add_Autopilot(gateway, ntl_scene_find(scene, "Player"), NULL);
     }
     ntl_scene_free(scene);
-    picture_open(&self->look, (int32_t)self->motes);
     return true;
 }
 
@@ -81,7 +81,7 @@ static void finish(ntl_app *app, void *user)
 
 int main(int argument_count, char **arguments)
 {
-    game self = {.motes = Swarm_globals_default.Population, .level = SWARM_FOLDER "/level.json"};
+    game self = {.motes = Swarm_globals_default.Population};
     const ntl_option options[] = {
         {"--motes", "How many motes there are", .integer = &self.motes, .least = 100,
          .most = 2000000},

@@ -14,7 +14,8 @@ enum {
 static const float FULL_TURN = 6.2831853F;
 static const float BRIGHTEST_SPEED = 170;
 
-void picture_open(picture *self, int32_t population)
+/* The fewer the motes, the brighter each. */
+static void mix_palette(picture *self, size_t population)
 {
     const uint32_t slow[TRIBES] = {0x08B088, 0x1848FF, 0x7018E8};
     const uint32_t fast[TRIBES] = {0x40FFC0, 0x38B0FF, 0xFF48C0};
@@ -43,6 +44,7 @@ static void draw_motes(picture *self, ntl_canvas *canvas, const ntl_frame *frame
         free(self->colors);
         self->colors = malloc(count * sizeof *self->colors);
         self->capacity = self->colors ? count : 0;
+        mix_palette(self, count);
     }
     if (!count || !self->colors) {
         return;

@@ -12,14 +12,13 @@ enum {
     SPEED_STEPS = 16
 };
 
+/* All zero is a new one. */
 typedef struct picture {
     ntl_color palette[TRIBES][FIRE_STEPS][SPEED_STEPS];
     ntl_color *colors; /* one for each mote */
     size_t capacity;
 } picture;
 
-/* The fewer the motes, the brighter each. */
-void picture_open(picture *self, int32_t population);
 void picture_close(picture *self);
 
 void picture_draw(picture *self, ntl_app *app, ntl_canvas *canvas, const ntl_frame *frame);

@@ -151,6 +151,8 @@ static void an_edited_file_takes_effect_in_the_running_game(void **state)
     stage->desc.folder = ".";
     stage->desc.bindings = "keys.json";
     rig_start(stage);
+    assert_string_equal(ntl_app_path(stage->app, "art/hero.png"), "./art/hero.png");
+    assert_string_equal(ntl_app_path(stage->app, "/hero.png"), "/hero.png");
     send_key(SDL_SCANCODE_F, true);
     write_json("keys.json", IN_PLAY("`actions`: {`Jump`: `KK`}"));
     rig_turns(stage, TURNS_TO_NOTICE);

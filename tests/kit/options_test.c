@@ -96,6 +96,60 @@ static void the_screenshot_has_the_logical_size(void **state)
     expect_log(stage, "cannot write nowhere/last.png");
 }
 
+static void note_frame(ntl_app *app, void *user, ntl_canvas *canvas, const ntl_frame *frame)
+{
+    (void)app;
+    (void)canvas;
+    note(((rig *)user)->trail, "%d", (int)frame->number);
+}
+
+static void quit_in_the_third_step(ntl_app *app, void *user, double seconds)
+{
+    (void)user;
+    if (ntl_app_time(app) > 1.5 * seconds) {
+        ntl_app_quit(app);
+    }
+}
+
+static void early_frames_can_go_undrawn_but_the_last_never_does(void **state)
+{
+    rig *stage = *state;
+    stage->desc.draw = note_frame;
+    assert_int_equal(run(stage, "--frames 9 --drawn-frames 2"), 0);
+    expect_text(stage->trail, "8 9");
+    stage->desc.update = quit_in_the_third_step;
+    assert_int_equal(run(stage, "--frames 9 --drawn-frames 2"), 0);
+    expect_text(stage->trail, "3");
+}
+
+static bool spawn_listener(ntl_app *app, void *user)
+{
+    (void)user;
+    send_key(SDL_SCANCODE_K, true);
+    return ntl_spawn(ntl_app_gateway(app), Arcade_One_id) != 0;
+}
+
+static void a_replay_has_the_recorded_intents_and_no_others(void **state)
+{
+    rig *stage = *state;
+    write_text("own.json", "{\"contexts\": {\"play\": {\"states\": {\"Fire\": \"K\"}}}}");
+    stage->desc.bindings = "own.json";
+    stage->desc.initialize = spawn_listener;
+    assert_int_equal(run(stage, "--frames 5 --record game.log"), 0);
+    expect_text(stage->heard, "one:Fire(1,0)");
+    expect_text(stage->intents, "+Fire1");
+
+    write_text("own.json", "{\"contexts\": {\"play\": {\"actions\": {\"Jump\": \"K\"}}}}");
+    assert_int_equal(run(stage, "--replay game.log"), 0);
+    expect_text(stage->heard, "one:Fire(1,0)");
+    expect_text(stage->intents, "");
+
+    assert_int_equal(run(stage, "--replay own.json"), 1);
+    expect_log(stage, "own.json");
+    assert_int_equal(run(stage, "--frames 1 --record nowhere/game.log"), 1);
+    expect_log(stage, "nowhere/game.log");
+}
+
 static bool press_k(ntl_app *app, void *user)
 {
     (void)app;
@@ -163,6 +217,8 @@ int test_options(void)
     const struct CMUnitTest tests[] = {
         PREPARED(the_seed_and_the_frames_decide_a_run),
         PREPARED(the_screenshot_has_the_logical_size),
+        PREPARED(early_frames_can_go_undrawn_but_the_last_never_does),
+        PREPARED(a_replay_has_the_recorded_intents_and_no_others),
         PREPARED(a_player_can_bring_bindings_in_any_order),
         PREPARED(a_game_adds_options_and_mistakes_are_explained),
     };

@@ -65,13 +65,18 @@ typedef struct ntl_app_desc {
     const ntl_option *options;
     size_t option_count;
 
-    /* The command line can set these four. */
+    /* The command line can set these seven. */
     bool demo; /* only a wish, which the game reads with ntl_app_is_demo */
     bool fullscreen;
     /* Ends after so many turns, each of exactly one step, so that every run is the same. Without a
      * display they do not wait for real time. */
     uint64_t frames;
+    uint64_t drawn_frames;  /* of those, only so many at the end are drawn; all */
     const char *screenshot; /* a PNG file for the last picture */
+    const char *record;     /* a file for ntl_record, which starts after `initialize` */
+    /* Such a file, which then takes the place of the devices, `input` and `update`. The app ends
+     * with it, and fails if the world diverges. */
+    const char *replay;
 
     bool hide_log; /* keeps the log off the screen; see ntl_app_log_line */
     uint64_t reserved[16];
@@ -98,6 +103,10 @@ NTL_API ntl_gateway *ntl_app_gateway(ntl_app *app);
 NTL_API ntl_input *ntl_app_input(ntl_app *app);
 NTL_API ntl_content *ntl_app_content(ntl_app *app);
 
+/* The path of a file in the app's folder, valid until the next call. Logs and returns NULL if
+ * `name` is or memory runs out. */
+NTL_API const char *ntl_app_path(ntl_app *app, const char *name);
+
 NTL_API bool ntl_app_is_demo(const ntl_app *app);
 
 /* The world's seed. */
@@ -123,7 +132,7 @@ NTL_API ntl_status ntl_app_screenshot(ntl_app *app, const char *path);
 /* Real time, in seconds, averaged over the last half second or so. */
 typedef struct ntl_app_timing {
     double tick;            /* on the worker, with the copying of the frame */
-    double draw;            /* in the `draw` callback */
+    double draw;            /* in the `draw` callback and the renderer */
     double frame;           /* from one picture to the next */
     uint64_t skipped_steps; /* so far, because the worker or the drawing could not keep up */
     uint64_t reserved[4];
