@@ -63,7 +63,7 @@ void ntl_canvas_set_camera(ntl_canvas *canvas, ntl_vec2 camera)
 
 void ntl_canvas_set_blend(ntl_canvas *canvas, ntl_blend blend)
 {
-    canvas->blend = blend == NTL_BLEND_ADD ? NTL_BLEND_ADD : NTL_BLEND_ALPHA;
+    canvas->blend = blend == NTL_BLEND_ADD || blend == NTL_BLEND_MULTIPLY ? blend : NTL_BLEND_ALPHA;
 }
 
 void ntl_canvas_set_clip(ntl_canvas *canvas, const ntl_rect *clip)
@@ -76,18 +76,30 @@ void ntl_canvas_set_clip(ntl_canvas *canvas, const ntl_rect *clip)
     SDL_RenderSetClipRect(canvas->renderer, clip ? &area : NULL);
 }
 
-SDL_BlendMode ntl_canvas_blend_mode(const ntl_canvas *canvas)
+static SDL_BlendMode blend_mode_of(const ntl_canvas *canvas)
 {
-    return canvas->blend == NTL_BLEND_ADD ? SDL_BLENDMODE_ADD : SDL_BLENDMODE_BLEND;
+    switch (canvas->blend) {
+    case NTL_BLEND_ADD:
+        return SDL_BLENDMODE_ADD;
+    case NTL_BLEND_MULTIPLY:
+        /* Not MUL, which brightens unless the alpha has been multiplied into the colour. */
+        return SDL_BLENDMODE_MOD;
+    default:
+        return SDL_BLENDMODE_BLEND;
+    }
 }
 
 void ntl_batch_flush(ntl_canvas *canvas, ntl_rect_batch *batch)
 {
     ntl_color color = batch->color;
     if (batch->count && color.a) {
+        if (canvas->blend == NTL_BLEND_MULTIPLY) {
+            color = ntl_color_mix(NTL_WHITE, color, (float)color.a / 255);
+            color.a = 255;
+        }
         bool covers = color.a == 255 && canvas->blend == NTL_BLEND_ALPHA;
         SDL_SetRenderDrawBlendMode(canvas->renderer,
-                                   covers ? SDL_BLENDMODE_NONE : ntl_canvas_blend_mode(canvas));
+                                   covers ? SDL_BLENDMODE_NONE : blend_mode_of(canvas));
         SDL_SetRenderDrawColor(canvas->renderer, color.r, color.g, color.b, color.a);
         SDL_RenderFillRects(canvas->renderer, batch->rects, batch->count);
     }
@@ -193,7 +205,7 @@ void ntl_draw_sprite(ntl_canvas *canvas, const ntl_texture *texture, ntl_vec2 po
     }
     /* The region was meant for the real image, and may lie outside the placeholder. */
     const SDL_Rect *source = texture->is_placeholder ? &whole : &region;
-    tint(texture->handle, ntl_color_or(sprite->tint, NTL_WHITE), ntl_canvas_blend_mode(canvas));
+    tint(texture->handle, ntl_color_or(sprite->tint, NTL_WHITE), blend_mode_of(canvas));
     if (!turns && !sprite->flip_x && !sprite->flip_y) {
         SDL_RenderCopy(canvas->renderer, texture->handle, source, &area);
         return;

@@ -47,8 +47,6 @@ void ntl_canvas_reset(ntl_canvas *canvas);
 /* Frees what the renderer does not own. */
 void ntl_canvas_close(ntl_canvas *canvas);
 
-SDL_BlendMode ntl_canvas_blend_mode(const ntl_canvas *canvas);
-
 /* The nearest whole pixel. NaN and the very distant land far off the canvas, but within an int. */
 int ntl_snap(double coordinate);
 

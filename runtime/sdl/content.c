@@ -159,6 +159,21 @@ ntl_texture *ntl_content_create(ntl_content *content, const char *name, int32_t 
     return texture;
 }
 
+ntl_status ntl_texture_update(ntl_texture *texture, const ntl_color *pixels)
+{
+    Uint32 format;
+    if (!texture || !pixels || SDL_QueryTexture(texture->handle, &format, NULL, NULL, NULL) != 0) {
+        return NTL_INVALID;
+    }
+    SDL_Surface *given = surface_over(pixels, texture->width, texture->height);
+    SDL_Surface *converted = given ? SDL_ConvertSurfaceFormat(given, format, 0) : NULL;
+    bool updated = converted && SDL_UpdateTexture(texture->handle, NULL, converted->pixels,
+                                                  converted->pitch) == 0;
+    SDL_FreeSurface(converted);
+    SDL_FreeSurface(given);
+    return updated ? NTL_OK : NTL_NO_MEMORY;
+}
+
 void ntl_content_unload(ntl_content *content, ntl_texture *texture)
 {
     if (!texture || --texture->uses > 0) {

@@ -161,6 +161,7 @@ void ntl_draw_points(ntl_canvas *canvas, const ntl_points *points)
     plot(canvas, sheet->pixels, points);
     SDL_UpdateTexture(sheet->texture, NULL, sheet->pixels,
                       canvas->width * (int)sizeof *sheet->pixels);
-    SDL_SetTextureBlendMode(sheet->texture, ntl_canvas_blend_mode(canvas));
+    SDL_SetTextureBlendMode(sheet->texture, canvas->blend == NTL_BLEND_ADD ? SDL_BLENDMODE_ADD
+                                                                           : SDL_BLENDMODE_BLEND);
     SDL_RenderCopy(canvas->renderer, sheet->texture, NULL, NULL);
 }

@@ -130,6 +130,26 @@ static void sprites_scale_flip_turn_and_tint(void **state)
     }
 }
 
+static void paint_shade(rig *stage, ntl_canvas *canvas)
+{
+    ntl_texture *map = ntl_content_create(stage->content, "map", 1, 1, (ntl_color[]){WHITE});
+    ntl_draw_rect(canvas, (ntl_rect){0, 0, RIG_WIDTH, RIG_HEIGHT}, ntl_rgb(0x80C0FF));
+    ntl_canvas_set_blend(canvas, NTL_BLEND_MULTIPLY);
+    ntl_draw_rect(canvas, (ntl_rect){0, 0, 8, 8}, ntl_rgba(0xFF0000, 0.5F));
+    ntl_draw_sprite(canvas, map, (ntl_vec2){12, 4}, &(ntl_sprite){.scale = 8});
+    assert_int_equal(ntl_texture_update(map, (ntl_color[]){ntl_rgb(0xFF8000)}), NTL_OK);
+    ntl_draw_sprite(canvas, map, (ntl_vec2){20, 4}, &(ntl_sprite){.scale = 8});
+}
+
+static void a_light_map_multiplies_and_can_be_updated(void **state)
+{
+    rig *stage = *state;
+    rig_shoot(stage, paint_shade);
+    assert_pixel(stage, 4, 4, 0x806080);
+    assert_pixel(stage, 12, 4, 0x80C0FF);
+    assert_pixel(stage, 20, 4, 0x806000);
+}
+
 static void paint_glow(rig *stage, ntl_canvas *canvas)
 {
     (void)stage;
@@ -266,6 +286,7 @@ int test_drawing(void)
         STARTED(rectangles_obey_the_blend_the_camera_and_the_clip),
         STARTED(shapes_have_their_true_areas),
         STARTED(sprites_scale_flip_turn_and_tint),
+        STARTED(a_light_map_multiplies_and_can_be_updated),
         STARTED(a_glow_adds_light_that_falls_off),
         STARTED(points_add_up_or_paint_over_and_stop_at_the_edges),
         STARTED(round_points_leave_a_fading_trail),

@@ -362,6 +362,23 @@ static void lua_polls_what_was_held_before_its_entity_came(void **state)
     assert_true(polled_by(stage, two).Heading.y == 0);
 }
 
+static void after_a_load_lua_polls_what_is_held_now(void **state)
+{
+    rig *stage = *state;
+    ntl_entity one = ntl_spawn(stage->gateway, Arcade_One_id);
+    send_key(SDL_SCANCODE_F, true);
+    rig_turns(stage, 1);
+    ntl_buffer save;
+    assert_int_equal(ntl_save_memory(stage->gateway, &save), NTL_OK);
+    send_key(SDL_SCANCODE_F, false);
+    send_key(SDL_SCANCODE_D, true);
+    rig_turns(stage, 1);
+    assert_int_equal(ntl_load_memory(stage->gateway, save.data, save.size), NTL_OK);
+    ntl_buffer_free(&save);
+    Arcade_Poller poller = polled_by(stage, one);
+    assert_true(!poller.Firing && poller.Heading.x == 1);
+}
+
 static void poll_in_update(ntl_app *app, void *user, double seconds)
 {
     (void)seconds;
@@ -423,6 +440,7 @@ int test_input(void)
         PLAYING(a_removed_controller_releases_what_it_held),
         PLAYING(intents_reach_the_entities_that_registered),
         PLAYING(lua_polls_what_was_held_before_its_entity_came),
+        PLAYING(after_a_load_lua_polls_what_is_held_now),
         PREPARED(a_tap_is_seen_by_exactly_one_update),
         PLAYING(a_demo_acts_like_a_device),
     };

@@ -30,6 +30,10 @@ NTL_API ntl_texture *ntl_content_load(ntl_content *content, const char *name);
 NTL_API ntl_texture *ntl_content_create(ntl_content *content, const char *name, int32_t width,
                                         int32_t height, const ntl_color *pixels);
 
+/* Gives a texture new pixels of its own size, cheaply enough for every picture. What has been drawn
+ * with it stays. Fails with NTL_INVALID for NULL, or NTL_NO_MEMORY. */
+NTL_API ntl_status ntl_texture_update(ntl_texture *texture, const ntl_color *pixels);
+
 /* Frees the texture if this was its last use. NULL is ignored. */
 NTL_API void ntl_content_unload(ntl_content *content, ntl_texture *texture);
 

@@ -27,7 +27,10 @@ NTL_API ntl_color ntl_color_mix(ntl_color from, ntl_color to, float amount);
 
 typedef enum ntl_blend {
     NTL_BLEND_ALPHA, /* paint */
-    NTL_BLEND_ADD    /* light */
+    NTL_BLEND_ADD,   /* light */
+    /* Shade: darkens what is there, and white leaves it as it is. A sprite's alpha is ignored, and
+     * points are painted. */
+    NTL_BLEND_MULTIPLY
 } ntl_blend;
 
 NTL_API ntl_vec2 ntl_canvas_size(const ntl_canvas *canvas);
