@@ -3,7 +3,6 @@
 #include "format.h"
 
 #include <stdalign.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -181,7 +180,7 @@ char *arena_format_list(struct arena *arena, const char *format, va_list argumen
         return arena_copy(arena, attempt, (size_t)length);
     }
     char *result = arena_allocate(arena, (size_t)length + 1);
-    vsnprintf(result, (size_t)length + 1, format, arguments);
+    format_into(result, (size_t)length + 1, format, arguments);
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "format.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,14 +20,17 @@ static const char *spell(char digits[DIGITS_SIZE], uint64_t number)
     return first;
 }
 
-/* Knows %s, %u and %zu. Returns -1 for any other conversion, and for a result that is too long. */
+/* Knows %s, %u and %zu, and returns -1 for any other conversion. It measures what does not fit,
+ * which the C library does a byte at a time. */
 static int format_plainly(char *buffer, size_t capacity, const char *format, va_list arguments)
 {
     char digits[DIGITS_SIZE];
+    size_t last = capacity - 1;
     size_t length = 0;
-    for (; *format && length < capacity; format++) {
+    for (; *format; format++) {
         if (*format != '%') {
-            buffer[length++] = *format;
+            buffer[length < last ? length : last] = *format;
+            length++;
             continue;
         }
         const char *piece = NULL;
@@ -38,18 +42,17 @@ static int format_plainly(char *buffer, size_t capacity, const char *format, va_
         } else if (*format == 'z' && *++format == 'u') {
             piece = spell(digits, va_arg(arguments, size_t));
         }
-        size_t size = piece ? strlen(piece) : 0;
-        if (!piece || size >= capacity - length) {
+        if (!piece) {
             return -1;
         }
-        memcpy(buffer + length, piece, size);
+        size_t size = strlen(piece);
+        if (length < last) {
+            memcpy(buffer + length, piece, size < last - length ? size : last - length);
+        }
         length += size;
     }
-    if (length == capacity) {
-        return -1;
-    }
-    buffer[length] = '\0';
-    return (int)length;
+    buffer[length < last ? length : last] = '\0';
+    return length > INT_MAX ? -1 : (int)length;
 }
 
 int format_into(char *buffer, size_t capacity, const char *format, va_list arguments)

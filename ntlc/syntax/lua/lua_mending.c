@@ -129,13 +129,17 @@ static size_t score(struct mender *mender, struct repair repair)
 static bool repair_error(struct mender *mender)
 {
     static const struct repair repairs[] = {
-        {NO_TOKEN, .completes = true},    {LUA_TOKEN_COMMA, .drops = false},
-        {LUA_TOKEN_NAME, .drops = true},  {LUA_TOKEN_ASSIGN, .drops = true},
-        {LUA_TOKEN_EQUAL, .drops = true}, {NO_TOKEN, .drops = true},
+        {LUA_TOKEN_COMMA, .drops = false}, {NO_TOKEN, .completes = true},
+        {LUA_TOKEN_NAME, .drops = true},   {LUA_TOKEN_ASSIGN, .drops = true},
+        {LUA_TOKEN_EQUAL, .drops = true},  {NO_TOKEN, .drops = true},
     };
     const struct repair *best = NULL;
     size_t best_score = 0;
     for (size_t i = 0; i < COUNT_OF(repairs) && best_score < HORIZON; i++) {
+        /* A name may be the one that is being typed, so it stays if it can. */
+        if (best && repairs[i].drops && mender->input.items[mender->next].kind == LUA_TOKEN_NAME) {
+            break;
+        }
         size_t reached = score(mender, repairs[i]);
         best = reached > best_score ? &repairs[i] : best;
         best_score = reached > best_score ? reached : best_score;
