@@ -14,6 +14,7 @@ static size_t bytes_of(const ntl_extension *extension)
 void *ntl_context_extension(ntl_context *context, const ntl_extension *extension)
 {
     ntl_world *world = ntl_world_of(context);
+    context->touched = true;
     for (ntl_extension_state *own = world->extensions; own; own = own->older) {
         if (own->extension == extension) {
             return own->state;
