@@ -17,6 +17,11 @@ static void set_amount(ntl_device *device, int source, float amount)
                              .spent_in = down ? control->spent_in : 0};
 }
 
+static void set_button(ntl_device *device, int source, bool down)
+{
+    set_amount(device, source, down ? 1.0F : 0.0F);
+}
+
 /* Begins again from zero at the edge of the dead zone, so that slow movement stays possible. */
 static float beyond(float amount, float dead_zone)
 {
@@ -132,7 +137,7 @@ static bool take_from_pad(ntl_devices *devices, const SDL_Event *event)
     if (is_axis && event->caxis.axis < SDL_CONTROLLER_AXIS_MAX) {
         move_axis(pad, event->caxis.axis, event->caxis.value, devices->dead_zone);
     } else if (!is_axis && event->cbutton.button < SDL_CONTROLLER_BUTTON_MAX) {
-        set_amount(pad, NTL_PAD_BUTTONS + event->cbutton.button,
+        set_button(pad, NTL_PAD_BUTTONS + event->cbutton.button,
                    event->type == SDL_CONTROLLERBUTTONDOWN);
     }
     return true;
@@ -146,14 +151,14 @@ bool ntl_devices_take(ntl_devices *devices, const SDL_Event *event)
     case SDL_KEYUP: {
         int key = (int)event->key.keysym.scancode;
         if (!event->key.repeat && key > NTL_NO_SOURCE && key < SDL_NUM_SCANCODES) {
-            set_amount(desk, key, event->type == SDL_KEYDOWN);
+            set_button(desk, key, event->type == SDL_KEYDOWN);
         }
         return true;
     }
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         if (event->button.button >= SDL_BUTTON_LEFT && event->button.button <= SDL_BUTTON_X2) {
-            set_amount(desk, NTL_MOUSE_BUTTONS + event->button.button - SDL_BUTTON_LEFT,
+            set_button(desk, NTL_MOUSE_BUTTONS + event->button.button - SDL_BUTTON_LEFT,
                        event->type == SDL_MOUSEBUTTONDOWN);
         }
         return true;

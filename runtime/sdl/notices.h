@@ -40,8 +40,8 @@ void ntl_log_directly(const ntl_world_desc *world, const char *text);
 bool ntl_notices_open(ntl_notices *notices, const ntl_world_desc *world);
 void ntl_notices_close(ntl_notices *notices);
 
-/* Any thread. The first is a world's log callback. */
-void ntl_notices_take(void *notices, const ntl_log_entry *entry);
+/* Any thread. The first is a world's log callback, whose `user` is the notices. */
+void ntl_notices_take(void *user, const ntl_log_entry *entry);
 void ntl_notices_add_list(ntl_notices *notices, ntl_log_level level, const char *format,
                           va_list arguments) NTL_PRINTF(3, 0);
 

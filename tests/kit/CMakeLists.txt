@@ -26,3 +26,22 @@ ntl_add_schema(kit_rules arcade.ntl)
 ntl_add_schema(kit_rules_vm arcade.ntl NO_COMPILE)
 ntl_add_tests(kit_rules)
 ntl_add_tests(kit_rules_vm)
+
+# The manual's first game, from the first block of each language.
+set(manual ${PROJECT_SOURCE_DIR}/docs/kit.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+file(READ ${manual} page)
+foreach(name hello.ntl bindings.json main.c)
+    string(REGEX REPLACE ".*\\." "" language ${name})
+    string(REGEX MATCH "```${language}\n([^`]*)```" block "${page}")
+    file(CONFIGURE OUTPUT manual/${name} CONTENT "${CMAKE_MATCH_1}" @ONLY)
+endforeach()
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/manual)
+add_executable(kit_manual ${folder}/main.c)
+ntl_add_schema(kit_manual ${folder}/hello.ntl)
+target_link_libraries(kit_manual PRIVATE ntl::sdl)
+target_compile_options(kit_manual PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-Wno-unused-parameter>)
+add_test(NAME kit.manual COMMAND kit_manual --frames 3 WORKING_DIRECTORY ${folder})
+# It prints only what the world or the kit logs.
+set_tests_properties(kit.manual PROPERTIES
+    ENVIRONMENT SDL_VIDEODRIVER=dummy FAIL_REGULAR_EXPRESSION ".")
