@@ -40,6 +40,7 @@ struct instance {
     struct inferred_list results;
     uint32_t pass;
     bool was_guarded;
+    bool is_used;    /* A handler or a test leads here, and not only the check of a library. */
     bool is_settled; /* A library's, and final, so other chunks need not analyze it again. */
     const struct lua_expression *nil_use; /* Where a parameter that is nil makes every call fail. */
     struct lowered_function *lowered;     /* For the use of the next stage. */

@@ -184,6 +184,7 @@ static void analyze_instance(struct analysis *analysis, struct instance *instanc
     const struct lua_function *function = instance->closure->function;
     instance->pass = analysis->pass;
     instance->was_guarded = is_guarded;
+    instance->is_used |= !analysis->is_in_library;
     instance->is_settled = analysis->is_reporting && !instance->closure->outer &&
                            !analysis->is_in_library && !analysis->is_protected &&
                            !analysis->is_in_mended;

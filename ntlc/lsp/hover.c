@@ -361,7 +361,7 @@ static struct span describe_place(struct hover *hover, const struct source *sour
     }
     const struct mention *mention = mention_at(hover->index, source, offset);
     const struct directive *directive = directive_at(hover, source, offset);
-    if (mention && mention->meaning.declaration) {
+    if (schema && mention && mention->meaning.declaration) {
         add_declaration(hover, &mention->meaning);
     } else if (mention && mention->meaning.builtin) {
         add_manual(hover, "lua", builtin_manual(hover->arena, mention->meaning.builtin));

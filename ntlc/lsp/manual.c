@@ -153,8 +153,7 @@ struct manual_entry builtin_manual(struct arena *arena, const struct builtin *bu
 const char *declaration_doc(const struct declaration *declaration)
 {
     static const char *const messages[BUILTIN_MESSAGE_COUNT] = {
-        [MESSAGE_TICK] = "Comes every tick in three waves: all `pre` handlers, all `impl`, all "
-                         "`post`. It is read-only.",
+        [MESSAGE_TICK] = "Comes every tick, in a wave for each state. It is read-only.",
         [MESSAGE_SPAWNED] =
             "Comes once the entity's components are installed and its children spawned.",
         [MESSAGE_DESTROYED] =

@@ -138,11 +138,25 @@ static bool may_be_table_key(const struct index *index, const struct meaning *me
     return false;
 }
 
+/* Whether another field, member or component has the same name. */
+static bool has_namesake(const struct index *index, const struct meaning *meaning)
+{
+    for (size_t i = 0; i < index->mentions.count; i++) {
+        const struct meaning *other = &index->mentions.items[i]->meaning;
+        if (is_member(other) && strcmp(other->name, meaning->name) == 0 &&
+            !is_same_meaning(other, meaning)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool collect_edits(struct renaming *renaming, const struct index *index)
 {
     struct request *request = renaming->request;
     const struct meaning *meaning = &renaming->meaning;
     bool doubts_keys = is_member(meaning) && may_be_table_key(index, meaning);
+    bool is_ambiguous = has_namesake(index, meaning);
     for (size_t i = 0; i < index->mentions.count; i++) {
         const struct mention *mention = index->mentions.items[i];
         if (mention->site == SITE_SENDING || strcmp(mention->meaning.name, meaning->name) != 0) {
@@ -158,7 +172,8 @@ static bool collect_edits(struct renaming *renaming, const struct index *index)
                           place_of(request->arena, mention->span));
         }
         if (is_sure || may_be) {
-            ARRAY_PUSH(request->arena, &renaming->edits, (struct edit){mention->span, !is_sure});
+            bool is_doubtful = !is_sure || (mention->is_open && is_ambiguous);
+            ARRAY_PUSH(request->arena, &renaming->edits, (struct edit){mention->span, is_doubtful});
         }
     }
     return true;

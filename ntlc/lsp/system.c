@@ -12,9 +12,23 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+enum {
+    KEPT_HEAP_BYTES = 128 * 1024 * 1024,
+    LARGEST_HEAP_BLOCK = 16 * 1024 * 1024,
+};
+
 void system_start(void)
 {
     signal(SIGPIPE, SIG_IGN);
+#ifdef __GLIBC__
+    /* Each build needs about as much as the last has just freed. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+#endif
 }
 
 static bool is_ready(int descriptor, short event, int milliseconds)

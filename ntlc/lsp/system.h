@@ -4,7 +4,7 @@
 
 #include "arena.h"
 
-/* Makes a write to a client that has gone fail, and not end the program. */
+/* Sets the process up for a long life: a write to a client that has gone then merely fails. */
 void system_start(void);
 
 /* Waits for some of stdin. Returns zero at its end. */

@@ -93,7 +93,6 @@ const struct builtin *global_builtin(const char *name)
 static void allow(const struct typing *typing, struct possibilities *possibilities,
                   struct inferred type)
 {
-    possibilities->is_open |= type.kinds == KIND_UNKNOWN;
     if (!type.kinds || type.kinds == KIND_UNKNOWN) {
         return;
     }
@@ -257,7 +256,9 @@ static struct possibilities follow_local(struct trail trail, const struct lua_lo
     struct possibilities possibilities = {0};
     instance_list instances = instances_of(trail.typing, local->function);
     for (size_t i = 0; i < instances.count; i++) {
-        allow(trail.typing, &possibilities, instances.items[i]->variables[local->index].type);
+        struct inferred type = instances.items[i]->variables[local->index].type;
+        possibilities.is_open |= instances.items[i]->is_used && type.kinds == KIND_UNKNOWN;
+        allow(trail.typing, &possibilities, type);
     }
     if (possibilities.types.count > 0 || !local->declaration || local->is_assigned) {
         return possibilities;
@@ -310,7 +311,9 @@ static struct possibilities follow(struct trail trail, const struct lua_expressi
     struct possibilities possibilities = {0};
     instance_list instances = instances_of(trail.typing, trail.function);
     for (size_t i = 0; i < instances.count; i++) {
-        allow(trail.typing, &possibilities, instances.items[i]->facts[expression->index].type);
+        struct inferred type = instances.items[i]->facts[expression->index].type;
+        possibilities.is_open |= instances.items[i]->is_used && type.kinds == KIND_UNKNOWN;
+        allow(trail.typing, &possibilities, type);
     }
     if (possibilities.types.count > 0) {
         return possibilities;

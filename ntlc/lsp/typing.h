@@ -15,7 +15,7 @@ struct typing {
 /* What an expression is in each of the ways that its function is called, without repeats. */
 struct possibilities {
     ARRAY(struct inferred) types;
-    bool is_open; /* In some of them it may be anything. */
+    bool is_open; /* Some handler or test also leads here with a value of unknown type. */
 };
 
 struct typing *typing_create(struct arena *arena, struct inference *inference);

@@ -26,8 +26,8 @@ static const char *encode(struct arena *arena, const char *path)
 
 static void start_server(struct client *client)
 {
-    int input[2];
-    int output[2];
+    int input[2] = {0};
+    int output[2] = {0};
     assert_true(pipe(input) == 0 && pipe(output) == 0);
     client->process = fork();
     if (client->process == 0) {

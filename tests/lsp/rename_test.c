@@ -73,6 +73,8 @@ static void each_kind_of_name_is_renamed(void **state)
         "Many; }\n"
         ".test \"t\" { local m = M { One = { @X = 2 } } m.Many = { { @X = 3 } } "
         "table.insert(m.Many, { @X = m.Many[1].@X }) }",
+        ".struct S { .field int32 @$X; } .struct T { .field int32 X; } .test \"t\" { L.f(S {}) }\n"
+        ".library L { .body { return { X = 1, f = function(s) return s.@X end } } }",
         ".globals { .field int32 @$G; } .test \"t\" { globals.@G = 1 }",
         ".globals { .function void @F(); } .test \"t\" { globals.@$F() }",
         ".library @$L { .body { local L = {} return L } } .test \"t\" { assert(@L) }",
@@ -127,6 +129,9 @@ static void a_rename_that_could_do_harm_is_refused(void **state)
         {".struct S { .field int32 $X; } .struct T { .field int32 X; }\n"
          ".test \"t\" { local function x(v) return v.X end x(S {}) x(T {}) }",
          "Y", "game.ntl:2 the name also means T.X"},
+        {".struct S { .field int32 $X; } .struct T { .field int32 X; }\n"
+         ".test \"t\" { local function x(v) return v.X end x(S {}) x(select(1, T {})) }",
+         "Y", "cannot tell whether the 'X' at game.ntl:2"},
         {".struct S { .field int32 $X; }\n.test \"t\" { local t = { X = 1 } print(S(t)) }", "Y",
          "cannot tell whether the 'X' at game.ntl:2"},
     };
