@@ -14,6 +14,7 @@
 
 enum {
     PATH_BYTES = 4096,
+    MOST_LINKS = 40,
     REASON_BYTES = 128,
     FIRST_READ_BYTES = 64 * 1024
 };
@@ -134,9 +135,13 @@ static int open_unfinished(const char *path)
         if (file < 0) {
             return file;
         }
+        int locking = flock(file, LOCK_EX);
+        while (locking != 0 && errno == EINTR) {
+            locking = flock(file, LOCK_EX);
+        }
         struct stat held;
         struct stat named;
-        if (flock(file, LOCK_EX) != 0 || fstat(file, &held) != 0 ||
+        if (locking != 0 || fstat(file, &held) != 0 ||
             (stat(path, &named) == 0 && named.st_ino == held.st_ino)) {
             return file;
         }
@@ -159,6 +164,38 @@ static void sync_folder_of(char *path)
     }
 }
 
+/* Puts in the PATH_BYTES at `target` what the path leads to, which need not exist yet. Returns zero
+ * or an error's code. */
+static int follow_links(const char *path, char *target)
+{
+    char next[PATH_BYTES];
+    size_t folder_length = 0;
+    for (int links = 0; links <= MOST_LINKS; links++, path = next) {
+        size_t length = strlen(path);
+        if (!length || folder_length + length >= PATH_BYTES - 1) {
+            return length ? ENAMETOOLONG : ENOENT;
+        }
+        memcpy(target + folder_length, path, length + 1);
+        ssize_t count = readlink(target, next, sizeof next - 1);
+        if (count < 0) {
+            return 0;
+        }
+        next[count] = '\0';
+        const char *slash = strrchr(target, '/');
+        folder_length = slash && *next != '/' ? (size_t)(slash + 1 - target) : 0;
+    }
+    return ELOOP;
+}
+
+/* Why the file must not be replaced, or NULL. A rename would not mind that it is read-only. */
+static const char *find_obstacle(const struct stat *facts)
+{
+    if (!S_ISREG(facts->st_mode)) {
+        return S_ISDIR(facts->st_mode) ? "a folder" : "not a regular file";
+    }
+    return facts->st_mode & S_IWUSR ? NULL : "read-only";
+}
+
 ntl_status ntl_write_file(ntl_gateway *gateway, const char *path, const void *data, size_t size)
 {
     if (!gateway) {
@@ -167,19 +204,19 @@ ntl_status ntl_write_file(ntl_gateway *gateway, const char *path, const void *da
     if (!path || (size && !data)) {
         return ntl_note(gateway->error, NTL_INVALID, "the path or the data is NULL");
     }
-    /* Through a link, it is the file at the other end that is replaced. */
-    char resolved[PATH_BYTES];
-    const char *target = realpath(path, resolved) ? resolved : path;
+    char target[PATH_BYTES];
+    int code = follow_links(path, target);
+    if (code) {
+        return refuse_file(gateway->error, "write", path, code);
+    }
     struct stat old;
-    bool exists = stat(target, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
+    bool exists = stat(path, &old) == 0;
+    const char *obstacle = exists ? find_obstacle(&old) : NULL;
+    if (obstacle) {
         return ntl_note(gateway->error, NTL_FILE_ERROR, "cannot write %.800s: it is %s", path,
-                        S_ISDIR(old.st_mode) ? "a folder" : "not a regular file");
+                        obstacle);
     }
     char unfinished[PATH_BYTES + sizeof UNFINISHED_SUFFIX];
-    if (!*path || strlen(target) >= PATH_BYTES) {
-        return refuse_file(gateway->error, "write", path, *path ? ENAMETOOLONG : ENOENT);
-    }
     snprintf(unfinished, sizeof unfinished, "%s%s", target, UNFINISHED_SUFFIX);
     int file = open_unfinished(unfinished);
     if (file < 0) {
@@ -190,7 +227,7 @@ ntl_status ntl_write_file(ntl_gateway *gateway, const char *path, const void *da
     }
     bool written = ftruncate(file, 0) == 0 && write_all(file, data, size) && fsync(file) == 0 &&
                    rename(unfinished, target) == 0;
-    int code = errno;
+    code = errno;
     if (!written) {
         unlink(unfinished);
     }

@@ -36,7 +36,8 @@ typedef enum ntl_outcome_kind {
     NTL_OUTCOME_CALL = 1,
     NTL_OUTCOME_RESULT,
     NTL_OUTCOME_FAILURE,
-    NTL_OUTCOME_HASH
+    NTL_OUTCOME_HASH,
+    NTL_OUTCOME_REFUSAL
 } ntl_outcome_kind;
 
 /* Returns where the block begins, for ntl_block_end. */

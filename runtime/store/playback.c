@@ -4,6 +4,7 @@
 #include "reload/reload.h"
 #include "store/actions.h"
 #include "store/container.h"
+#include "store/record.h"
 #include "store/snapshot.h"
 #include "tree/encoding.h"
 
@@ -69,12 +70,11 @@ static ntl_status answer_call(ntl_context *context, uint32_t function, const voi
         return stray(self, function);
     }
     /* One that acted on the world must do so again. Its result is still the recorded one. */
-    if (ntl_get_bool(outcome) &&
-        ntl_function_run(context, function, arguments, result) == NTL_RUNAWAY) {
-        return NTL_RUNAWAY;
-    }
-    if (take_outcome(outcome, NTL_OUTCOME_FAILURE)) {
-        return ntl_refuse(context, NTL_FAILED, "%s", ntl_get_text(outcome));
+    bool runs_away = ntl_get_bool(outcome) &&
+                     ntl_function_run(context, function, arguments, result) == NTL_RUNAWAY;
+    const char *failure = take_outcome(outcome, NTL_OUTCOME_FAILURE) ? ntl_get_text(outcome) : NULL;
+    if (runs_away || failure) {
+        return runs_away ? NTL_RUNAWAY : ntl_refuse(context, NTL_FAILED, "%s", failure);
     }
     if (!take_outcome(outcome, NTL_OUTCOME_RESULT)) {
         return stray(self, function);
@@ -192,7 +192,7 @@ static ntl_status run_action(ntl_playback *self, ntl_block *block)
         bool lossy = ntl_get_bool(contents);
         ntl_status status = ntl_snapshot_load(context, contents->at, ntl_unread(contents), lossy);
         self->agreed_tick = context->counters.ticks;
-        return tolerate(status);
+        return status;
     }
     case NTL_BLOCK_RELOAD:
         return tolerate(ntl_reload_text(context, (const char *)contents->at, ntl_unread(contents)));
@@ -215,7 +215,8 @@ static ntl_status play_action(ntl_playback *self, ntl_block *block)
     self->strayed = false;
     context->intercept = is_finished ? answer_call : NULL;
     context->interceptor = self;
-    ntl_status status = run_action(self, block);
+    ntl_status status =
+        take_outcome(&self->outcome, NTL_OUTCOME_REFUSAL) ? NTL_OK : run_action(self, block);
     ntl_action_end(context);
     context->intercept = NULL;
     if (status != NTL_OK) {
@@ -278,7 +279,7 @@ static bool has_more_to_do(const ntl_playback *self)
 static ntl_status play(ntl_context *context, void *data)
 {
     ntl_playback *self = data;
-    if (ntl_world_of(context)->witness) {
+    if (ntl_is_recording(context)) {
         return ntl_refuse(context, NTL_INVALID, "the world is being recorded");
     }
     while (has_more_to_do(self)) {
@@ -291,6 +292,25 @@ static ntl_status play(ntl_context *context, void *data)
     atomic_store(&ntl_world_of(context)->timer_floor, context->posts.host_count);
     self->progress.tick = context->counters.ticks;
     return ntl_refuse(context, self->status, "%s", self->error);
+}
+
+/* The log names an entity by its place among those of its prototype. */
+static ntl_status check_prototypes(const ntl_catalog *catalog)
+{
+    const ntl_stored_prototype *all = catalog->prototypes;
+    const ntl_prototype *running = catalog->context->schema->prototypes;
+    for (uint32_t i = 0; i < catalog->prototype_count; i++) {
+        bool is_renamed = all[i].id && running[all[i].id - NTL_FIRST_PROTOTYPE].former_names;
+        for (uint32_t j = 0; is_renamed && j < i; j++) {
+            if (all[j].id == all[i].id) {
+                return ntl_refuse(catalog->context, NTL_MISMATCH,
+                                  "it cannot tell its entities apart: %.200s and %.200s are one "
+                                  "prototype now",
+                                  all[j].name, all[i].name);
+            }
+        }
+    }
+    return NTL_OK;
 }
 
 static ntl_status read_beginning(ntl_playback *self)
@@ -313,7 +333,8 @@ static ntl_status read_beginning(ntl_playback *self)
         return block.state == NTL_BLOCK_IS_CUT ? ntl_refuse(context, NTL_DAMAGED, "it is cut short")
                                                : refuse_damage(self, &block);
     }
-    return ntl_catalog_read(&self->catalog, context, NTL_FOR_LOG, &block.contents);
+    status = ntl_catalog_read(&self->catalog, context, NTL_FOR_LOG, &block.contents);
+    return status == NTL_OK ? check_prototypes(&self->catalog) : status;
 }
 
 static ntl_status begin(ntl_context *context, void *data)

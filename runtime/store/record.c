@@ -223,6 +223,19 @@ void ntl_record_load(ntl_context *context, const void *body, size_t size, bool l
     }
 }
 
+void ntl_record_refusal(ntl_context *context)
+{
+    recorder *self = recorder_of(context);
+    if (self) {
+        put_outcome(self, NTL_OUTCOME_REFUSAL);
+    }
+}
+
+bool ntl_is_recording(ntl_context *context)
+{
+    return recorder_of(context) != NULL;
+}
+
 void ntl_record_reload(ntl_context *context, const char *text, size_t size)
 {
     recorder *self = recorder_of(context);
@@ -236,7 +249,8 @@ void ntl_record_reload(ntl_context *context, const char *text, size_t size)
 void ntl_record_tree(ntl_context *context, ntl_entity parent, const void *bytes, size_t size)
 {
     recorder *self = recorder_of(context);
-    if (self) {
+    /* A parent that is gone gets no tree, and its place would read as no parent at all. */
+    if (self && (!parent || ntl_body_alive(context, parent))) {
         begin_block(self, NTL_BLOCK_TREE);
         ntl_put(&self->pending, ntl_layout_hash(context->schema), 8);
         ntl_encode_entity(&(ntl_encoder){context, &self->pending, NTL_FOR_LOG}, parent);
@@ -281,13 +295,14 @@ static void leave(ntl_witness *witness)
 static ntl_status start(ntl_context *context, void *data)
 {
     const ntl_record_desc *desc = data;
-    if (ntl_world_of(context)->witness) {
+    if (ntl_is_recording(context)) {
         return ntl_refuse(context, NTL_INVALID, "the world is being recorded already");
     }
     if (!desc->path == !desc->write) {
         return ntl_refuse(context, NTL_INVALID,
                           "it needs either a path or a function to write with");
     }
+    stop(context, NULL); /* one that failed, and has logged why */
     recorder *self = ntl_allocate(&context->allocator, sizeof *self);
     if (!self) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);

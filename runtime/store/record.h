@@ -9,4 +9,10 @@ void ntl_record_load(ntl_context *context, const void *body, size_t size, bool l
 void ntl_record_reload(ntl_context *context, const char *text, size_t size);
 void ntl_record_tree(ntl_context *context, ntl_entity parent, const void *bytes, size_t size);
 
+/* After the deed: it failed and changed nothing, so a playback leaves it out. */
+void ntl_record_refusal(ntl_context *context);
+
+/* False once a failure has ended the recording. */
+bool ntl_is_recording(ntl_context *context);
+
 #endif

@@ -6,14 +6,27 @@
 #include "store/snapshot.h"
 
 enum {
-    ROUTE_LOADED = NTL_MESSAGE_LOADED - NTL_FIRST_MESSAGE
+    ROUTE_LOADED = NTL_MESSAGE_LOADED - NTL_FIRST_MESSAGE,
+    /* What the handlers post is delivered afterwards, on one budget that each entity adds to. */
+    STEPS_FOR_POSTS = 256
 };
+
+/* Each entity was spawned on a budget of its own, so no world is too large to be greeted. After a
+ * runaway only native handlers run, or one mistake would cost a budget for every entity. */
+static void renew_budget(ntl_context *context, uint64_t extra)
+{
+    if (!context->runaway) {
+        uint64_t steps = context->limits.steps + extra;
+        context->head.steps = steps < INT64_MAX ? (int64_t)steps : INT64_MAX;
+    }
+}
 
 static void greet_pool(ntl_context *context, const ntl_pool *pool, uint64_t visit)
 {
     for (uint32_t row = 0, end = ntl_pool_end(context, pool, visit); row < end; row++) {
         ntl_entity entity = ntl_entity_at(context, pool, row);
         if (ntl_held_alive(context, entity)) {
+            renew_budget(context, 0);
             ntl_announce(context, entity, ROUTE_LOADED, 0);
         }
     }
@@ -28,12 +41,27 @@ static void greet(const ntl_restoration *load)
     for (size_t i = 0; i < load->arrival_count; i++) {
         ntl_arrival arrival = load->arrivals[i];
         if (ntl_has_had_since(context, arrival.entity, arrival.component, began)) {
+            renew_budget(context, 0);
             ntl_announce(context, arrival.entity, NTL_ROUTE_INSTALLED, arrival.component);
         }
     }
     for (uint32_t number = 0; number < context->schema->prototype_count; number++) {
         if (ntl_bits_has(ntl_pools_handling(context, ROUTE_LOADED), number)) {
             greet_pool(context, &context->pools[number], visit);
+        }
+    }
+    renew_budget(context, context->counters.entities * STEPS_FOR_POSTS);
+}
+
+/* The transient ones are the host's own business, and stay as Uninstalled left them. */
+static void set_saved_globals(ntl_context *context, const unsigned char *saved)
+{
+    const ntl_type *type = context->schema->globals;
+    for (uint32_t i = 0; i < type->count; i++) {
+        const ntl_field *field = &type->fields[i];
+        if (!field->transient) {
+            memcpy((unsigned char *)context->head.globals + field->offset, saved + field->offset,
+                   field->type->size);
         }
     }
 }
@@ -45,13 +73,15 @@ static void commit(const ntl_restoration *load, ntl_context *aside)
     ntl_world *world = ntl_world_of(context);
     ntl_clear_away(context);
     ntl_storage_exchange(context, aside);
-    memcpy(context->head.globals, load->globals, context->schema->globals->size);
+    set_saved_globals(context, load->globals);
     ntl_slots_claim_up_to(context, load->slot_count);
     ntl_world_recall(world);
     ntl_action_begin(context);
     greet(load);
     ntl_action_end(context);
     ntl_frames_publish(&world->frames, context);
+    /* Filling the views began a visit, which the next load of a playback must not find open. */
+    ntl_action_end(context);
 }
 
 static ntl_status weigh_losses(const ntl_catalog *catalog, bool lossy)

@@ -26,18 +26,9 @@ static int64_t get_serial(ntl_reader *reader, int64_t end)
     return ntl_expect(reader, serial < (uint64_t)end) ? (int64_t)serial : 0;
 }
 
-/* Only transient globals keep their values: they are the host's own business. */
 static void read_globals(ntl_restoration *load)
 {
-    const ntl_type *type = load->context->schema->globals;
-    memcpy(load->globals, type->defaults, type->size);
-    for (uint32_t i = 0; i < type->count; i++) {
-        const ntl_field *field = &type->fields[i];
-        if (field->transient) {
-            memcpy((char *)load->globals + field->offset,
-                   (const char *)load->context->head.globals + field->offset, field->type->size);
-        }
-    }
+    ntl_reset(load->context->schema->globals, load->globals);
     ntl_decode(&load->catalog, &load->reader, &load->catalog.globals, load->globals, 1);
 }
 

@@ -48,6 +48,9 @@ static ntl_status save(ntl_gateway *gateway, const char *call, bool has_target, 
 
 ntl_status ntl_save_memory(ntl_gateway *gateway, ntl_buffer *buffer)
 {
+    if (buffer) {
+        *buffer = (ntl_buffer){0};
+    }
     return save(gateway, __func__, buffer != NULL, buffer);
 }
 
@@ -96,6 +99,9 @@ static ntl_status load_body(ntl_context *context, void *data)
     size_t size = own->source.size - BODY_AT - CHECKSUM_BYTES;
     ntl_record_load(context, body, size, own->lossy);
     ntl_status status = ntl_snapshot_load(context, body, size, own->lossy);
+    if (status != NTL_OK) {
+        ntl_record_refusal(context);
+    }
     return ntl_blame(own->source.path, context->error, status);
 }
 

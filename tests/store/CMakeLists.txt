@@ -1,8 +1,8 @@
 # Saves and replay logs.
-set(topics damage evolution files fixtures replays saves)
+set(topics damage evolution files fixtures replays saves unruly)
 list(TRANSFORM topics APPEND _test.c OUTPUT_VARIABLE sources)
 add_executable(store_tests main.c shop.c stage.c ${sources})
-foreach(schema hive first second third numbers numbers_later)
+foreach(schema hive first second third numbers numbers_later knots knots_later unruly)
     ntl_add_schema(store_tests schemas/${schema}.ntl)
 endforeach()
 

@@ -1,5 +1,7 @@
 /* Saves of one release of a game, loaded by another. */
 #include "first.h"
+#include "knots.h"
+#include "knots_later.h"
 #include "numbers.h"
 #include "numbers_later.h"
 #include "second.h"
@@ -165,6 +167,82 @@ static void a_number_converts_exactly_or_not_at_all(void **state)
     convert((Early_globals){.ToUint32 = -1}, "ToUint32");
 }
 
+/* Closes the old world, and returns the later one with the status of its load. */
+static stage *untie(stage *old, bool lossy, ntl_status *status)
+{
+    ntl_buffer save = save_of(old);
+    stage_close(old);
+    stage *later = stage_open((ntl_world_desc){.schema = &Untied_schema});
+    *status = ntl_load_with(later->gateway,
+                            &(ntl_load_desc){.data = save.data, .size = save.size, .lossy = lossy});
+    ntl_buffer_free(&save);
+    return later;
+}
+
+static void nested_empty_and_transient_parts_follow_their_changes(void **state)
+{
+    (void)state;
+    stage *old = stage_open((ntl_world_desc){.schema = &Knots_schema});
+    Knots_Book given = {.Sheets.count = 2, .Blanks.count = 3, .Shelf = {2, {4, 5}}};
+    given.Sheets.items[1].Rows[1] = (Knots_Row){{2, {-1, 9}}, Knots_Grade_Middle, 77};
+    strcpy(given.Words[1], "four");
+    ntl_entity tome = ntl_spawn(old->gateway, Knots_Tome_id);
+    OK(Knots_set_Book(old->gateway, tome, &given));
+    ntl_status status;
+    stage *later = untie(old, false, &status);
+    OK(status);
+    Untied_Book book;
+    OK(Untied_read_Book(later->gateway, tome, &book));
+    const Untied_Sheet *sheet = &book.Sheets.items[1];
+    const Untied_Row *row = &sheet->Rows.items[1];
+    assert_true(book.Sheets.count == 2 && sheet->Rows.count == 2 && sheet->Blank.Something == 8);
+    assert_true(row->Cells.count == 2 && row->Cells.items[0] == -1 && row->Cells.items[1] == 9);
+    assert_true(row->Mark == Untied_Grade_Top && row->Memo == 3);
+    assert_int_equal(sheet->Rows.items[0].Mark, Untied_Grade_Low);
+    assert_true(book.Blanks.count == 3 && book.Blanks.items[2].Something == 8);
+    assert_int_equal(book.Drafts[2].Only, 6);
+    assert_memory_equal(book.Shelf, ((int32_t[]){4, 5, 7}), sizeof book.Shelf);
+    assert_true(!*book.Words[0] && !strcmp(book.Words[1], "four") && !strcmp(book.Words[2], "c"));
+    stage_close(later);
+}
+
+static void two_things_may_become_one_unless_an_entity_has_both(void **state)
+{
+    (void)state;
+    for (int has_both = 0; has_both < 2; has_both++) {
+        stage *old = stage_open((ntl_world_desc){.schema = &Knots_schema});
+        ntl_entity port = ntl_spawn(old->gateway, Knots_Port_id);
+        ntl_entity starboard = ntl_spawn(old->gateway, Knots_Starboard_id);
+        assert_true(Knots_delay_Pong(old->gateway, starboard, &(Knots_Pong){3}, 1));
+        assert_true(Knots_delay_Ping(old->gateway, port, &(Knots_Ping){4}, 1));
+        OK(has_both ? Knots_add_Right(old->gateway, port, NULL) : NTL_OK);
+        ntl_status status;
+        stage *later = untie(old, has_both, &status);
+        OK(status);
+        assert_true(!has_both || journal_take(&later->log, NTL_LOG_WARNING,
+                                              "Right is now Side, which is there already"));
+        OK(ntl_tick(later->gateway, 1));
+        assert_int_equal(Untied_frame_globals(ntl_latest_frame(later->gateway))->Heard, 2314);
+        stage_close(later);
+    }
+}
+
+static void a_log_whose_prototypes_have_merged_is_refused(void **state)
+{
+    (void)state;
+    stage *old = stage_open((ntl_world_desc){.schema = &Knots_schema});
+    OK(ntl_record(old->gateway, "knots.log"));
+    ntl_spawn(old->gateway, Knots_Port_id);
+    OK(Knots_send_Ping(old->gateway, ntl_spawn(old->gateway, Knots_Starboard_id), NULL));
+    stage_close(old);
+    stage *later = stage_open((ntl_world_desc){.schema = &Untied_schema});
+    ntl_playback *playback;
+    ntl_playback_desc desc = {.path = "knots.log", .ignores_hashes = true};
+    expect_refusal(later, ntl_playback_open(later->gateway, &desc, &playback), NTL_MISMATCH,
+                   "Port and Starboard are one prototype now");
+    stage_close(later);
+}
+
 int test_evolution(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +250,9 @@ int test_evolution(void)
         cmocka_unit_test(what_would_lose_data_is_refused_with_the_list_of_it),
         cmocka_unit_test(a_lossy_load_keeps_the_rest_and_defaults_for_what_is_lost),
         cmocka_unit_test(a_number_converts_exactly_or_not_at_all),
+        cmocka_unit_test(nested_empty_and_transient_parts_follow_their_changes),
+        cmocka_unit_test(two_things_may_become_one_unless_an_entity_has_both),
+        cmocka_unit_test(a_log_whose_prototypes_have_merged_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

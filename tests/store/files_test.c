@@ -2,12 +2,15 @@
 #include "hive.h"
 #include "stage.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static rlim_t limit_files(rlim_t bytes)
@@ -109,6 +112,37 @@ static void processes_that_save_to_one_path_never_mix_their_bytes(void **state)
     stage_close(self);
 }
 
+static void ignore(int signal_number)
+{
+    (void)signal_number;
+}
+
+static void a_signal_does_not_let_a_save_out_of_its_turn(void **state)
+{
+    (void)state;
+    stage *self = stage_open((ntl_world_desc){0});
+    remove("turns.sav");
+    int other_writer = open("turns.sav.unfinished", O_WRONLY | O_CREAT, 0666);
+    assert_int_equal(flock(other_writer, LOCK_EX), 0);
+    assert_int_equal(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore}, NULL), 0);
+    pid_t child = fork();
+    if (!child) {
+        close(other_writer);
+        ntl_save(self->gateway, "turns.sav");
+        die(0);
+    }
+    for (int i = 0; i < 50; i++) {
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+        kill(child, SIGUSR1);
+    }
+    bool jumped = access("turns.sav", F_OK) == 0;
+    close(other_writer);
+    expect_killed(child);
+    assert_false(jumped);
+    assert_int_equal(hash_of_file("turns.sav"), hash_of(self));
+    stage_close(self);
+}
+
 static void a_save_goes_through_a_link_and_keeps_the_files_mode(void **state)
 {
     (void)state;
@@ -122,6 +156,40 @@ static void a_save_goes_through_a_link_and_keeps_the_files_mode(void **state)
     struct stat facts;
     assert_int_equal(stat("real.sav", &facts), 0);
     assert_int_equal(facts.st_mode & 0777, 0600);
+    stage_close(self);
+}
+
+static void a_save_goes_through_links_to_a_file_that_is_yet_to_be(void **state)
+{
+    (void)state;
+    stage *self = stage_open((ntl_world_desc){0});
+    mkdir("cloud", 0777);
+    static const char *const paths[] = {"first.sav", "cloud/second.sav", "cloud/third.sav",
+                                        "loop.sav"};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        remove(paths[i]);
+    }
+    assert_int_equal(symlink("cloud/second.sav", "first.sav") |
+                         symlink("third.sav", "cloud/second.sav") | symlink("loop.sav", "loop.sav"),
+                     0);
+    OK(ntl_save(self->gateway, "first.sav"));
+    assert_int_equal(hash_of_file("cloud/third.sav"), hash_of(self));
+    expect_refusal(self, ntl_save(self->gateway, "loop.sav"), NTL_FILE_ERROR, "cannot write loop");
+    stage_close(self);
+}
+
+static void a_read_only_save_is_kept(void **state)
+{
+    (void)state;
+    stage *self = stage_open((ntl_world_desc){0});
+    remove("kept.sav");
+    OK(ntl_save(self->gateway, "kept.sav"));
+    uint64_t hash = hash_of(self);
+    assert_int_equal(chmod("kept.sav", 0444), 0);
+    populate(self);
+    expect_refusal(self, ntl_save(self->gateway, "kept.sav"), NTL_FILE_ERROR,
+                   "cannot write kept.sav: it is read-only");
+    assert_int_equal(hash_of_file("kept.sav"), hash);
     stage_close(self);
 }
 
@@ -203,7 +271,10 @@ int test_files(void)
         cmocka_unit_test(a_kill_during_a_save_leaves_the_previous_one),
         cmocka_unit_test(a_full_disk_leaves_the_previous_save_and_nothing_else),
         cmocka_unit_test(processes_that_save_to_one_path_never_mix_their_bytes),
+        cmocka_unit_test(a_signal_does_not_let_a_save_out_of_its_turn),
         cmocka_unit_test(a_save_goes_through_a_link_and_keeps_the_files_mode),
+        cmocka_unit_test(a_save_goes_through_links_to_a_file_that_is_yet_to_be),
+        cmocka_unit_test(a_read_only_save_is_kept),
         cmocka_unit_test(a_wrong_path_is_named_with_its_cause),
         cmocka_unit_test(the_log_of_a_killed_game_plays_up_to_its_last_tick),
         cmocka_unit_test(a_full_disk_ends_the_recording_and_not_the_game),

@@ -1,10 +1,39 @@
 /* A save and a replay log of each version of their formats, which every later release must open.
  * With NTL_WRITE_FIXTURES set, this writes the present version's to the working folder. */
 #include "first.h"
+#include "numbers.h"
 #include "second.h"
 #include "shop.h"
 
 #include <stdlib.h>
+
+static const char MISHAP[] = "the dice fell off the table";
+
+/* With the rest, the log has every kind of block and entry but those that hold a build's own bytes:
+ * a reload and a tree. */
+static void rummage(stage *self)
+{
+    ntl_gateway *gateway = self->gateway;
+    ntl_entity cover = ntl_spawn(gateway, First_Cover_id);
+    ntl_entity vase = ntl_spawn_with(gateway, First_Vase_id, &NTL_FIELD(First_Ware, Stock, 3), 1);
+    OK(First_add_Dust(gateway, cover, NULL));
+    OK(ntl_attach(gateway, cover, vase, "Spare"));
+    OK(ntl_unpost(gateway, First_delay_Ring(gateway, vase, NULL, 0)));
+    OK(ntl_tick(gateway, 0));
+    self->weather = 1;
+    OK(First_send_Ring(gateway, vase, &(First_Ring){.Caller = cover}));
+    assert_non_null(journal_take(&self->log, NTL_LOG_FAULT, MISHAP));
+    OK(ntl_detach(gateway, cover));
+    OK(ntl_destroy(gateway, vase));
+
+    stage *other = stage_open((ntl_world_desc){.schema = &Early_schema});
+    ntl_buffer foreign = save_of(other);
+    stage_close(other);
+    expect_refusal(self, ntl_load_memory(gateway, foreign.data, foreign.size), NTL_MISMATCH,
+                   "another game");
+    ntl_buffer_free(&foreign);
+    OK(ntl_tick(gateway, 0));
+}
 
 static void write_fixtures(void)
 {
@@ -14,6 +43,7 @@ static void write_fixtures(void)
     OK(ntl_save(self->gateway, "new.sav"));
     OK(First_broadcast_Ring(self->gateway, First_Family_Fragile, NULL));
     OK(ntl_tick(self->gateway, 0.25));
+    rummage(self);
     OK(ntl_load(self->gateway, "new.sav"));
     stage_close(self);
 }
@@ -38,7 +68,8 @@ static void a_log_of_version_1_plays_with_all_its_hashes_right(void **state)
     stage *first = stage_open((ntl_world_desc){.schema = &First_schema});
     ntl_replay_progress progress;
     OK(ntl_replay(first->gateway, FIXTURES "/version1.log", &progress));
-    assert_true(progress.finished && !progress.cut && progress.actions == 11);
+    assert_true(progress.finished && !progress.cut && progress.actions == 23);
+    assert_non_null(journal_take(&first->log, NTL_LOG_FAULT, MISHAP));
     expect_first_shop(first);
     stage_close(first);
 }
@@ -51,12 +82,13 @@ static void a_log_plays_on_a_later_schema_with_its_recorded_results(void **state
     ntl_playback_desc desc = {.path = FIXTURES "/version1.log", .ignores_hashes = true};
     OK(ntl_playback_open(second->gateway, &desc, &playback));
     OK(ntl_playback_advance(playback, 2, NULL));
-    ntl_entity urn;
-    OK(ntl_list_entities(second->gateway, &urn, 1, NULL));
+    ntl_entity entities[3]; /* the lids now come first */
+    OK(ntl_list_entities(second->gateway, entities, 3, NULL));
     Second_Goods goods;
-    OK(Second_read_Goods(second->gateway, urn, &goods));
+    OK(Second_read_Goods(second->gateway, entities[2], &goods));
     assert_true(goods.Cost == -300 + 6 && goods.Paint == Second_Hue_Blue);
-    OK(ntl_playback_advance(playback, 1, NULL));
+    OK(ntl_playback_advance(playback, UINT64_MAX, NULL));
+    assert_non_null(journal_take(&second->log, NTL_LOG_FAULT, MISHAP));
     ntl_playback_close(playback);
     expect_second_shop(second);
     stage_close(second);

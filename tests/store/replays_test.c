@@ -318,11 +318,38 @@ static void damage_is_told_from_a_cut_and_nonsense_does_no_harm(void **state)
     }
     assert_true(refused > 100);
     OK(play(player, all_of(&game), &progress));
-    ntl_world_destroy(player->world);
-    player->world = NULL;
-    journal_skip(&player->log);
-    stage_close(player);
+    stage_close_quietly(player);
     ntl_buffer_free(&game.log);
+}
+
+static bool write_once(void *writes, const void *data, size_t size)
+{
+    (void)data;
+    (void)size;
+    return !(*(int *)writes)++;
+}
+
+static void a_recording_that_has_failed_is_in_nobodys_way(void **state)
+{
+    (void)state;
+    stage *self = stage_open((ntl_world_desc){0});
+    for (int plays = 0; plays < 2; plays++) {
+        int writes = 0;
+        OK(ntl_record_with(self->gateway,
+                           &(ntl_record_desc){.write = write_once, .user = &writes}));
+        OK(ntl_tick(self->gateway, 1));
+        assert_non_null(journal_take(&self->log, NTL_LOG_ERROR, "the recording has ended"));
+        if (plays) {
+            OK(ntl_replay(self->gateway, "again.log", NULL));
+            expect_refusal(self, ntl_stop_recording(self->gateway), NTL_FILE_ERROR, "not write");
+        } else {
+            OK(ntl_record(self->gateway, "again.log"));
+            OK(ntl_tick(self->gateway, 1));
+            OK(ntl_stop_recording(self->gateway));
+        }
+        assert_int_equal(writes, 2);
+    }
+    stage_close(self);
 }
 
 static void each_allocation_of_a_recording_may_fail(void **state)
@@ -345,6 +372,39 @@ static void each_allocation_of_a_recording_may_fail(void **state)
     stage_close(self);
 }
 
+static void each_allocation_of_a_playback_may_fail(void **state)
+{
+    (void)state;
+    recording game;
+    begin_recording(&game, 1, 0);
+    ntl_gateway *gateway = game.world->gateway;
+    ntl_buffer save = save_of(game.world);
+    record_turns(&game, 0, 3);
+    OK(ntl_load_memory(gateway, save.data, save.size));
+    ntl_tree tree = {.nodes = &(ntl_tree_node){.prototype = Hive_Stone_id}, .node_count = 1};
+    OK(ntl_spawn_tree(gateway, &tree, NULL));
+    record_turns(&game, 0, 6);
+    end_recording(&game);
+
+    size_t granted = 0;
+    for (bool starved = true; starved; granted++) {
+        stage *player = stage_open((ntl_world_desc){.limits.gateway_bytes = 1024});
+        ledger_refuse(&player->accounts, granted, 1);
+        ntl_replay_progress progress;
+        ntl_status status = play(player, all_of(&game), &progress);
+        starved = player->accounts.refusals != 0;
+        ledger_refuse(&player->accounts, 0, 0);
+        /* A handler that lacked memory has faulted, and left another world. */
+        assert_true(status == NTL_OK ? hash_of(player) == game.hashes[6]
+                                     : status == NTL_NO_MEMORY || status == NTL_DIVERGED);
+        assert_true(starved || status == NTL_OK);
+        stage_close_quietly(player);
+    }
+    assert_true(granted > 100);
+    ntl_buffer_free(&save);
+    ntl_buffer_free(&game.log);
+}
+
 int test_replays(void)
 {
     const struct CMUnitTest tests[] = {
@@ -356,7 +416,9 @@ int test_replays(void)
         cmocka_unit_test(a_log_cut_at_any_length_plays_up_to_the_cut),
         cmocka_unit_test(the_action_that_crashed_runs_only_on_request),
         cmocka_unit_test(damage_is_told_from_a_cut_and_nonsense_does_no_harm),
+        cmocka_unit_test(a_recording_that_has_failed_is_in_nobodys_way),
         cmocka_unit_test(each_allocation_of_a_recording_may_fail),
+        cmocka_unit_test(each_allocation_of_a_playback_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,9 @@
 
 int32_t First_Dice(ntl_context *context)
 {
-    (void)context;
+    if (((const stage *)ntl_context_user(context))->weather) {
+        ntl_context_fail(context, "the dice fell off the table");
+    }
     return 6;
 }
 
@@ -38,6 +40,7 @@ void stock_shop(const stage *self)
     OK(First_set_global_Gold(gateway, 500));
     OK(First_set_global_Banner(gateway, First_Colour_Green));
     OK(ntl_tick(gateway, 0.5));
+    OK(ntl_call(gateway, label, &twin));
     assert_true(First_delay_Ring(gateway, vase, &(First_Ring){2, First_Colour_Red, vase}, 1));
 }
 
@@ -52,6 +55,7 @@ void expect_first_shop(const stage *self)
 {
     ntl_entity entities[4];
     list(self, entities);
+    OK(ntl_inspect(self->gateway, expect_labels, &entities[1]));
     First_Ware ware;
     OK(First_read_Ware(self->gateway, entities[0], &ware));
     assert_true(ware.Price == -300 && ware.Weight == 1.5f && ware.Stock == 255 && ware.Sold);

@@ -4,7 +4,8 @@
 
 #include "stage.h"
 
-/* Two vases with their lids, the second without its Dust, and a timer for the first. */
+/* Two vases with their lids, the second labelled and without its Dust, and a timer for the first.
+ */
 void stock_shop(const stage *self);
 
 /* Each is for its own release, with that world in it. */

@@ -47,6 +47,14 @@ void stage_close(stage *self)
     free(self);
 }
 
+void stage_close_quietly(stage *self)
+{
+    ntl_world_destroy(self->world);
+    self->world = NULL;
+    journal_skip(&self->log);
+    stage_close(self);
+}
+
 void expect_refusal(stage *self, ntl_status status, ntl_status expected, const char *reason)
 {
     assert_string_equal(ntl_status_text(status), ntl_status_text(expected));
@@ -96,7 +104,7 @@ uint32_t draw(uint64_t *state, uint32_t end)
     return (uint32_t)(*state >> 33) % end;
 }
 
-static void label(ntl_context *context, void *data)
+void label(ntl_context *context, void *data)
 {
     const ntl_attribute attributes[] = {
         {"Count", NTL_ATTRIBUTE_INTEGER, {.integer = INT64_MIN}},
@@ -107,6 +115,15 @@ static void label(ntl_context *context, void *data)
     for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++) {
         OK(ntl_context_set_attribute(context, *(ntl_entity *)data, &attributes[i]));
     }
+}
+
+void expect_labels(ntl_context *context, void *data)
+{
+    ntl_entity entity = *(ntl_entity *)data;
+    assert_true(ntl_context_attribute(context, entity, "Count")->as.integer == INT64_MIN);
+    assert_true(ntl_context_attribute(context, entity, "Ratio")->as.real == -0.25);
+    assert_string_equal(ntl_context_attribute(context, entity, "Title")->as.string, "première");
+    assert_true(ntl_context_attribute(context, entity, "Wild")->as.boolean);
 }
 
 void populate(const stage *self)

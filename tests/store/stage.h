@@ -31,6 +31,9 @@ stage *stage_open_threaded(ntl_world_desc desc);
 /* Fails the test if a line of the log was not expected, or if memory leaked. */
 void stage_close(stage *self);
 
+/* The same, whatever is in the log. */
+void stage_close_quietly(stage *self);
+
 /* That the call was refused so, and that the log and the gateway both give the reason. */
 void expect_refusal(stage *self, ntl_status status, ntl_status expected, const char *reason);
 
@@ -42,6 +45,10 @@ uint64_t count_entities(const stage *self);
 uint64_t digest_events(const stage *self, uint64_t digest);
 
 uint32_t draw(uint64_t *state, uint32_t end);
+
+/* Host functions for a pointer to an entity: an attribute of each kind. */
+void label(ntl_context *context, void *data);
+void expect_labels(ntl_context *context, void *data);
 
 /* Spawns a few of everything, with attributes. */
 void populate(const stage *self);
@@ -58,5 +65,6 @@ int test_files(void);
 int test_fixtures(void);
 int test_replays(void);
 int test_saves(void);
+int test_unruly(void);
 
 #endif

@@ -37,7 +37,8 @@ NTL_API ntl_status ntl_read_file(ntl_gateway *gateway, const char *path, size_t 
                                  ntl_buffer *buffer);
 
 /* Replaces a file atomically and durably: after a failure, a kill or a power cut, it is whole,
- * either as it was or as it is meant to be. Fails with NTL_FILE_ERROR. */
+ * either as it was or as it is meant to be. Follows links. Fails with NTL_FILE_ERROR, also for a
+ * file that is read-only. */
 NTL_API ntl_status ntl_write_file(ntl_gateway *gateway, const char *path, const void *data,
                                   size_t size);
 

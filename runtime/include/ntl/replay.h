@@ -30,8 +30,7 @@ typedef struct ntl_record_desc {
 
 NTL_API ntl_status ntl_record_with(ntl_gateway *gateway, const ntl_record_desc *desc);
 
-/* Ends the log. Returns the failure that ended it earlier, if one did. Harmless if there is none.
- */
+/* Ends the latest log, or returns the failure that ended it earlier. Harmless without one. */
 NTL_API ntl_status ntl_stop_recording(ntl_gateway *gateway);
 
 typedef struct ntl_replay_progress {

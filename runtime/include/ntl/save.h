@@ -14,10 +14,11 @@ extern "C" {
 #endif
 
 /* Replaces the file atomically and durably. Fails with NTL_FILE_ERROR, NTL_NO_MEMORY, or
- * NTL_INVALID if C code has left a field with no value of its type. */
+ * NTL_INVALID if C code has left a saved field with no value of its type. */
 NTL_API ntl_status ntl_save(ntl_gateway *gateway, const char *path);
 
-/* The same bytes, in a new buffer that the caller frees with ntl_buffer_free. */
+/* The same bytes, in a new buffer that the caller frees with ntl_buffer_free. It is empty
+ * after a failure. */
 NTL_API ntl_status ntl_save_memory(ntl_gateway *gateway, ntl_buffer *buffer);
 
 /* Replaces the world with the saved one, sends Loaded and publishes a frame. Fails with
