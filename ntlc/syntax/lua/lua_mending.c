@@ -133,9 +133,12 @@ static bool repair_error(struct mender *mender)
         {LUA_TOKEN_NAME, .drops = true},   {LUA_TOKEN_ASSIGN, .drops = true},
         {LUA_TOKEN_EQUAL, .drops = true},  {NO_TOKEN, .drops = true},
     };
+    /* Outside brackets, a comma would join two statements into one assignment. */
+    int filler = try_parse(mender, 1).filler;
+    bool is_in_list = filler == LUA_TOKEN_CLOSE_BRACE || filler == LUA_TOKEN_CLOSE_PARENTHESIS;
     const struct repair *best = NULL;
     size_t best_score = 0;
-    for (size_t i = 0; i < COUNT_OF(repairs) && best_score < HORIZON; i++) {
+    for (size_t i = is_in_list ? 0 : 1; i < COUNT_OF(repairs) && best_score < HORIZON; i++) {
         /* A name may be the one that is being typed, so it stays if it can. */
         if (best && repairs[i].drops && mender->input.items[mender->next].kind == LUA_TOKEN_NAME) {
             break;

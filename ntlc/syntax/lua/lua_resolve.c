@@ -38,7 +38,6 @@ struct resolver {
     size_t nesting;
     size_t height;
     bool has_failed;
-    bool has_bad_target;
     bool is_past_limit;
 };
 
@@ -315,8 +314,12 @@ static void resolve_target(struct resolver *resolver, struct lua_expression *tar
 {
     if (target->kind != LUA_EXPRESSION_NAME) {
         if (target->kind != LUA_EXPRESSION_FIELD && target->kind != LUA_EXPRESSION_INDEX) {
-            resolver->has_bad_target = true;
             fail(resolver, target->span, "only a variable or a field can be assigned to");
+            /* Later passes know no other target, so it becomes a field without a name. */
+            struct lua_expression *object = ARENA_NEW(resolver->arena, struct lua_expression);
+            *object = *target;
+            *target = (struct lua_expression){LUA_EXPRESSION_FIELD, .span = object->span,
+                                              .as.field = {object, {"", span_after(object->span)}}};
         }
         resolve_operand(resolver, target);
         return;
@@ -482,5 +485,5 @@ bool lua_resolve(struct diagnostics *diagnostics, struct lua_function *chunk)
     struct resolver resolver = {diagnostics->arena, diagnostics, .chunk = chunk};
     resolve_function(&resolver, chunk);
     chunk->is_mended |= resolver.has_failed;
-    return !resolver.is_past_limit && !resolver.has_bad_target;
+    return !resolver.is_past_limit;
 }
