@@ -2,6 +2,7 @@
 
 #include "characters.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -29,12 +30,13 @@ static void start_server(struct client *client)
     int input[2] = {0};
     int output[2] = {0};
     assert_true(pipe(input) == 0 && pipe(output) == 0);
+    /* No server may hold another's input open. */
+    fcntl(input[1], F_SETFD, FD_CLOEXEC);
+    fcntl(output[0], F_SETFD, FD_CLOEXEC);
     client->process = fork();
     if (client->process == 0) {
         dup2(input[0], STDIN_FILENO);
         dup2(output[1], STDOUT_FILENO);
-        close(input[1]);
-        close(output[0]);
         execl(NTLC, NTLC, "lsp", "--stdio", (char *)NULL);
         _Exit(EXIT_FAILURE);
     }

@@ -182,14 +182,8 @@ static void memory_stays_flat_over_thousands_of_edits(void **state)
 {
     struct client *client = *state;
     initialize(client, "{}");
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     /* A sanitizer holds freed memory back, and looks for leaks by itself as the server ends. */
-    const int edit_count = 100;
-    const size_t allowance = SIZE_MAX / 2;
-#else
-    const int edit_count = 3000;
-    const size_t allowance = 256 * 1024;
-#endif
+    const int edit_count = IS_SANITIZED ? 100 : 3000;
     size_t settled = 0;
     for (int i = 0; i < edit_count; i++) {
         settled = i == edit_count / 10 ? resident_bytes(client) : settled;
@@ -204,7 +198,9 @@ static void memory_stays_flat_over_thousands_of_edits(void **state)
             close_file(client, "game.ntl");
         }
     }
-    assert_in_range(resident_bytes(client), 0, settled + allowance);
+    if (!IS_SANITIZED) {
+        assert_in_range(resident_bytes(client), 1, settled + MEBIBYTE / 4);
+    }
 }
 
 int main(void)
