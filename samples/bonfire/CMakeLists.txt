@@ -12,3 +12,8 @@ target_compile_definitions(bonfire_game PUBLIC _POSIX_C_SOURCE=200809L
 
 add_executable(bonfire main.c)
 target_link_libraries(bonfire PRIVATE bonfire_game)
+
+if(NTL_BUILD_TESTS)
+    ntl_add_tests(bonfire_game)
+    add_subdirectory(tests)
+endif()

@@ -18,7 +18,8 @@ void load_art(art *images, ntl_content *content)
                     .ground = load(content, "ground"),
                     .logo = load(content, "logo"),
                     .bow = load(content, "bow"),
-                    .blast = load(content, "blast")};
+                    .blast = load(content, "blast"),
+                    .scorch = load(content, "scorch")};
     for (Bonfire_Look look = 0; look < LOOKS; look++) {
         images->looks[look] = load(content, Bonfire_name_of_Look(look));
     }

@@ -52,14 +52,15 @@ static void draw_ground(const painter *self)
     for (size_t i = 0; i < count; i++) {
         const Bonfire_Mark *mark = &marks[i].Mark;
         if (mark->Sign == Bonfire_Sign_Scorch) {
-            ntl_color soot = ntl_rgba(0x1C1018, 0.35f * fminf(1, 3 * mark->Life));
-            draw_blot(self->canvas, marks[i].Transform.Position, mark->Radius, soot);
-            draw_blot(self->canvas, marks[i].Transform.Position, mark->Radius * 0.6f, soot);
+            const ntl_sprite scorch = {.size = {2.8f * mark->Radius, 1.9f * mark->Radius},
+                                       .tint = ntl_rgba(0xFFFFFF, fminf(0.65f, 2 * mark->Life))};
+            ntl_draw_sprite(self->canvas, self->images->scorch, marks[i].Transform.Position,
+                            &scorch);
         }
     }
     const Bonfire_Figures *figures = Bonfire_view_Figures(self->frame, &count);
     for (size_t i = 0; i < count; i++) {
-        draw_blot(self->canvas, above(figures[i].Transform.Position, 1),
+        draw_blot(self->canvas, above(figures[i].Transform.Position, 2),
                   figures[i].Figure.Size.x * 0.6f, ntl_rgba(NIGHT, 0.3f));
     }
 }
@@ -216,22 +217,38 @@ static void draw_particle(ntl_canvas *canvas, ntl_vec2 at, const Bonfire_Particl
     }
 }
 
+static void draw_haze(const painter *self)
+{
+    size_t count;
+    const Bonfire_Fires *fires = Bonfire_view_Fires(self->frame, &count);
+    for (size_t i = 0; i < count; i++) {
+        float flames = fires[i].Fire.Flames;
+        ntl_vec2 heart = above(fires[i].Transform.Position,
+                               fires[i].Figure.Lift + fires[i].Figure.Wick + flames / 4);
+        ntl_draw_glow(self->canvas, heart, 14 + 1.3f * flames, ntl_rgba(0xFF4410, 0.24f));
+    }
+}
+
+static void draw_streak(ntl_canvas *canvas, const Std_Transform *arrow, float length,
+                        float thickness, ntl_color color)
+{
+    ntl_vec2 head = above(arrow->Position, Bonfire_ArrowHeight);
+    ntl_vec2 tail = {head.x - length * cosf(arrow->Angle), head.y - length * sinf(arrow->Angle)};
+    ntl_draw_line(canvas, tail, head, thickness, color);
+}
+
 static void draw_air(const painter *self)
 {
     size_t count;
     const Bonfire_Arrows *arrows = Bonfire_view_Arrows(self->frame, &count);
     for (size_t i = 0; i < count; i++) {
-        ntl_vec2 head = above(arrows[i].Transform.Position, arrows[i].Figure.Lift);
-        float angle = arrows[i].Transform.Angle;
-        ntl_vec2 tail = {head.x - 16 * cosf(angle), head.y - 16 * sinf(angle)};
-        ntl_draw_line(self->canvas, tail, head, 1, ntl_rgba(PARCHMENT, 0.3f));
+        draw_streak(self->canvas, &arrows[i].Transform, 14, 1, ntl_rgba(PARCHMENT, 0.3f));
     }
-    const Bonfire_Fires *fires = Bonfire_view_Fires(self->frame, &count);
+    const Bonfire_Comets *comets = Bonfire_view_Comets(self->frame, &count);
     for (size_t i = 0; i < count; i++) {
-        float flames = fires[i].Fire.Flames;
-        ntl_vec2 heart = above(fires[i].Transform.Position,
-                               fires[i].Figure.Lift + fires[i].Figure.Wick + flames / 3);
-        ntl_draw_glow(self->canvas, heart, 12 + flames, ntl_rgba(0xFF5A18, 0.3f));
+        draw_streak(self->canvas, &comets[i].Transform, 26, 1.5f, ntl_rgba(EMBER, 0.5f));
+        draw_streak(self->canvas, &comets[i].Transform, 15, 3, ntl_rgba(EMBER, 0.5f));
+        draw_streak(self->canvas, &comets[i].Transform, 12, 1.2f, ntl_rgb(PARCHMENT));
     }
     const Bonfire_Particles *particles = Bonfire_view_Particles(self->frame, &count);
     for (size_t i = 0; i < count; i++) {
@@ -292,6 +309,7 @@ void draw_clearing(ntl_canvas *canvas, const art *images, light_map *light, cons
                           (ntl_vec2){roundf(tremor * cosf(jolt)), roundf(tremor * sinf(jolt))});
     draw_ground(&self);
     draw_light(canvas, light, frame);
+    draw_haze(&self);
     draw_figures(&self);
     draw_air(&self);
     draw_health_bars(&self);

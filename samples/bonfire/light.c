@@ -18,8 +18,8 @@ enum {
 static const float SLANT = 1.3f;
 static const float MOONLIGHT = 0.13f;
 
-static const uint32_t RAMP[] = {0x161A44, 0x30387C, 0x5C4C88, 0x985C70,
-                                0xD07C5C, 0xF4A460, 0xFFCC80, 0xFFF0C0};
+static const uint32_t RAMP[] = {0x1C2458, 0x38489C, 0x6C5498, 0xAC6078,
+                                0xE47860, 0xFF9860, 0xFFB878, 0xFFDCA8};
 
 struct light_map {
     ntl_texture *texture;

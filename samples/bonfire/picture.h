@@ -27,7 +27,7 @@ enum {
 typedef struct art {
     ntl_texture *looks[LOOKS];
     ntl_texture *flames[FLAME_SIZES]; /* from small to large */
-    ntl_texture *ground, *logo, *bow, *blast;
+    ntl_texture *ground, *logo, *bow, *blast, *scorch;
 } art;
 
 void load_art(art *images, ntl_content *content);
