@@ -17,7 +17,7 @@ add_library(lsp_client STATIC client.c)
 add_dependencies(lsp_client ntlc)
 target_compile_definitions(lsp_client PUBLIC
     _XOPEN_SOURCE=700 NTLC="$<TARGET_FILE:ntlc>" SCRATCH="${CMAKE_CURRENT_BINARY_DIR}"
-    IS_SANITIZED=$<BOOL:${NTL_SANITIZE}>)
+    IS_SANITIZED=$<BOOL:$<1:${NTL_SANITIZE}>>)
 target_link_libraries(lsp_client PUBLIC ntlc_base ${CMOCKA_LIBRARIES} PkgConfig::Jansson)
 foreach(name completion diagnostics navigation protocol rename)
     add_executable(lsp_${name}_test ${name}_test.c)
