@@ -18,6 +18,8 @@ function(ntl_add_runtime_layer name)
         $<$<C_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>
         $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     target_compile_definitions(${name} PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:NTL_BUILDING_SHARED>)
+    # Else GCC will not inline a public function, in case another library replaces it.
+    target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     set_target_properties(${name} PROPERTIES
         C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
     target_sources(ntl PRIVATE $<TARGET_OBJECTS:${name}>)

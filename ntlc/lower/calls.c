@@ -191,6 +191,7 @@ static void lower_instance(struct lowering *lowering, struct instance *instance,
                c_quote(function.arena, source->span.source->name), text_string(&signature), body);
     lowered->is_finished = true;
     lowered->is_pure = function.is_pure;
+    lowered->visits_parent = function.visits_parent;
 }
 
 static void add_captures(struct function *function, struct instance *callee, struct text *list)
@@ -263,6 +264,8 @@ struct operand_list call_instance(struct function *function, struct instance *ca
     } else if (!callee->lowered->is_pure) {
         touch_world(function);
     }
+    function->visits_parent |= callee->lowered->visits_parent;
+    function->writes_component = true;
     struct text list = {.arena = function->arena};
     add_captures(function, callee, &list);
     text_append(&list, text_string(&values));

@@ -21,12 +21,12 @@ struct pipe {
 typedef ARRAY(struct pipe *) pipe_list;
 
 /* Only compiled handlers gain by it, and the messages of an entity's life go another way. */
-static bool is_fusable(const struct pipe *pipe, const char *const *bodies)
+static bool is_fusable(const struct pipe *pipe, struct fusable *bodies)
 {
     uint32_t message = pipe->handlers[0]->message->declaration.index;
     bool fusable = message == MESSAGE_TICK || message >= BUILTIN_MESSAGE_COUNT;
     for (size_t i = 0; i < pipe->count; i++) {
-        fusable &= bodies[pipe->handlers[i]->index] != NULL;
+        fusable &= bodies[pipe->handlers[i]->index].body != NULL;
     }
     return fusable;
 }
@@ -61,7 +61,7 @@ static int compare_pipes(const void *first, const void *second)
 
 /* The distinct pipes, those of the most prototypes first. */
 static pipe_list find_pipes(struct arena *arena, const struct schema *schema,
-                            const char *const *bodies)
+                            struct fusable *bodies)
 {
     struct map known = {0};
     pipe_list pipes = {0};
@@ -83,18 +83,10 @@ static pipe_list find_pipes(struct arena *arena, const struct schema *schema,
     return pipes;
 }
 
-static const char *write_pipe(const struct pipe *pipe, const char *const *bodies,
-                              struct text *output)
+static void write_steps(const struct pipe *pipe, const struct fusable *bodies, struct text *output)
 {
-    const char *name = arena_format(output->arena, "ntlc_body_pipe_%s_%zu",
-                                    pipe->handlers[0]->message->declaration.name, pipe->number);
-    text_open(output,
-              "static ntl_status %s(ntl_context *context, ntl_entity entity, const ntl_step *pipe, "
-              "void *message, uint32_t location)\n{",
-              name);
     text_line(output, "void *self;\nntl_delivery delivery;\n"
-                      "ntl_delivery_begin(context, &delivery, entity, message);\n"
-                      "unsigned char *chunk = ntl_delivery_chunk(context, location);");
+                      "ntl_delivery_begin(context, &delivery, entity, message);");
     for (size_t i = 0; i < pipe->count; i++) {
         const struct handler *handler = pipe->handlers[i];
         text_line(output,
@@ -104,14 +96,81 @@ static const char *write_pipe(const struct pipe *pipe, const char *const *bodies
                   "if (!%s(context, entity, self, message) ||\n"
                   "    ntl_delivery_is_disturbed(context, &delivery)) {\n"
                   "    return ntl_delivery_finish(context);\n}",
-                  bodies[handler->index]);
+                  bodies[handler->index].body);
     }
     text_line(output, "return ntl_delivery_end(context, &delivery);");
+}
+
+/* The first step with the same component. */
+static size_t first_use(const struct pipe *pipe, size_t step)
+{
+    size_t first = 0;
+    while (pipe->handlers[first]->component != pipe->handlers[step]->component) {
+        first++;
+    }
+    return first;
+}
+
+/* Handlers that touch only their component and the message need no record of the delivery, unless
+ * one fails. So they work on copies, and a failure starts over in the plain way. */
+static void write_trials(const struct pipe *pipe, const struct fusable *bodies, struct text *output)
+{
+    const char *message = pipe->handlers[0]->message->declaration.c_name;
+    bool *is_written = ARENA_NEW_ARRAY(output->arena, bool, pipe->count);
+    bool writes_message = false;
+    text_line(output, "%s message_copy = *(%s *)message;", message, message);
+    for (size_t i = 0; i < pipe->count; i++) {
+        const char *type = pipe->handlers[i]->component->declaration.c_name;
+        const struct fusable *body = &bodies[pipe->handlers[i]->index];
+        size_t first = first_use(pipe, i);
+        if (first == i) {
+            text_line(output,
+                      "%s *self%zu = ntl_step_self(&pipe[%zu], chunk, location, sizeof(%s));\n"
+                      "%s copy%zu = *self%zu;",
+                      type, i, i, type, type, i, i);
+        }
+        text_line(output,
+                  "if (!%s(context, &copy%zu, &message_copy)) {\n"
+                  "    return ntl_walk_pipe(context, entity, pipe, message, location);\n}",
+                  body->trial, first);
+        is_written[first] |= body->writes_component;
+        writes_message |= body->writes_message;
+    }
+    for (size_t i = 0; i < pipe->count; i++) {
+        if (is_written[i]) {
+            text_line(output, "*self%zu = copy%zu;", i, i);
+        }
+    }
+    if (writes_message) {
+        text_line(output, "*(%s *)message = message_copy;", message);
+    }
+    text_line(output, "return NTL_OK;");
+}
+
+static const char *write_pipe(const struct pipe *pipe, struct fusable *bodies, struct text *output)
+{
+    bool is_tried = true;
+    for (size_t i = 0; i < pipe->count; i++) {
+        is_tried &= bodies[pipe->handlers[i]->index].trial != NULL;
+    }
+    for (size_t i = 0; is_tried && i < pipe->count; i++) {
+        struct fusable *body = &bodies[pipe->handlers[i]->index];
+        text_append(output, body->trial_code);
+        body->trial_code = "";
+    }
+    const char *name = arena_format(output->arena, "ntlc_body_pipe_%s_%zu",
+                                    pipe->handlers[0]->message->declaration.name, pipe->number);
+    text_open(output,
+              "static ntl_status %s(ntl_context *context, ntl_entity entity, const ntl_step *pipe, "
+              "void *message, uint32_t location)\n{",
+              name);
+    text_line(output, "unsigned char *chunk = ntl_delivery_chunk(context, location);");
+    (is_tried ? write_trials : write_steps)(pipe, bodies, output);
     text_close(output, "}\n");
     return name;
 }
 
-void fuse_pipes(const struct schema *schema, const char *const *bodies, const char **initializers,
+void fuse_pipes(const struct schema *schema, struct fusable *bodies, const char **initializers,
                 struct text *output)
 {
     struct arena *arena = output->arena;

@@ -4,7 +4,9 @@
 
 /* A batch works on a copy of the message, which the C compiler then knows that nothing changes. */
 enum {
-    MAX_BATCHED_MESSAGE_BYTES = 256
+    MAX_BATCHED_MESSAGE_BYTES = 256,
+    /* Of a component or a message, for the copies of a trial to stay in registers. */
+    MAX_TRIED_BYTES = 64
 };
 
 /* Fused multiply-add would round otherwise than the VM. GCC ignores the standard way to forbid it,
@@ -21,7 +23,7 @@ struct job {
     const struct handler *handler;
     const char *name;
     struct text initializers;
-    const char *body;
+    struct fusable fusable;
 };
 
 static const char *write_body(struct job *job, struct function *function, const char *name)
@@ -61,12 +63,26 @@ static void write_handler(struct job *job)
     struct lowering *lowering = job->lowering;
     struct function function =
         begin_function(lowering, lowering->inference->handlers[job->handler->index]);
-    job->body = write_body(job, &function, format(&function, "%s_lua", job->name));
+    job->fusable.body = write_body(job, &function, format(&function, "%s_lua", job->name));
     text_line(&lowering->definitions,
               "static void %s(ntl_context *context, ntl_entity entity, void *self, void *message)\n"
               "{\n    %s(context, entity, self, message);\n}\n",
-              job->name, job->body);
-    text_print(&job->initializers, ".function = %s,", job->name);
+              job->name, job->fusable.body);
+    text_print(&job->initializers, ".function = %s,%s", job->name,
+               function.visits_parent ? "\n.visits_parent = true," : "");
+}
+
+static void write_trial(struct job *job)
+{
+    struct lowering *lowering = job->lowering;
+    struct function function =
+        begin_function(lowering, lowering->inference->handlers[job->handler->index]);
+    function.batched = job->handler;
+    function.is_trial = true;
+    job->fusable.trial = write_body(job, &function, format(&function, "%s_trial", job->name));
+    job->fusable.trial_code = text_string(&lowering->definitions);
+    job->fusable.writes_component = function.writes_component;
+    job->fusable.writes_message = function.writes_message;
 }
 
 static void write_batch(struct job *job)
@@ -150,6 +166,11 @@ static struct verdict lower_handler(struct job *job, struct text *output)
     text_print(output, "/* %s handles %s. */\n%s%s", handler->component->declaration.name,
                handler->message->declaration.name, text_string(&lowering->prototypes),
                text_string(&lowering->definitions));
+    if (may_be_broadcast(handler->message) && handler->message->type->size <= MAX_TRIED_BYTES &&
+        handler->component->type->size <= MAX_TRIED_BYTES) {
+        lowering->definitions = (struct text){.arena = lowering->arena};
+        attempt(job, write_trial);
+    }
     return (struct verdict){.is_batched = is_batched};
 }
 
@@ -160,7 +181,7 @@ struct lowered_schema lower_schema(struct arena *arena, struct inference *infere
         .arena = arena, .schema = schema, .inference = inference, .lookups = {.arena = arena}};
     struct verdict *verdicts = ARENA_NEW_ARRAY(arena, struct verdict, schema->handlers.count);
     const char **initializers = ARENA_NEW_ARRAY(arena, const char *, schema->handlers.count);
-    const char **names = ARENA_NEW_ARRAY(arena, const char *, schema->handlers.count);
+    struct fusable *fusables = ARENA_NEW_ARRAY(arena, struct fusable, schema->handlers.count);
     struct text bodies = {.arena = arena};
     for (size_t i = 0; i < schema->handlers.count; i++) {
         const struct handler *handler = schema->handlers.items[i];
@@ -173,12 +194,12 @@ struct lowered_schema lower_schema(struct arena *arena, struct inference *infere
             arena_format(arena, "ntlc_body_%s_%s_%u", handler->component->declaration.name,
                          handler->message->declaration.name, (unsigned)++lowering.name_count),
             {.arena = arena},
-            NULL};
+            {0}};
         verdicts[i] = lower_handler(&job, &bodies);
         initializers[i] = verdicts[i].obstacle ? NULL : text_string(&job.initializers);
-        names[i] = job.body;
+        fusables[i] = job.fusable;
     }
-    fuse_pipes(schema, names, initializers, &bodies);
+    fuse_pipes(schema, fusables, initializers, &bodies);
     struct lowered_schema result = {.verdicts = verdicts};
     if (bodies.length) {
         result.code = (struct compiled_code){

@@ -57,6 +57,7 @@ struct lowered_function {
     lua_local_list captures; /* The outer locals that it is passed. */
     bool is_finished;
     bool is_pure;
+    bool visits_parent;
     struct verdict failure; /* Kept, so that each further caller gives up at once. */
 };
 
@@ -91,9 +92,14 @@ struct function {
     bool has_break;
     /* It cannot fail, and touches nothing of the world but the components that it is given. */
     bool is_pure;
-    /* For a batch: the handler, and the components of its entity that it is given. */
+    bool visits_parent;
+    /* For a batch or a trial: the handler, and the components of its entity that it is given. */
     const struct handler *batched;
     ARRAY(const struct record *) siblings;
+    /* A trial works on copies of its component and message, and fails without a word. */
+    bool is_trial;
+    bool writes_component;
+    bool writes_message;
 };
 
 /* writer.c */

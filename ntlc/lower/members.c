@@ -85,7 +85,7 @@ static struct operand sibling_of(struct function *function, const struct record 
     while (index < function->siblings.count && function->siblings.items[index] != component) {
         index++;
     }
-    if (index == MAX_SIBLINGS) {
+    if (index == MAX_SIBLINGS || function->is_trial) {
         touch_world(function);
     }
     if (index == function->siblings.count) {

@@ -14,7 +14,14 @@ void require_writable(struct function *function, struct operand reference)
     if (reference.type.origins & ORIGIN_CONSTANT) {
         give_up(function, "it may write to a constant");
     }
-    if (reference.type.origins & ORIGIN_SHARED) {
+    function->writes_component |= (reference.type.origins & ORIGIN_WORLD) != 0;
+    if (!(reference.type.origins & ORIGIN_SHARED)) {
+        return;
+    }
+    /* Any other shared value may be a part of the globals. */
+    if (function->is_trial && reference.type.type == function->batched->message->type) {
+        function->writes_message = true;
+    } else {
         touch_world(function);
     }
 }

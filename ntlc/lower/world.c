@@ -249,6 +249,7 @@ static struct operand lower_question(struct invocation *call)
     case BUILTIN_ALIVE:
         return truth(format(function, "ntl_held_alive(context, %s)", entity));
     default:
+        function->visits_parent |= call->builtin->id == BUILTIN_PARENT;
         return computed(inferred_of(call->builtin->result),
                         format(function,
                                call->builtin->id == BUILTIN_PARENT

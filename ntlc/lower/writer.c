@@ -117,6 +117,12 @@ void touch_world(struct function *function)
 static void write_raise(struct function *function, const char *condition, const char *refusal,
                         const char *call, const char *more)
 {
+    /* A condition that is given the context may have done something by the time it fails. */
+    if (function->is_trial && condition && !strstr(condition, "context")) {
+        text_line(function->code, "if (NTL_UNLIKELY(%s)) {\n    return false;\n}",
+                  bare(function, condition));
+        return;
+    }
     touch_world(function);
     if (condition) {
         text_open(function->code, "if (NTL_UNLIKELY(%s)) {", bare(function, condition));

@@ -1,6 +1,11 @@
 /* Delivering one message to many entities, pool by pool and row by row. */
 #include "core/bits.h"
 #include "core/delivery.h"
+#include "core/foresight.h"
+
+enum {
+    ROWS_FORESEEN = 16
+};
 
 typedef struct broadcast {
     ntl_context *context;
@@ -45,13 +50,35 @@ static treatment choose_treatment(const broadcast *message, uint32_t number)
     return BATCH;
 }
 
+static bool visits_parent(const ntl_step *step)
+{
+    while (step->function && !step->handler->visits_parent) {
+        step++;
+    }
+    return step->function != NULL;
+}
+
+/* No row waits for another here, so their misses overlap. */
+NTL_INLINE_ALWAYS void foresee(const ntl_context *context, const ntl_chunk *chunk, uint32_t row,
+                               uint32_t end)
+{
+    end = end - row < ROWS_FORESEEN ? end : row + ROWS_FORESEEN;
+    for (; row < end; row++) {
+        ntl_foresee_siblings(context, chunk->slots[row]);
+    }
+}
+
 /* `pipe` is that of the regular rows, or NULL if all of these are irregular. */
 static void walk(const broadcast *message, const ntl_chunk *chunk, uint32_t row, uint32_t end,
                  const ntl_step *pipe)
 {
     ntl_context *context = message->context;
     int64_t cost = context->head.nesting ? NTL_DELIVERY_STEPS : 0;
+    bool foresees = pipe && visits_parent(pipe);
     for (; row < end; row++) {
+        if (row % ROWS_FORESEEN == 0 && foresees) {
+            foresee(context, chunk, row, end);
+        }
         uint32_t index = chunk->slots[row];
         const ntl_slot *slot = &context->head.slots[index];
         const ntl_step *own = pipe;
@@ -120,7 +147,9 @@ static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
             continue;
         }
         for (uint32_t row = 0; row < count && !context->runaway;) {
-            uint32_t irregular = alike ? count : ntl_bits_next(chunk->irregular, row, count);
+            uint32_t irregular = alike || !chunk->irregular_count
+                                     ? count
+                                     : ntl_bits_next(chunk->irregular, row, count);
             if (regular == BATCH && row < irregular) {
                 run_batch(message, shape, (unsigned char *)chunk, row, irregular);
             } else {

@@ -30,10 +30,15 @@ static ntl_side_pool *side_pool_of(const ntl_context *context, ntl_id component)
     return &context->side_pools[component - NTL_FIRST_COMPONENT];
 }
 
+static ntl_pages *sides_of(const ntl_context *context, ntl_id component)
+{
+    return &context->head.sides[component - NTL_FIRST_COMPONENT];
+}
+
 static ntl_side *side_of(const ntl_context *context, ntl_entity entity, ntl_id component)
 {
-    return *(ntl_side **)ntl_pages_at(&side_pool_of(context, component)->by_slot, (uint32_t)entity,
-                                      sizeof(ntl_side *));
+    return (ntl_side *)((char *)ntl_body_side(context, entity, component) -
+                        offsetof(ntl_side, value));
 }
 
 static ntl_slot *slot_of(const ntl_context *context, ntl_entity entity)
@@ -44,11 +49,6 @@ static ntl_slot *slot_of(const ntl_context *context, ntl_entity entity)
 static uint32_t place_in(const ntl_context *context, uint32_t shape, ntl_id component)
 {
     return context->head.places[shape][component - NTL_FIRST_COMPONENT];
-}
-
-void *ntl_body_side(const ntl_context *context, ntl_entity entity, ntl_id component)
-{
-    return side_of(context, entity, component)->value;
 }
 
 /* `changes` starts at one, so this orders a prototype's own components before all added ones. */
@@ -96,13 +96,10 @@ static bool is_installed(const ntl_context *context, ntl_entity entity, ntl_id c
     return true;
 }
 
-NTL_INLINE_ALWAYS void reshape(ntl_context *context, ntl_slot *slot, uint32_t shape)
+static void reshape(ntl_context *context, ntl_slot *slot, uint32_t shape)
 {
     uint32_t state = slot->state;
-    ntl_shape *from = ntl_shape_of(context, slot);
-    ntl_shape *to = context->shapes.table[shape];
-    from->users -= !from->is_own;
-    to->users += !to->is_own;
+    const ntl_shape *to = context->shapes.table[shape];
     slot->state = shape << NTL_SHAPE_SHIFT | (state & NTL_SLOT_FLAGS);
     ntl_mark_irregular(context, slot->location, !to->is_own || !(state & NTL_SLOT_ALIVE));
     context->head.changes++;
@@ -114,26 +111,18 @@ static size_t side_bytes(const ntl_side_pool *pool)
            (pool->size > sizeof pool->small_default ? pool->size : sizeof pool->small_default);
 }
 
-NTL_INLINE_ALWAYS void place_side(ntl_context *context, ntl_side *side, ntl_entity entity,
-                                  ntl_id component)
-{
-    ntl_side **entry = ntl_pages_at(&side_pool_of(context, component)->by_slot, (uint32_t)entity,
-                                    sizeof(ntl_side *));
-    *entry = side;
-    side->born = context->head.changes + 1;
-    side->component = component;
-}
-
 static bool make_side(ntl_context *context, ntl_entity entity, ntl_id component)
 {
     ntl_side_pool *pool = side_pool_of(context, component);
+    void **entry = ntl_pages_make(sides_of(context, component), &context->allocator,
+                                  (uint32_t)entity, sizeof *entry);
     ntl_side *side =
-        ntl_pages_make(&pool->by_slot, &context->allocator, (uint32_t)entity, sizeof(ntl_side *))
-            ? ntl_slab_take(&pool->records, &context->allocator, side_bytes(pool))
-            : NULL;
+        entry ? ntl_slab_take(&pool->records, &context->allocator, side_bytes(pool)) : NULL;
     if (side) {
+        *entry = side->value;
+        side->born = context->head.changes + 1;
+        side->component = component;
         memcpy(side->value, ntl_component_of(context, component)->type->defaults, pool->size);
-        place_side(context, side, entity, component);
     }
     return side != NULL;
 }
@@ -194,8 +183,8 @@ ntl_status ntl_components_assume(ntl_context *context, ntl_entity entity, uint32
     return grow_into(context, entity, shape, first);
 }
 
-ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
-                                const ntl_initializer *initializers, size_t count)
+NTL_INLINE_NEVER ntl_status add_missing(ntl_context *context, ntl_entity entity,
+                                        const ntl_initializer *initializers, size_t count)
 {
     uint32_t before = slot_of(context, entity)->state >> NTL_SHAPE_SHIFT;
     uint32_t after = before;
@@ -208,15 +197,32 @@ ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
     if (status == NTL_OK && after != before) {
         status = grow_into(context, entity, after, context->shapes.table[before]->member_count);
     }
-    for (size_t i = 0; i < count && status == NTL_OK; i++) {
-        const ntl_initializer *given = &initializers[i];
+    return status;
+}
+
+ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
+                                const ntl_initializer *initializers, size_t count)
+{
+    const ntl_initializer *given = initializers;
+    const uint32_t *places =
+        context->head.places[slot_of(context, entity)->state >> NTL_SHAPE_SHIFT];
+    for (size_t i = 0; i < count; i++) {
+        if (NTL_UNLIKELY(!places[given[i].component - NTL_FIRST_COMPONENT])) {
+            ntl_status status = add_missing(context, entity, initializers, count);
+            if (status != NTL_OK) {
+                return status;
+            }
+            break;
+        }
+    }
+    for (; count; count--, given++) {
         if (given->size) {
-            size_t size = ntl_component_of(context, given->component)->type->size;
+            size_t size = side_pool_of(context, given->component)->size;
             unsigned char *component = ntl_held_get(context, entity, given->component, size);
             ntl_copy(component + given->offset, given->value, given->size);
         }
     }
-    return status;
+    return NTL_OK;
 }
 
 static ntl_passage begin_passage(const ntl_context *context, ntl_entity entity)
@@ -354,7 +360,19 @@ NTL_INLINE_ALWAYS const ntl_shape_edge *find_shortcut(ntl_context *context, cons
     }
     uint32_t shape = slot->state >> NTL_SHAPE_SHIFT;
     const ntl_shape_edge *edge = ntl_shape_edge_of(&context->shapes, shape, component);
-    return edge->from == shape && edge->component == component && edge->kind == kind ? edge : NULL;
+    return edge->key == ntl_edge_key(shape, component) && edge->kind == kind ? edge : NULL;
+}
+
+/* reshape, for a live entity. */
+NTL_INLINE_ALWAYS void follow(ntl_context *context, ntl_slot *slot, const ntl_shape_edge *edge,
+                              bool adds)
+{
+    bool flips = edge->flips;
+    slot->state = edge->to << NTL_SHAPE_SHIFT | (slot->state & NTL_SLOT_FLAGS);
+    context->head.changes++;
+    if (flips) {
+        ntl_flip_irregular(context, slot->location, adds);
+    }
 }
 
 /* Adds a component at its defaults if that needs no allocation, check or handler. */
@@ -366,14 +384,18 @@ NTL_INLINE_ALWAYS bool add_plainly(ntl_context *context, ntl_entity entity, ntl_
         return false;
     }
     ntl_side_pool *pool = side_pool_of(context, component);
-    if (!pool->records.free || pool->size > sizeof pool->small_default ||
-        !ntl_pages_has(&pool->by_slot, (uint32_t)entity) || !ntl_charge_if_able(context)) {
+    ntl_side *side = pool->records.free;
+    const ntl_pages *sides = sides_of(context, component);
+    if (!side || !ntl_pages_has(sides, (uint32_t)entity) || !ntl_charge_if_able(context)) {
         return false;
     }
-    ntl_side *side = ntl_slab_take(&pool->records, &context->allocator, side_bytes(pool));
+    void **entry = ntl_pages_at(sides, (uint32_t)entity, sizeof *entry);
+    ntl_slab_take(&pool->records, &context->allocator, side_bytes(pool));
+    *entry = side->value;
+    side->born = context->head.changes + 1;
+    side->component = component;
+    follow(context, slot, edge, true);
     memcpy(side->value, pool->small_default, sizeof pool->small_default);
-    place_side(context, side, entity, component);
-    reshape(context, slot, edge->to);
     return true;
 }
 
@@ -385,7 +407,7 @@ NTL_INLINE_ALWAYS bool remove_plainly(ntl_context *context, ntl_entity entity, n
         return false;
     }
     retire_side(context, entity, component);
-    reshape(context, slot, edge->to);
+    follow(context, slot, edge, false);
     return true;
 }
 
@@ -456,13 +478,12 @@ ntl_status ntl_context_remove(ntl_context *context, ntl_entity entity, ntl_id co
 
 void ntl_components_drop(ntl_context *context, ntl_entity entity)
 {
-    ntl_shape *shape = ntl_shape_of(context, slot_of(context, entity));
+    const ntl_shape *shape = ntl_shape_of(context, slot_of(context, entity));
     for (uint32_t i = 0; shape->has_sides && i < shape->member_count; i++) {
         if (shape->members[i].place == NTL_PLACE_SIDE) {
             retire_side(context, entity, shape->members[i].component);
         }
     }
-    shape->users--;
 }
 
 void ntl_components_free_removed(ntl_context *context)
@@ -479,7 +500,9 @@ bool ntl_components_open(ntl_context *context)
     const ntl_schema *schema = context->schema;
     context->side_pools =
         ntl_allocate_zeroed(&context->allocator, schema->component_count * sizeof(ntl_side_pool));
-    if (!context->side_pools) {
+    context->head.sides =
+        ntl_allocate_zeroed(&context->allocator, schema->component_count * sizeof(ntl_pages));
+    if (!context->side_pools || !context->head.sides) {
         return false;
     }
     for (uint32_t i = 0; i < schema->component_count; i++) {
@@ -501,9 +524,10 @@ bool ntl_components_open(ntl_context *context)
 void ntl_components_release(ntl_context *context)
 {
     uint32_t count = context->schema->component_count;
-    for (uint32_t i = 0; context->side_pools && i < count; i++) {
+    for (uint32_t i = 0; context->side_pools && context->head.sides && i < count; i++) {
         ntl_slab_release(&context->side_pools[i].records, &context->allocator);
-        ntl_pages_release(&context->side_pools[i].by_slot, &context->allocator, sizeof(ntl_side *));
+        ntl_pages_release(&context->head.sides[i], &context->allocator, sizeof(void *));
     }
     NTL_RELEASE_ARRAY(&context->allocator, context->side_pools, count);
+    NTL_RELEASE_ARRAY(&context->allocator, context->head.sides, count);
 }

@@ -7,8 +7,7 @@
 
 typedef struct ntl_side_pool {
     ntl_slab records;
-    ntl_pages by_slot;
-    unsigned char small_default[16]; /* padded, so that it is copied without a look at the size */
+    unsigned char small_default[NTL_SMALL_SIDE_BYTES]; /* padded, to be copied whole */
     uint32_t size;
     bool hears_installed; /* the component has a handler for it */
 } ntl_side_pool;
@@ -40,7 +39,7 @@ void ntl_components_install_newcomer(ntl_context *context, ntl_entity entity);
 /* Runs Uninstalled for all of the entity's components, last first. They stay readable. */
 void ntl_components_uninstall(ntl_context *context, ntl_entity entity);
 
-/* Lets go of the added components and the shape of an entity that is being freed. */
+/* Lets go of the added components of an entity that is being freed. */
 void ntl_components_drop(ntl_context *context, ntl_entity entity);
 
 /* Frees the instances that were removed. Only between deliveries, when nothing points to them. */

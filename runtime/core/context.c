@@ -95,7 +95,8 @@ ntl_id ntl_context_component_at(const ntl_context *context, ntl_entity entity, s
 /* The message to copy from, or NULL if it is refused. */
 static const void *accept(ntl_context *context, ntl_id message, const void *value, size_t size)
 {
-    return ntl_check_message(context->schema, message, value, size, context->error)
+    return ntl_is_plain_message(context->plain, message, size) ||
+                   ntl_check_message(context->schema, message, value, size, context->error)
                ? ntl_message_or_default(context->schema, message, value)
                : NULL;
 }
@@ -120,7 +121,7 @@ NTL_INLINE_NEVER ntl_status send_with_checks(ntl_context *context, ntl_entity en
 ntl_status ntl_context_send(ntl_context *context, ntl_entity entity, ntl_id message, void *value,
                             size_t size)
 {
-    if (NTL_UNLIKELY(!value || !ntl_is_plain_message(context->schema, message, size))) {
+    if (NTL_UNLIKELY(!value || !ntl_is_plain_message(context->plain, message, size))) {
         return send_with_checks(context, entity, message, value, size);
     }
     return ntl_deliver(context, entity, message, value);

@@ -13,7 +13,7 @@ bool ntl_may_nest(ntl_context *context)
     return false;
 }
 
-static void run_if_present(ntl_context *context, const ntl_step *step)
+NTL_INLINE_ALWAYS void run_if_present(ntl_context *context, const ntl_step *step)
 {
     ntl_delivery *delivery = context->head.delivery;
     ntl_id component = step->handler->component;
@@ -71,24 +71,24 @@ ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step
 void ntl_announce_along(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
                         ntl_id component)
 {
-    uint64_t began = context->head.changes;
+    ntl_empty_message message = {0};
+    ntl_delivery delivery = {.step = pipe};
+    bool is_too_deep = context->head.nesting >= NTL_MAX_NESTING;
+    ntl_delivery_begin(context, &delivery, entity, &message);
     for (const ntl_step *step = pipe; step->function; step++) {
         if (component && step->handler->component != component) {
             continue;
         }
-        bool may_run = ntl_may_nest(context) && !context->runaway;
+        bool may_run = !(is_too_deep && !ntl_may_nest(context)) && !context->runaway;
         if (may_run || step->handler->native) {
-            ntl_empty_message message = {0};
-            ntl_delivery delivery = {.step = step};
-            ntl_delivery_begin(context, &delivery, entity, &message);
-            delivery.began = began;
+            delivery.step = step;
             run_if_present(context, step);
-            if (may_run) {
-                report_runaway(context);
-            }
-            ntl_delivery_end(context, &delivery);
+        }
+        if (may_run) {
+            report_runaway(context);
         }
     }
+    ntl_delivery_end(context, &delivery);
 }
 
 ntl_status ntl_deliver_plainly(ntl_context *context, ntl_entity entity, ntl_id message, void *value)

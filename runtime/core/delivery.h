@@ -24,10 +24,6 @@ static inline bool ntl_has_had_since(const ntl_context *context, ntl_entity enti
 /* Makes the action a runaway, and returns false, if one more delivery would nest too deep. */
 bool ntl_may_nest(ntl_context *context);
 
-/* The ntl_pipe_function for any pipe. */
-ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
-                         void *message, uint32_t location);
-
 /* The rest of ntl_deliver, for a delivery that is paid for but is refused or traced. */
 ntl_status ntl_deliver_slowly(ntl_context *context, ntl_entity entity, ntl_id message, void *value);
 
@@ -41,7 +37,9 @@ NTL_INLINE_ALWAYS ntl_status ntl_deliver(ntl_context *context, ntl_entity entity
 {
     ntl_context_head *head = &context->head;
     const ntl_slot *slot = ntl_body_live_slot(context, entity);
-    head->steps -= head->nesting ? NTL_DELIVERY_STEPS : 0;
+    if (head->nesting) {
+        head->steps -= NTL_DELIVERY_STEPS;
+    }
     if (NTL_UNLIKELY(!slot || head->steps < 0 || head->nesting >= context->shapes.quick_nesting)) {
         return ntl_deliver_slowly(context, entity, message, value);
     }

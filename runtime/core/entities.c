@@ -22,7 +22,7 @@ static inline void stop_living(ntl_context *context, ntl_entity entity)
     }
 }
 
-static void free_entity(ntl_context *context, ntl_entity entity)
+NTL_INLINE_ALWAYS void free_entity(ntl_context *context, ntl_entity entity)
 {
     const ntl_slot *slot = slot_of(context, entity);
     if (!ntl_shape_of(context, slot)->is_own) {
@@ -223,6 +223,24 @@ ntl_status ntl_context_destroy(ntl_context *context, ntl_entity entity)
     return NTL_OK;
 }
 
+/* Tears down an entity that has no child and no handler to run. False for any other. */
+NTL_INLINE_ALWAYS bool free_quietly(ntl_context *context, ntl_entity entity)
+{
+    const ntl_slot *slot = slot_of(context, entity);
+    const ntl_node *node = ntl_held_node(context, entity);
+    if (ntl_shape_of(context, slot)->mourns || (node && node->brood)) {
+        return false;
+    }
+    if (slot->state & NTL_SLOT_ALIVE) {
+        stop_living(context, entity);
+    }
+    if (node && node->parent) {
+        ntl_hierarchy_leave(context, entity);
+    }
+    free_entity(context, entity);
+    return true;
+}
+
 /* Walks the tree by its links, not by recursion: a chain of children may be of any length. */
 NTL_INLINE_NEVER void tear_down_tree(ntl_context *context, ntl_entity root)
 {
@@ -237,6 +255,9 @@ NTL_INLINE_NEVER void tear_down_tree(ntl_context *context, ntl_entity root)
             }
         }
         ntl_entity next = ntl_hierarchy_last_child(context, entity);
+        while (next && free_quietly(context, next)) {
+            next = ntl_hierarchy_last_child(context, entity);
+        }
         if (!next) {
             slot_of(context, entity)->state |= NTL_SLOT_CLOSED;
             if (ntl_shape_of(context, slot_of(context, entity))->pipes[NTL_ROUTE_UNINSTALLED]) {
@@ -254,14 +275,7 @@ NTL_INLINE_NEVER void tear_down_tree(ntl_context *context, ntl_entity root)
 
 void ntl_tear_down(ntl_context *context, ntl_entity entity)
 {
-    const ntl_slot *slot = ntl_body_slot(context, entity);
-    if (!slot) {
-        return;
-    }
-    if ((slot->state & (NTL_SLOT_RELATED | NTL_SLOT_ALIVE)) ||
-        ntl_shape_of(context, slot)->mourns) {
+    if (ntl_body_slot(context, entity) && !free_quietly(context, entity)) {
         tear_down_tree(context, entity);
-    } else {
-        free_entity(context, entity);
     }
 }

@@ -21,7 +21,10 @@ static inline const ntl_node *node_of(const ntl_context *context, ntl_entity ent
 static void pack(const ntl_context *context, const ntl_brood *from, ntl_brood *to)
 {
     uint32_t count = 0;
-    for (uint32_t i = from->first; i < from->end; i++) {
+    while (from == to && !from->first && count < from->end && from->children[count]) {
+        count++;
+    }
+    for (uint32_t i = from->first + count; i < from->end; i++) {
         ntl_entity child = from->children[i];
         if (child && i != count) {
             node_at(context, child)->position = count;
@@ -42,15 +45,21 @@ static void give_brood(ntl_context *context, ntl_brood *old)
     ntl_slab_give(&context->hierarchy.broods[old->capacity_bits], old);
 }
 
+static bool has_room(const ntl_brood *brood)
+{
+    return brood && brood->end < UINT32_C(1) << brood->capacity_bits;
+}
+
 /* The parent's brood with room for one more, which may be a new one that the parent does not have
  * yet; or NULL. It changes nothing that a caller could see. */
-static ntl_brood *find_room(ntl_context *context, ntl_brood *old)
+static ntl_brood *find_room(ntl_context *context, ntl_brood *old, uint64_t expected)
 {
-    if (old && old->end < UINT32_C(1) << old->capacity_bits) {
+    if (has_room(old)) {
         return old;
     }
     uint32_t bits = SMALLEST_BROOD_BITS;
-    while (old && old->count + old->count / 2 >= UINT64_C(1) << bits) {
+    uint64_t count = old ? old->count + (uint64_t)old->count / 2 + 1 : expected;
+    while (count > UINT64_C(1) << bits) {
         bits++;
     }
     ntl_brood *fresh = bits < NTL_BROOD_SIZES
@@ -70,47 +79,58 @@ static void set_declared(ntl_brood *siblings, uint32_t position, uint32_t declar
     }
 }
 
-static const ntl_child *declared_children(const ntl_context *context, ntl_entity parent)
+static const ntl_prototype *prototype_of(const ntl_context *context, ntl_entity entity)
 {
-    return context->schema->prototypes[ntl_shape_of(context, ntl_held_slot(context, parent))->pool]
-        .children;
+    return &context->schema
+                ->prototypes[ntl_shape_of(context, ntl_held_slot(context, entity))->pool];
 }
 
 /* The brood stays, even if it is left empty. */
-static void leave(ntl_context *context, ntl_entity entity, ntl_brood *siblings)
+NTL_INLINE_ALWAYS void leave(ntl_context *context, ntl_entity entity, ntl_brood *siblings)
 {
     ntl_node *child = node_at(context, entity);
-    if (context->head.slots[(uint32_t)entity].state & NTL_SLOT_NAMED) {
-        ntl_names_drop(context, (uint32_t)entity);
-    }
-    siblings->children[child->position] = 0;
-    set_declared(siblings, child->position, 0);
-    siblings->count--;
+    uint32_t position = child->position;
+    uint32_t first = siblings->first;
+    uint32_t end = siblings->end;
     child->parent = 0;
     child->position = 0;
-    while (siblings->first < siblings->end && !siblings->children[siblings->end - 1]) {
-        siblings->end--;
+    siblings->children[position] = 0;
+    while (first < end && !siblings->children[end - 1]) {
+        end--;
     }
-    while (siblings->first < siblings->end && !siblings->children[siblings->first]) {
-        siblings->first++;
+    while (first < end && !siblings->children[first]) {
+        first++;
+    }
+    siblings->first = first;
+    siblings->end = end;
+    siblings->count--;
+    set_declared(siblings, position, 0);
+    if (NTL_UNLIKELY(ntl_held_slot(context, entity)->state & NTL_SLOT_NAMED)) {
+        ntl_names_drop(context, (uint32_t)entity);
+    }
+}
+
+void ntl_hierarchy_leave(ntl_context *context, ntl_entity entity)
+{
+    ntl_node *above = node_at(context, node_at(context, entity)->parent);
+    ntl_brood *siblings = above->brood;
+    leave(context, entity, siblings);
+    if (!siblings->count) {
+        give_brood(context, siblings);
+        above->brood = NULL;
+    } else if (siblings->count < (siblings->end - siblings->first) / 2) {
+        pack(context, siblings, siblings);
     }
 }
 
 bool ntl_context_detach(ntl_context *context, ntl_entity entity)
 {
-    uint32_t parent = node_of(context, entity)->parent;
-    if (!parent || (context->head.slots[(uint32_t)entity].state & NTL_SLOT_PINNED)) {
+    if (!node_of(context, entity)->parent ||
+        (ntl_held_slot(context, entity)->state & NTL_SLOT_PINNED)) {
         return false;
     }
-    ntl_node *above = node_at(context, parent);
     context->touched = true;
-    leave(context, entity, above->brood);
-    if (!above->brood->count) {
-        give_brood(context, above->brood);
-        above->brood = NULL;
-    } else if (above->brood->count < (above->brood->end - above->brood->first) / 2) {
-        pack(context, above->brood, above->brood);
-    }
+    ntl_hierarchy_leave(context, entity);
     return true;
 }
 
@@ -125,15 +145,30 @@ static bool would_cycle(const ntl_context *context, ntl_entity entity, ntl_entit
     return parent != 0;
 }
 
-/* Makes an entity the last child of `parent`, without a name. */
-static ntl_status link_child(ntl_context *context, ntl_entity entity, ntl_entity parent)
+/* For an entity that has a node and no parent, and a brood with room. */
+NTL_INLINE_ALWAYS void append(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                              ntl_brood *siblings, uint32_t declared)
+{
+    ntl_node *child = node_at(context, entity);
+    uint32_t position = siblings->end++;
+    context->head.slots[(uint32_t)entity].state |= NTL_SLOT_RELATED;
+    child->parent = (uint32_t)parent;
+    child->position = position;
+    siblings->children[position] = entity;
+    siblings->count++;
+    set_declared(siblings, position, declared);
+}
+
+NTL_INLINE_NEVER ntl_status link_slowly(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                                        uint32_t declared)
 {
     ntl_pages *nodes = &context->head.nodes;
     ntl_node *child =
         ntl_pages_make(nodes, &context->allocator, (uint32_t)entity, sizeof(ntl_node));
     ntl_node *above =
         ntl_pages_make(nodes, &context->allocator, (uint32_t)parent, sizeof(ntl_node));
-    ntl_brood *siblings = child && above ? find_room(context, above->brood) : NULL;
+    uint32_t expected = declared ? prototype_of(context, parent)->child_count : 0;
+    ntl_brood *siblings = child && above ? find_room(context, above->brood, expected) : NULL;
     if (!siblings) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
@@ -147,18 +182,28 @@ static ntl_status link_child(ntl_context *context, ntl_entity entity, ntl_entity
     } else if (child->parent) {
         ntl_context_detach(context, entity);
     }
-    context->head.slots[(uint32_t)entity].state |= NTL_SLOT_RELATED;
     context->head.slots[(uint32_t)parent].state |= NTL_SLOT_RELATED;
-    child->parent = (uint32_t)parent;
-    child->position = siblings->end++;
-    siblings->children[child->position] = entity;
-    siblings->count++;
-    set_declared(siblings, child->position, 0);
+    append(context, entity, parent, siblings, declared);
     return NTL_OK;
 }
 
-static ntl_status link_named_child(ntl_context *context, ntl_entity entity, ntl_entity parent,
-                                   const char *name, bool copies_name)
+/* Makes an entity the last child of `parent`: one of its `.children`, counted from one, or for zero
+ * one without a name. */
+NTL_INLINE_ALWAYS ntl_status link_child(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                                        uint32_t declared)
+{
+    const ntl_node *above = ntl_held_node(context, parent);
+    if (!above || !has_room(above->brood) ||
+        (ntl_held_slot(context, entity)->state & NTL_SLOT_RELATED) ||
+        !ntl_pages_has(&context->head.nodes, (uint32_t)entity)) {
+        return link_slowly(context, entity, parent, declared);
+    }
+    append(context, entity, parent, above->brood, declared);
+    return NTL_OK;
+}
+
+NTL_INLINE_NEVER ntl_status link_named_child(ntl_context *context, ntl_entity entity,
+                                             ntl_entity parent, const char *name, bool copies_name)
 {
     /* A destroyed child gives up its name, so that it can be replaced at once. */
     ntl_entity holder = ntl_context_child(context, parent, name);
@@ -168,7 +213,7 @@ static ntl_status link_named_child(ntl_context *context, ntl_entity entity, ntl_
     if (!ntl_names_reserve(context, (uint32_t)entity, copies_name)) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    ntl_status status = link_child(context, entity, parent);
+    ntl_status status = link_child(context, entity, parent, 0);
     if (status == NTL_OK) {
         if (holder) {
             set_declared(node_at(context, parent)->brood, node_at(context, holder)->position, 0);
@@ -195,7 +240,7 @@ ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entit
     }
     context->touched = true;
     if (!name) {
-        return link_child(context, entity, parent);
+        return link_child(context, entity, parent, 0);
     }
     return ntl_check_child_name(name, context->error)
                ? link_named_child(context, entity, parent, name, true)
@@ -205,18 +250,14 @@ ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entit
 ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_entity parent,
                                uint32_t index)
 {
-    const char *name = declared_children(context, parent)[index].name;
+    const char *name = prototype_of(context, parent)->children[index].name;
     const ntl_brood *siblings = node_of(context, parent)->brood;
-    if (index >= UINT8_MAX || (siblings && (siblings->end >= NTL_DECLARED_CHILDREN ||
-                                            ntl_names_find(context, (uint32_t)parent, name)))) {
+    if (index >= UINT8_MAX ||
+        (siblings && (siblings->end >= NTL_DECLARED_CHILDREN ||
+                      (context->names.count && ntl_names_find(context, (uint32_t)parent, name))))) {
         return link_named_child(context, entity, parent, name, false);
     }
-    ntl_status status = link_child(context, entity, parent);
-    if (status == NTL_OK) {
-        set_declared(node_at(context, parent)->brood, node_at(context, entity)->position,
-                     index + 1);
-    }
-    return status;
+    return link_child(context, entity, parent, index + 1);
 }
 
 ntl_entity ntl_context_child(const ntl_context *context, ntl_entity entity, const char *name)
@@ -225,7 +266,7 @@ ntl_entity ntl_context_child(const ntl_context *context, ntl_entity entity, cons
     if (!name || !own) {
         return 0;
     }
-    const ntl_child *declared = declared_children(context, entity);
+    const ntl_child *declared = prototype_of(context, entity)->children;
     for (uint32_t i = own->first; i < own->end && i < NTL_DECLARED_CHILDREN; i++) {
         if (own->declared[i] && strcmp(declared[own->declared[i] - 1].name, name) == 0) {
             return own->children[i];
@@ -247,7 +288,7 @@ const char *ntl_context_name(const ntl_context *context, ntl_entity entity)
     const ntl_brood *siblings = node_at(context, child->parent)->brood;
     uint32_t declared =
         child->position < NTL_DECLARED_CHILDREN ? siblings->declared[child->position] : 0;
-    return declared ? declared_children(context, child->parent)[declared - 1].name : NULL;
+    return declared ? prototype_of(context, child->parent)->children[declared - 1].name : NULL;
 }
 
 ntl_entity ntl_context_parent(const ntl_context *context, ntl_entity entity)
@@ -259,12 +300,6 @@ ntl_entity ntl_context_first_child(const ntl_context *context, ntl_entity entity
 {
     const ntl_brood *own = node_of(context, entity)->brood;
     return own ? own->children[own->first] : 0;
-}
-
-ntl_entity ntl_hierarchy_last_child(const ntl_context *context, ntl_entity entity)
-{
-    const ntl_brood *own = node_of(context, entity)->brood;
-    return own ? own->children[own->end - 1] : 0;
 }
 
 ntl_entity ntl_context_next_sibling(const ntl_context *context, ntl_entity entity)

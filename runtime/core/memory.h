@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    NTL_CACHE_LINE = 64
+    NTL_CACHE_LINE = 64,
+    NTL_SMALL_COPY_BYTES = 32 /* the most that ntl_copy moves without a call */
 };
 
 /* The C library's allocator, unless `chosen` names another. */
@@ -65,8 +66,10 @@ NTL_INLINE_ALWAYS void ntl_copy(void *target, const void *source, size_t size)
         ntl_copy_ends(target, source, size, 16);
     } else if (size == 1) {
         *(unsigned char *)target = *(const unsigned char *)source;
-    } else {
+    } else if (size > NTL_SMALL_COPY_BYTES) {
         memmove(target, source, size);
+    } else if (size) {
+        ntl_copy_ends(target, source, size, 2);
     }
 }
 

@@ -122,9 +122,7 @@ void ntl_pool_remove(ntl_context *context, uint32_t location)
 
     /* If the last row is irregular too, the hole keeps its bit and the last row's is cleared. */
     bool moves_irregular = ntl_bits_has(last->irregular, (uint32_t)last_row);
-    ntl_bits_remove(moves_irregular ? last->irregular : hole->irregular,
-                    (uint32_t)(moves_irregular ? last_row : hole_row));
-    pool->irregular_count--;
+    ntl_flip_irregular(context, moves_irregular ? last_location : location, false);
     if (location == last_location) {
         return;
     }
@@ -133,8 +131,18 @@ void ntl_pool_remove(ntl_context *context, uint32_t location)
     context->head.slots[moved].location = location;
     for (const ntl_column *column = pool->columns, *end = column + pool->column_count; column < end;
          column++) {
-        ntl_copy((unsigned char *)hole + column->place + hole_row * column->size,
-                 (unsigned char *)last + column->place + last_row * column->size, column->size);
+        unsigned char *to = (unsigned char *)hole + column->place;
+        const unsigned char *from = (const unsigned char *)last + column->place;
+        size_t size = column->size;
+        if (size == 4) {
+            memcpy(to + 4 * hole_row, from + 4 * last_row, 4);
+        } else if (size == 8) {
+            memcpy(to + 8 * hole_row, from + 8 * last_row, 8);
+        } else if (size == 1) {
+            to[hole_row] = from[last_row];
+        } else {
+            ntl_copy(to + size * hole_row, from + size * last_row, size);
+        }
     }
 }
 

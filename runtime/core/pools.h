@@ -12,6 +12,7 @@ typedef struct ntl_chunk {
     uint32_t first_row; /* in the pool */
     /* The rows whose entity is destroyed or no longer has its prototype's shape. Loops run over
      * the others without looking at their slots. */
+    uint64_t irregular_count;
     uint64_t irregular[(1 << NTL_ROW_BITS) / 64];
     uint32_t slots[]; /* each row's slot; the columns follow */
 } ntl_chunk;
@@ -35,7 +36,7 @@ typedef struct ntl_pool {
     uint32_t row_bits; /* a chunk has 1 << row_bits rows */
     uint32_t shape;    /* the prototype's own; zero until the first spawn */
     uint32_t column_count;
-    uint32_t irregular_count;
+    uint32_t irregular_count; /* those that have such a row */
     bool has_large_columns;
     ntl_families families; /* all that any of its shapes has had */
 

@@ -1,5 +1,5 @@
 #include "core/delivery.h"
-#include "core/values.h"
+#include "core/foresight.h"
 
 enum {
     FIRST_BUCKETS = 64
@@ -14,6 +14,11 @@ bool ntl_posts_open(ntl_context *context)
     ntl_list_clear(&posts->undelayed);
     ntl_list_clear(&posts->due);
     ntl_schedule_open(&posts->schedule);
+    for (uint32_t i = 0; i < context->schema->handler_count; i++) {
+        const ntl_handler *handler = &context->schema->handlers[i];
+        posts->visits_parents |=
+            handler->visits_parent && handler->message >= NTL_FIRST_DECLARED_MESSAGE;
+    }
     posts->slabs =
         ntl_allocate_zeroed(&context->allocator, context->schema->message_count * sizeof(ntl_slab));
     return posts->slabs != NULL;
@@ -74,8 +79,14 @@ static size_t record_size(const ntl_context *context, ntl_id message)
     return sizeof(ntl_pending) + ntl_message_of(context, message)->size;
 }
 
-NTL_INLINE_ALWAYS ntl_status check_post(ntl_context *context, ntl_entity entity, ntl_id message)
+/* Pays for a post and makes room for it, or says why not. */
+NTL_INLINE_NEVER ntl_status admit_slowly(ntl_context *context, ntl_entity entity, ntl_id message,
+                                         bool is_timer)
 {
+    ntl_posts *posts = &context->posts;
+    const ntl_allocator *allocator = &context->allocator;
+    ntl_slab *slab = &posts->slabs[message - NTL_FIRST_MESSAGE];
+    size_t size = record_size(context, message);
     if (!ntl_charge(context)) {
         return NTL_RUNAWAY;
     }
@@ -86,34 +97,46 @@ NTL_INLINE_ALWAYS ntl_status check_post(ntl_context *context, ntl_entity entity,
     if (context->shutting_down) {
         return ntl_refuse_plainly(context, NTL_SHUTTING_DOWN);
     }
-    if (context->posts.bytes + record_size(context, message) > context->limits.post_bytes) {
+    if (posts->bytes + size > context->limits.post_bytes) {
         return ntl_refuse(context, NTL_LIMIT,
                           "cannot post: pending messages have reached their limit of %zu bytes",
                           context->limits.post_bytes);
     }
+    if ((posts->count == posts->bucket_count && !grow_buckets(context)) ||
+        !ntl_schedule_reserve(&posts->schedule, allocator, posts->bucket_count) ||
+        (!slab->free && !ntl_slab_refill(slab, allocator, size)) ||
+        (is_timer &&
+         !ntl_pages_make(&posts->timers, allocator, (uint32_t)entity, sizeof(ntl_pending *)))) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    posts->room = posts->bucket_count;
     return NTL_OK;
 }
 
-/* A record that is known by its id but waits nowhere yet, or NULL. */
+/* admit_slowly, where all that is left to do is to pay. */
+NTL_INLINE_ALWAYS bool admit_quickly(ntl_context *context, ntl_entity entity, ntl_id message,
+                                     size_t size)
+{
+    const ntl_posts *posts = &context->posts;
+    return ntl_body_alive(context, entity) && !context->shutting_down &&
+           posts->count < posts->room && posts->slabs[message - NTL_FIRST_MESSAGE].free &&
+           posts->bytes + size <= context->limits.post_bytes && ntl_charge_if_able(context);
+}
+
+/* Of a post that is admitted, a record that is known by its id but waits nowhere and has no value.
+ */
 NTL_INLINE_ALWAYS ntl_pending *create(ntl_context *context, ntl_entity entity, ntl_id message,
-                                      const void *value, ntl_timer id)
+                                      size_t size, ntl_timer id)
 {
     ntl_posts *posts = &context->posts;
-    size_t size = record_size(context, message);
     ntl_slab *slab = &posts->slabs[message - NTL_FIRST_MESSAGE];
-    ntl_pending *pending = posts->count < posts->bucket_count || grow_buckets(context)
-                               ? ntl_slab_take(slab, &context->allocator, size)
-                               : NULL;
-    if (!pending) {
-        return NULL;
-    }
+    ntl_pending *pending = slab->free;
+    slab->free = *(void **)pending;
     pending->waiter.serial = ++posts->serial;
     pending->id = id ? id : posts->serial;
     pending->bytes = (uint32_t)size;
     pending->entity = entity;
     pending->message = message;
-    pending->link_of_entity = NULL;
-    ntl_copy(pending->value, value, size - sizeof *pending);
     file_by_id(posts, pending);
     posts->count++;
     posts->bytes += size;
@@ -122,7 +145,7 @@ NTL_INLINE_ALWAYS ntl_pending *create(ntl_context *context, ntl_entity entity, n
 
 /* After this nothing leads to the record, so its own handler may unpost it or destroy its entity.
  */
-static void unlink_pending(ntl_context *context, ntl_pending *pending)
+NTL_INLINE_ALWAYS void unlink_pending(ntl_context *context, ntl_pending *pending)
 {
     ntl_posts *posts = &context->posts;
     ntl_schedule_remove(&posts->schedule, &pending->waiter);
@@ -159,43 +182,30 @@ static void deliver(ntl_context *context, ntl_pending *pending)
 ntl_status ntl_body_post(ntl_context *context, ntl_entity entity, ntl_id message, const void *value,
                          ntl_timer *timer)
 {
-    *timer = 0;
-    ntl_status status = check_post(context, entity, message);
+    size_t size = record_size(context, message);
+    ntl_status status = admit_quickly(context, entity, message, size)
+                            ? NTL_OK
+                            : admit_slowly(context, entity, message, false);
     if (status != NTL_OK) {
+        *timer = 0;
         return status;
     }
-    ntl_pending *pending = create(context, entity, message, value, 0);
-    if (!pending) {
-        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
-    }
+    ntl_pending *pending = create(context, entity, message, size, 0);
+    pending->link_of_entity = NULL;
     ntl_list_append(&context->posts.undelayed, &pending->waiter);
     context->unsettled = true;
     *timer = pending->id;
+    ntl_copy(pending->value, value, size - sizeof *pending);
     return NTL_OK;
 }
 
-ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id message,
-                              const void *value, double seconds, ntl_timer timer)
+/* For a timer that is admitted. An id of zero takes the next. */
+NTL_INLINE_ALWAYS void start_timer(ntl_context *context, ntl_entity entity, ntl_id message,
+                                   size_t size, const void *value, double seconds, ntl_timer id)
 {
     ntl_posts *posts = &context->posts;
-    const ntl_allocator *allocator = &context->allocator;
-    if (NTL_UNLIKELY(!ntl_is_duration(seconds))) {
-        ntl_check_seconds("a delay", seconds, context->error);
-        return NTL_INVALID;
-    }
-    ntl_status status = check_post(context, entity, message);
-    if (status != NTL_OK) {
-        return status;
-    }
-    ntl_pending **first =
-        ntl_pages_make(&posts->timers, allocator, (uint32_t)entity, sizeof *first);
-    ntl_pending *pending = NULL;
-    if (first && ntl_schedule_reserve(&posts->schedule, allocator, context->counters.timers + 1)) {
-        pending = create(context, entity, message, value, timer);
-    }
-    if (!pending) {
-        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
-    }
+    ntl_pending *pending = create(context, entity, message, size, id);
+    ntl_pending **first = ntl_pages_at(&posts->timers, (uint32_t)entity, sizeof *first);
     pending->waiter.due = posts->origin + seconds;
     pending->link_of_entity = first;
     pending->next_of_entity = *first;
@@ -205,16 +215,43 @@ ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id me
     *first = pending;
     context->head.slots[(uint32_t)entity].state |= NTL_SLOT_TIMED;
     context->counters.timers++;
+    ntl_copy(pending->value, value, size - sizeof *pending);
     ntl_schedule_add(&posts->schedule, &pending->waiter);
-    return NTL_OK;
+}
+
+ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id message,
+                              const void *value, double seconds, ntl_timer timer)
+{
+    ntl_status status = ntl_check_seconds("a delay", seconds, context->error)
+                            ? admit_slowly(context, entity, message, true)
+                            : NTL_INVALID;
+    if (status == NTL_OK) {
+        start_timer(context, entity, message, record_size(context, message), value, seconds, timer);
+    }
+    return status;
+}
+
+NTL_INLINE_NEVER ntl_status delay_slowly(ntl_context *context, ntl_entity entity, ntl_id message,
+                                         const void *value, double seconds, ntl_timer *timer)
+{
+    ntl_status status = ntl_posts_delay_as(context, entity, message, value, seconds, 0);
+    *timer = status == NTL_OK ? context->posts.serial : 0;
+    return status;
 }
 
 ntl_status ntl_body_delay(ntl_context *context, ntl_entity entity, ntl_id message,
                           const void *value, double seconds, ntl_timer *timer)
 {
-    ntl_status status = ntl_posts_delay_as(context, entity, message, value, seconds, 0);
-    *timer = status == NTL_OK ? context->posts.serial : 0;
-    return status;
+    size_t size = record_size(context, message);
+    if (NTL_UNLIKELY(size > sizeof(ntl_pending) + NTL_SMALL_COPY_BYTES ||
+                     !ntl_is_duration(seconds) ||
+                     !ntl_pages_has(&context->posts.timers, (uint32_t)entity) ||
+                     !admit_quickly(context, entity, message, size))) {
+        return delay_slowly(context, entity, message, value, seconds, timer);
+    }
+    *timer = context->posts.serial + 1;
+    start_timer(context, entity, message, size, value, seconds, 0);
+    return NTL_OK;
 }
 
 ntl_pending *ntl_posts_find(const ntl_context *context, ntl_timer id)
@@ -243,18 +280,33 @@ void ntl_posts_collect_due(ntl_context *context)
     ntl_schedule_take_due(&posts->schedule, context->head.now + DUE_TOLERANCE, &posts->due);
 }
 
+/* NULL after the last that is due. */
+NTL_INLINE_ALWAYS const ntl_pending *due_after(const ntl_posts *posts, const ntl_pending *timer)
+{
+    return timer && timer->waiter.link.next != &posts->due
+               ? (const ntl_pending *)timer->waiter.link.next
+               : NULL;
+}
+
 /* Timers lie all over memory, but their order is known: while one is delivered, fetch what the next
- * will touch, and the record of the one after that. */
-static void look_ahead(const ntl_context *context, const ntl_pending *timer)
+ * few will touch, and the record of the one after those. */
+NTL_INLINE_ALWAYS void look_ahead(const ntl_context *context, const ntl_pending *timer)
 {
     const ntl_posts *posts = &context->posts;
-    if (timer->waiter.link.next != &posts->due) {
-        const ntl_pending *next = (const ntl_pending *)timer->waiter.link.next;
-        NTL_PREFETCH(next->waiter.link.next);
-        NTL_PREFETCH((const char *)next->waiter.link.next + NTL_CACHE_LINE);
-        NTL_PREFETCH(ntl_held_slot(context, next->entity));
-        NTL_PREFETCH(bucket_of(posts, next->id));
-        NTL_PREFETCH(next->link_of_entity);
+    const ntl_pending *first = due_after(posts, timer);
+    const ntl_pending *second = due_after(posts, first);
+    const ntl_pending *third = due_after(posts, second);
+    if (!third) {
+        return;
+    }
+    NTL_PREFETCH(third->waiter.link.next);
+    NTL_PREFETCH((const char *)third->waiter.link.next + offsetof(ntl_pending, message));
+    NTL_PREFETCH(bucket_of(posts, third->id));
+    NTL_PREFETCH(third->link_of_entity);
+    ntl_foresee_node(context, (uint32_t)third->entity);
+    if (posts->visits_parents) {
+        ntl_foresee_parent(context, (uint32_t)second->entity);
+        ntl_foresee_siblings(context, (uint32_t)first->entity);
     }
 }
 

@@ -25,7 +25,9 @@ typedef struct ntl_posts {
     struct ntl_pending **buckets; /* by id */
     size_t bucket_count;
     size_t count;
+    size_t room; /* for so many, in the buckets and the heap */
     size_t bytes;
+    bool visits_parents; /* some handler that a timer may reach does */
     int64_t serial;
     int64_t host_count; /* no gateway has numbered more timers than this */
     double origin;      /* what a delay counts from: the clock, or the firing timer's due time */

@@ -1,13 +1,8 @@
 #include "core/schedule.h"
 
-#include <math.h>
-
 enum {
     HEAP_ARITY = 4
 };
-
-/* Past this many spokes a double no longer counts them, and the heap takes every timer. */
-static const double LAST_SPOKE = 0x1p52;
 
 static bool fires_before(const ntl_heap_entry *a, const ntl_heap_entry *b)
 {
@@ -43,7 +38,7 @@ static void heap_fill(ntl_schedule *schedule, size_t hole, ntl_heap_entry entry)
     heap_put(schedule, hole, entry);
 }
 
-static void heap_add(ntl_schedule *schedule, ntl_waiter *waiter)
+void ntl_heap_add(ntl_schedule *schedule, ntl_waiter *waiter)
 {
     waiter->link.next = NULL;
     heap_fill(schedule, schedule->heap_count++,
@@ -65,28 +60,12 @@ void ntl_schedule_release(ntl_schedule *schedule, const ntl_allocator *allocator
 static uint64_t spoke_at(double time)
 {
     double spoke = time * NTL_SPOKES_PER_SECOND;
-    return (uint64_t)(int64_t)(spoke < LAST_SPOKE ? spoke : LAST_SPOKE);
+    return (uint64_t)(int64_t)(spoke < NTL_LAST_SPOKE ? spoke : NTL_LAST_SPOKE);
 }
 
-void ntl_schedule_add(ntl_schedule *schedule, ntl_waiter *waiter)
+void ntl_heap_remove(ntl_schedule *schedule, const ntl_waiter *waiter)
 {
-    uint64_t number = spoke_at(waiter->due);
-    if (number - schedule->next_spoke >= NTL_SPOKES || number == (uint64_t)LAST_SPOKE) {
-        heap_add(schedule, waiter);
-        return;
-    }
-    ntl_spoke *spoke = &schedule->spokes[number % NTL_SPOKES];
-    spoke->latest = waiter->due >= spoke->latest ? waiter->due : HUGE_VAL;
-    ntl_list_append(&spoke->waiters, waiter);
-}
-
-void ntl_schedule_remove(ntl_schedule *schedule, ntl_waiter *waiter)
-{
-    ntl_link link = waiter->link;
-    if (link.next) {
-        link.previous->next = link.next;
-        link.next->previous = link.previous;
-    } else if (waiter->heap_index != --schedule->heap_count) {
+    if (waiter->heap_index != --schedule->heap_count) {
         heap_fill(schedule, waiter->heap_index, schedule->heap[schedule->heap_count]);
     }
 }
@@ -97,7 +76,7 @@ static void take_from_heap(ntl_schedule *schedule, double time, uint64_t end, nt
     while (schedule->heap_count && schedule->heap[0].due <= time &&
            spoke_at(schedule->heap[0].due) < end) {
         ntl_waiter *waiter = schedule->heap[0].waiter;
-        ntl_schedule_remove(schedule, waiter);
+        ntl_heap_remove(schedule, waiter);
         ntl_list_append(list, waiter);
     }
 }
@@ -105,7 +84,7 @@ static void take_from_heap(ntl_schedule *schedule, double time, uint64_t end, nt
 static void empty_spoke(ntl_schedule *schedule, ntl_spoke *spoke, double time, ntl_link *list)
 {
     ntl_link *waiters = &spoke->waiters;
-    if (spoke->latest <= time &&
+    if (!spoke->is_unsorted && spoke->latest <= time &&
         !(schedule->heap_count && schedule->heap[0].due <= spoke->latest)) {
         waiters->next->previous = list->previous;
         list->previous->next = waiters->next;
@@ -114,7 +93,7 @@ static void empty_spoke(ntl_schedule *schedule, ntl_spoke *spoke, double time, n
     } else {
         for (ntl_link *link = waiters->next, *next; link != waiters; link = next) {
             next = link->next;
-            heap_add(schedule, (ntl_waiter *)link);
+            ntl_heap_add(schedule, (ntl_waiter *)link);
         }
     }
     ntl_list_clear(waiters);
@@ -131,6 +110,7 @@ void ntl_schedule_take_due(ntl_schedule *schedule, double time, ntl_link *list)
             empty_spoke(schedule, spoke, time, list);
         }
         spoke->latest = 0;
+        spoke->is_unsorted = false;
     }
     schedule->next_spoke = end;
     take_from_heap(schedule, time, end, list);

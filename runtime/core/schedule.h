@@ -16,10 +16,12 @@ typedef struct ntl_link {
 
 /* What waits: in a list or, if its link's `next` is NULL, in the heap. */
 typedef struct ntl_waiter {
-    ntl_link link;
+    union {
+        ntl_link link;
+        size_t heap_index; /* in place of `previous` */
+    };
     double due;
     int64_t serial;
-    size_t heap_index;
 } ntl_waiter;
 
 /* Sixteen seconds, in spokes that are shorter than a tick at 60 Hz. */
@@ -30,7 +32,8 @@ enum {
 
 typedef struct ntl_spoke {
     ntl_link waiters;
-    double latest; /* infinite if they are out of order */
+    double latest;
+    bool is_unsorted;
 } ntl_spoke;
 
 /* The keys are repeated here so that sifting stays inside the heap's own memory. */
@@ -76,11 +79,39 @@ static inline bool ntl_schedule_reserve(ntl_schedule *schedule, const ntl_alloca
     return NTL_RESERVE(allocator, schedule->heap, schedule->heap_capacity, count);
 }
 
+void ntl_heap_add(ntl_schedule *schedule, ntl_waiter *waiter);
+void ntl_heap_remove(ntl_schedule *schedule, const ntl_waiter *waiter);
+
+/* Past this many spokes a double no longer counts them, and the heap takes every timer. */
+#define NTL_LAST_SPOKE 0x1p52
+
 /* Takes a waiter with its due time and serial set. */
-void ntl_schedule_add(ntl_schedule *schedule, ntl_waiter *waiter);
+NTL_INLINE_ALWAYS void ntl_schedule_add(ntl_schedule *schedule, ntl_waiter *waiter)
+{
+    double due = waiter->due;
+    double number = due * NTL_SPOKES_PER_SECOND;
+    if (NTL_UNLIKELY(number >= NTL_LAST_SPOKE ||
+                     (uint64_t)(int64_t)number - schedule->next_spoke >= NTL_SPOKES)) {
+        ntl_heap_add(schedule, waiter);
+        return;
+    }
+    ntl_spoke *spoke = &schedule->spokes[(uint64_t)(int64_t)number % NTL_SPOKES];
+    spoke->is_unsorted |= due < spoke->latest;
+    spoke->latest = due;
+    ntl_list_append(&spoke->waiters, waiter);
+}
 
 /* Takes a waiter from the schedule, or from any other list. */
-void ntl_schedule_remove(ntl_schedule *schedule, ntl_waiter *waiter);
+NTL_INLINE_ALWAYS void ntl_schedule_remove(ntl_schedule *schedule, const ntl_waiter *waiter)
+{
+    ntl_link link = waiter->link;
+    if (NTL_UNLIKELY(!link.next)) {
+        ntl_heap_remove(schedule, waiter);
+        return;
+    }
+    link.previous->next = link.next;
+    link.next->previous = link.previous;
+}
 
 /* Moves those that are due by `time`, which never decreases, to the end of `list` in order. */
 void ntl_schedule_take_due(ntl_schedule *schedule, double time, ntl_link *list);

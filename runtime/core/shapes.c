@@ -6,6 +6,8 @@ enum {
     /* Unused shapes are kept until this many have been made, so that a game that toggles the same
      * components over and over allocates nothing. */
     SWEEP_AFTER = 4096,
+    /* A sweep looks at about so many rows in the time that it takes to make a shape. */
+    ROWS_PER_SHAPE = 256,
     MAX_SHAPES = 1 << (32 - NTL_SHAPE_SHIFT)
 };
 
@@ -334,7 +336,9 @@ static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
         return NTL_EDGE_INVOLVED;
     }
     if (to->member_count > from->member_count) {
-        return handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_INVOLVED : NTL_EDGE_PLAIN_ADD;
+        bool is_small = ntl_component_of(context, component)->type->size <= NTL_SMALL_SIDE_BYTES;
+        return is_small && !handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_PLAIN_ADD
+                                                                        : NTL_EDGE_INVOLVED;
     }
     bool was_added = from->places[component - NTL_FIRST_COMPONENT] == NTL_PLACE_SIDE;
     return was_added && !handles(from, NTL_ROUTE_UNINSTALLED, component) ? NTL_EDGE_PLAIN_REMOVE
@@ -345,7 +349,7 @@ uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component
 {
     ntl_shapes *shapes = &context->shapes;
     ntl_shape_edge *edge = ntl_shape_edge_of(shapes, shape, component);
-    if (edge->from == shape && edge->component == component) {
+    if (edge->key == ntl_edge_key(shape, component)) {
         return edge->to;
     }
     const ntl_shape *from = shapes->table[shape];
@@ -360,10 +364,26 @@ uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component
     }
     uint32_t to = intern(context, from->pool, count);
     if (to) {
-        *edge = (ntl_shape_edge){shape, component, to,
-                                 classify(context, from, shapes->table[to], component)};
+        *edge = (ntl_shape_edge){ntl_edge_key(shape, component), to,
+                                 (uint8_t)classify(context, from, shapes->table[to], component),
+                                 from->is_own || shapes->table[to]->is_own};
     }
     return to;
+}
+
+/* Looking for a shape's entities now and then is cheaper than counting them in every add and
+ * remove. Returns how many rows it looked at. */
+static uint32_t mark_used(const ntl_context *context)
+{
+    uint32_t rows = 0;
+    for (size_t i = 0; i < context->chunk_count; i++) {
+        const ntl_chunk *chunk = (const ntl_chunk *)context->head.chunks[i];
+        for (uint32_t found = 0, row = 0; found < chunk->irregular_count; found++, row++, rows++) {
+            row = ntl_bits_next(chunk->irregular, row, 1 << NTL_ROW_BITS);
+            ntl_shape_of(context, &context->head.slots[chunk->slots[row]])->is_used = true;
+        }
+    }
+    return rows;
 }
 
 void ntl_shapes_sweep(ntl_context *context)
@@ -375,11 +395,12 @@ void ntl_shapes_sweep(ntl_context *context)
     memset(shapes->buckets, 0, sizeof shapes->buckets);
     memset(shapes->edges, 0, sizeof shapes->edges);
     shapes->made_since_sweep = 0;
-    shapes->sweep_after = SWEEP_AFTER;
+    shapes->sweep_after = SWEEP_AFTER + mark_used(context) / ROWS_PER_SHAPE;
     shapes->first_hole = 1;
     for (uint32_t number = 1; number < shapes->count; number++) {
         ntl_shape *shape = shapes->table[number];
-        if (shape && (shape->users || shape->is_own)) {
+        if (shape && (shape->is_used || shape->is_own)) {
+            shape->is_used = false;
             link_shape(shapes, number);
             shapes->sweep_after++;
         } else if (shape) {

@@ -30,10 +30,10 @@ typedef struct ntl_shape {
 
     bool is_own; /* the prototype's, with nothing added or removed */
     bool has_sides;
-    bool greets; /* has children, or handles Installed or Spawned */
-    bool mourns; /* handles Destroyed or Uninstalled */
+    bool is_used; /* only during a sweep */
+    bool greets;  /* has children, or handles Installed or Spawned */
+    bool mourns;  /* handles Destroyed or Uninstalled */
 
-    uint32_t users; /* not counted for a prototype's own shape */
     uint32_t next_in_bucket;
     uint64_t hash;
     size_t bytes;
@@ -45,7 +45,12 @@ enum {
     NTL_SHAPE_EDGES = 4096
 };
 
-/* A plain change is to a side pool, needs no other component added or kept, and runs no handler. */
+enum {
+    NTL_SMALL_SIDE_BYTES = 16
+};
+
+/* A plain change is to a side pool, needs no other component added or kept, and runs no handler. A
+ * plain add is of a small component. */
 typedef enum ntl_edge_kind {
     NTL_EDGE_INVOLVED,
     NTL_EDGE_PLAIN_ADD,
@@ -54,10 +59,10 @@ typedef enum ntl_edge_kind {
 
 /* A remembered result of adding or removing one component. */
 typedef struct ntl_shape_edge {
-    uint32_t from;
-    ntl_id component;
+    uint64_t key;
     uint32_t to;
-    ntl_edge_kind kind;
+    uint8_t kind;
+    bool flips; /* one of the two shapes is the prototype's own */
 } ntl_shape_edge;
 
 /* How the code that runs differs from what was built. The layer that reloads provides it. */
@@ -106,6 +111,11 @@ void ntl_shapes_rebind(ntl_context *context);
 
 /* Frees the shapes that no entity has. Only between deliveries, which hold on to pipes. */
 void ntl_shapes_sweep(ntl_context *context);
+
+static inline uint64_t ntl_edge_key(uint32_t shape, ntl_id component)
+{
+    return (uint64_t)shape << 32 | component;
+}
 
 /* Where that result is remembered, if it is. */
 static inline ntl_shape_edge *ntl_shape_edge_of(ntl_shapes *shapes, uint32_t shape,

@@ -50,8 +50,13 @@ bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc)
     context->head.steps = (int64_t)context->limits.steps;
     atomic_init(&context->unused_slot, 0);
     ntl_random_seed(context, desc->seed);
-    for (uint32_t i = 0; i < schema->message_count; i++) {
-        size_t size = ntl_round_up(schema->messages[i]->size, MESSAGE_ALIGNMENT);
+    context->plain = (ntl_plain_sizes){
+        ntl_allocate(allocator, schema->message_count * sizeof(int32_t)), schema->message_count};
+    for (uint32_t i = 0; context->plain.sizes && i < schema->message_count; i++) {
+        const ntl_type *type = schema->messages[i];
+        bool is_plain = NTL_FIRST_MESSAGE + i >= NTL_FIRST_DECLARED_MESSAGE && !type->constrained;
+        context->plain.sizes[i] = is_plain ? (int32_t)type->size : -1;
+        size_t size = ntl_round_up(type->size, MESSAGE_ALIGNMENT);
         context->copy_size = size > context->copy_size ? size : context->copy_size;
     }
 
@@ -60,7 +65,8 @@ bool ntl_state_open(ntl_context *context, const ntl_world_desc *desc)
     if (context->head.globals) {
         memcpy(context->head.globals, schema->globals->defaults, schema->globals->size);
     }
-    return context->copies && context->head.globals && ntl_storage_open(context);
+    return context->plain.sizes && context->copies && context->head.globals &&
+           ntl_storage_open(context);
 }
 
 bool ntl_storage_open(ntl_context *context)
@@ -101,21 +107,17 @@ void ntl_storage_exchange(ntl_context *context, ntl_context *other)
     }
     /* NOLINTBEGIN(bugprone-sizeof-expression): some of the members are pointers. */
     static const size_t storage[][2] = {
-        PLACE(head.slots),      PLACE(head.slot_count),
-        PLACE(head.places),     PLACE(head.families),
-        PLACE(head.chunks),     PLACE(head.nodes),
-        PLACE(head.now),        PLACE(counters.entities),
-        PLACE(counters.timers), PLACE(counters.ticks),
-        PLACE(random),          PLACE(slot_capacity),
-        PLACE(free_slot),       PLACE(fresh_slot),
-        PLACE(fresh_slot_end),  PLACE(spent),
-        PLACE(spent_count),     PLACE(pools),
-        PLACE(chunk_count),     PLACE(chunk_capacity),
-        PLACE(marks),           PLACE(mark_count),
-        PLACE(mark_capacity),   PLACE(side_pools),
-        PLACE(removed_sides),   PLACE(hierarchy),
-        PLACE(names),           PLACE(attributes),
-        PLACE(shapes),          PLACE(posts),
+        PLACE(head.slots),      PLACE(head.slot_count), PLACE(head.places),
+        PLACE(head.families),   PLACE(head.chunks),     PLACE(head.nodes),
+        PLACE(head.sides),      PLACE(head.now),        PLACE(counters.entities),
+        PLACE(counters.timers), PLACE(counters.ticks),  PLACE(random),
+        PLACE(slot_capacity),   PLACE(free_slot),       PLACE(fresh_slot),
+        PLACE(fresh_slot_end),  PLACE(spent),           PLACE(spent_count),
+        PLACE(pools),           PLACE(chunk_count),     PLACE(chunk_capacity),
+        PLACE(marks),           PLACE(mark_count),      PLACE(mark_capacity),
+        PLACE(side_pools),      PLACE(removed_sides),   PLACE(hierarchy),
+        PLACE(names),           PLACE(attributes),      PLACE(shapes),
+        PLACE(posts),
     };
     /* NOLINTEND(bugprone-sizeof-expression) */
 #undef PLACE
@@ -133,5 +135,6 @@ void ntl_state_release(ntl_context *context)
     NTL_RELEASE_ARRAY(allocator, context->snapshots, context->snapshot_capacity);
     NTL_RELEASE_ARRAY(allocator, context->doomed, context->doomed_capacity);
     ntl_release(allocator, context->head.globals, context->schema->globals->size);
+    NTL_RELEASE_ARRAY(allocator, context->plain.sizes, context->plain.count);
     ntl_release(allocator, context->copies, copies_bytes(context));
 }

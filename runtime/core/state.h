@@ -11,6 +11,7 @@
 #include "core/pools.h"
 #include "core/posts.h"
 #include "core/shapes.h"
+#include "core/values.h"
 
 #include <stdatomic.h>
 
@@ -48,15 +49,18 @@ struct ntl_context {
     uint64_t epoch;
     bool unsettled;    /* the outermost delivery has left work for its end */
     bool tearing_down; /* a dead entity's last handlers are running */
-    bool runaway;
-    bool runaway_logged;
-    bool runaway_forgiven;
     bool shutting_down;
     bool replacing; /* a load is clearing the old entities away, which is not their death */
     bool touched;   /* C code may have changed the world, in a way that nothing else shows */
 
     const ntl_schema *schema;
+    ntl_plain_sizes plain;
     uint32_t route_count;
+    /* Apart from the flags above: these two are read as one word, which would have to wait for a
+     * store to any byte of it. */
+    bool runaway;
+    bool runaway_forgiven;
+    bool runaway_logged;
     ntl_limits limits; /* with the defaults filled in */
     ntl_counters counters;
     uint64_t random[4];
@@ -156,13 +160,21 @@ static inline ntl_chunk *ntl_chunk_at(const ntl_context *context, uint32_t locat
     return (ntl_chunk *)context->head.chunks[location >> NTL_ROW_BITS];
 }
 
-static inline void ntl_mark_irregular(ntl_context *context, uint32_t location, bool irregular)
+/* For a row that is not so yet. */
+NTL_INLINE_ALWAYS void ntl_flip_irregular(ntl_context *context, uint32_t location, bool irregular)
 {
     ntl_chunk *chunk = ntl_chunk_at(context, location);
-    uint32_t row = location & NTL_ROW_MASK;
-    if (ntl_bits_has(chunk->irregular, row) != irregular) {
-        ntl_bits_flip(chunk->irregular, row);
+    ntl_bits_flip(chunk->irregular, location & NTL_ROW_MASK);
+    if (NTL_UNLIKELY(irregular ? !chunk->irregular_count++ : !--chunk->irregular_count)) {
         context->pools[chunk->pool].irregular_count += irregular ? 1 : UINT32_MAX;
+    }
+}
+
+static inline void ntl_mark_irregular(ntl_context *context, uint32_t location, bool irregular)
+{
+    if (ntl_bits_has(ntl_chunk_at(context, location)->irregular, location & NTL_ROW_MASK) !=
+        irregular) {
+        ntl_flip_irregular(context, location, irregular);
     }
 }
 
@@ -212,11 +224,13 @@ static inline bool ntl_charge(ntl_context *context)
 /* The same, but leaves it to ntl_charge to declare the runaway. */
 static inline bool ntl_charge_if_able(ntl_context *context)
 {
-    int64_t left = context->head.steps - (context->head.nesting ? NTL_DELIVERY_STEPS : 0);
-    if (left < 0) {
+    if (!context->head.nesting) {
+        return context->head.steps >= 0;
+    }
+    if (context->head.steps < NTL_DELIVERY_STEPS) {
         return false;
     }
-    context->head.steps = left;
+    context->head.steps -= NTL_DELIVERY_STEPS;
     return true;
 }
 

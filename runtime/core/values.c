@@ -326,8 +326,8 @@ bool ntl_check_seconds(const char *what, double seconds, char *error)
                                               what, ntl_spell_number(seconds).digits);
 }
 
-bool ntl_check_message_slowly(const ntl_schema *schema, ntl_id message, const void *value,
-                              size_t size, char *error)
+bool ntl_check_message(const ntl_schema *schema, ntl_id message, const void *value, size_t size,
+                       char *error)
 {
     if (!ntl_check_id(schema, message, NTL_FIRST_MESSAGE, error)) {
         return false;

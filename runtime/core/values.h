@@ -45,23 +45,21 @@ static inline bool ntl_is_duration(double seconds)
 /* That it is a finite length of time, zero or more. */
 bool ntl_check_seconds(const char *what, double seconds, char *error);
 
-bool ntl_check_message_slowly(const ntl_schema *schema, ntl_id message, const void *value,
-                              size_t size, char *error);
+/* That a game may send this. A NULL value stands for the default. */
+bool ntl_check_message(const ntl_schema *schema, ntl_id message, const void *value, size_t size,
+                       char *error);
 
-/* Whether a game may send any value of that size as this message. */
-static inline bool ntl_is_plain_message(const ntl_schema *schema, ntl_id message, size_t size)
+/* By message, its size if a game may send any value of that size, and otherwise -1. */
+typedef struct ntl_plain_sizes {
+    int32_t *sizes;
+    uint32_t count;
+} ntl_plain_sizes;
+
+/* Whether ntl_check_message would pass it without a look at the value. */
+NTL_INLINE_ALWAYS bool ntl_is_plain_message(ntl_plain_sizes plain, ntl_id message, size_t size)
 {
     uint32_t index = message - NTL_FIRST_MESSAGE;
-    return message >= NTL_FIRST_DECLARED_MESSAGE && index < schema->message_count &&
-           schema->messages[index]->size == size && !schema->messages[index]->constrained;
-}
-
-/* That a game may send this. A NULL value stands for the default. */
-static inline bool ntl_check_message(const ntl_schema *schema, ntl_id message, const void *value,
-                                     size_t size, char *error)
-{
-    return ntl_is_plain_message(schema, message, size) ||
-           ntl_check_message_slowly(schema, message, value, size, error);
+    return index < plain.count && plain.sizes[index] >= 0 && (size_t)plain.sizes[index] == size;
 }
 
 static inline const void *ntl_message_or_default(const ntl_schema *schema, ntl_id message,

@@ -51,11 +51,28 @@ static void lose(ntl_events *events)
     }
 }
 
-static void emit(void *target, ntl_id message, const void *value, uint32_t size, uint64_t tick)
+static inline void append(ntl_events *events, record heading, const void *value)
 {
-    ntl_events *events = target;
+    block *newest = events->newest;
+    size_t written = atomic_load_explicit(&newest->written, memory_order_relaxed);
+    record *added = (record *)((unsigned char *)newest->records + written);
+    *added = heading;
+    ntl_copy(added + 1, value, heading.size);
+    atomic_store_explicit(&newest->written, written + record_bytes(heading.size),
+                          memory_order_release);
+}
+
+/* With a notice before it, if need be. */
+static inline bool has_room(const ntl_events *events, uint32_t size)
+{
     size_t written = atomic_load_explicit(&events->newest->written, memory_order_relaxed);
-    if (written + sizeof(record) + record_bytes(size) > events->block_bytes) {
+    return written + sizeof(record) + record_bytes(size) <= events->block_bytes;
+}
+
+NTL_INLINE_NEVER void emit_slowly(ntl_events *events, ntl_id message, const void *value,
+                                  uint32_t size, uint64_t tick)
+{
+    if (!has_room(events, size)) {
         block *fresh = next_block(events);
         if (!fresh) {
             lose(events);
@@ -63,19 +80,24 @@ static void emit(void *target, ntl_id message, const void *value, uint32_t size,
         }
         atomic_store_explicit(&events->newest->next, fresh, memory_order_release);
         events->newest = fresh;
-        written = 0;
     }
-    unsigned char *records = (unsigned char *)events->newest->records;
     uint64_t lost = atomic_load_explicit(&events->lost, memory_order_relaxed);
     lost = lost ? atomic_exchange_explicit(&events->lost, 0, memory_order_relaxed) : 0;
     if (lost) {
-        *(record *)(records + written) = (record){.tick_or_lost = lost};
-        written += sizeof(record);
+        append(events, (record){.tick_or_lost = lost}, value);
     }
-    *(record *)(records + written) = (record){message, size, tick};
-    ntl_copy(records + written + sizeof(record), value, size);
-    atomic_store_explicit(&events->newest->written, written + record_bytes(size),
-                          memory_order_release);
+    append(events, (record){message, size, tick}, value);
+}
+
+static void emit(void *target, ntl_id message, const void *value, uint32_t size, uint64_t tick)
+{
+    ntl_events *events = target;
+    if (size <= NTL_SMALL_COPY_BYTES && has_room(events, size) &&
+        !atomic_load_explicit(&events->lost, memory_order_relaxed)) {
+        append(events, (record){message, size, tick}, value);
+    } else {
+        emit_slowly(events, message, value, size, tick);
+    }
 }
 
 bool ntl_events_open(ntl_events *events, ntl_context *context)

@@ -32,7 +32,12 @@ void ntl_thread_join(ntl_thread thread);
 /* Never zero, and different for any two threads that are running. */
 static inline uintptr_t ntl_thread_identity(void)
 {
+#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__)) && \
+    (__GNUC__ >= 11 || __clang_major__ >= 14)
+    return (uintptr_t)__builtin_thread_pointer(); /* Without a call, on every action. */
+#else
     return (uintptr_t)pthread_self();
+#endif
 }
 
 /* One turn of a busy wait. */

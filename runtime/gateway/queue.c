@@ -21,6 +21,7 @@ ntl_gateway *ntl_queue_create(ntl_world *world, uint32_t number)
     }
     gateway->world = world;
     gateway->schema = world->context.schema;
+    gateway->plain = world->context.plain;
     gateway->threaded = world->threaded;
     gateway->number = number;
     gateway->in_use = true;
@@ -29,7 +30,8 @@ ntl_gateway *ntl_queue_create(ntl_world *world, uint32_t number)
            gateway->capacity * NTL_ACTION_UNIT < world->context.limits.gateway_bytes) {
         gateway->capacity *= 2;
     }
-    gateway->ring = ntl_allocate(allocator, gateway->capacity * sizeof *gateway->ring);
+    gateway->ring =
+        ntl_allocate(allocator, (gateway->capacity + NTL_UNITS_AHEAD) * sizeof(ntl_action));
     gateway->handles = ntl_allocate(allocator, gateway->capacity * sizeof *gateway->handles);
     if (!gateway->ring || !gateway->handles) {
         ntl_queue_release(gateway);
@@ -41,19 +43,20 @@ ntl_gateway *ntl_queue_create(ntl_world *world, uint32_t number)
 void ntl_queue_release(ntl_gateway *gateway)
 {
     const ntl_allocator *allocator = &gateway->world->context.allocator;
-    NTL_RELEASE_ARRAY(allocator, gateway->ring, gateway->capacity);
+    NTL_RELEASE_ARRAY(allocator, gateway->ring, gateway->capacity + NTL_UNITS_AHEAD);
     NTL_RELEASE_ARRAY(allocator, gateway->handles, gateway->capacity);
     NTL_RELEASE_ARRAY(allocator, gateway->spill, gateway->spill_capacity);
     ntl_release(allocator, gateway, sizeof *gateway);
 }
 
-void ntl_queue_rouse(ntl_gateway *gateway)
+ntl_status ntl_queue_rouse(ntl_gateway *gateway)
 {
     if (gateway->threaded) {
         ntl_worker_wake(gateway->world);
     } else {
         ntl_worker_stand_in(gateway->world, gateway);
     }
+    return NTL_OK;
 }
 
 void ntl_queue_await(ntl_gateway *gateway, uint64_t position)
@@ -99,7 +102,10 @@ void *ntl_queue_begin_slowly(ntl_gateway *gateway, ntl_action action, size_t pay
     uint64_t padding = at + units > capacity ? capacity - at : 0;
     uint64_t end = gateway->written + padding + units;
     ntl_queue_await(gateway, end > capacity ? end - capacity : 0);
-    gateway->writable = atomic_load_explicit(&gateway->done, memory_order_acquire) + capacity;
+    uint64_t room = atomic_load_explicit(&gateway->done, memory_order_acquire) + capacity - end;
+    uint64_t until_wrap = (0 - end) & (capacity - 1);
+    room = room < until_wrap ? room : until_wrap;
+    gateway->writable = end + (room < NTL_MAX_ACTION_UNITS ? room : NTL_MAX_ACTION_UNITS);
     if (padding) {
         gateway->ring[at] = (ntl_action){.kind = NTL_ACTION_PADDING, .units = (uint16_t)padding};
         at = 0;
@@ -147,9 +153,11 @@ void ntl_world_recall(ntl_world *world)
 static void restock_handles(ntl_gateway *gateway, ntl_context *context)
 {
     uint64_t given = atomic_load_explicit(&gateway->handles_given, memory_order_relaxed);
-    uint64_t wanted = gateway->handles_wanted;
-    uint64_t full = atomic_load_explicit(&gateway->handles_taken, memory_order_acquire) +
-                    (wanted < gateway->capacity ? wanted : gateway->capacity);
+    uint64_t taken = atomic_load_explicit(&gateway->handles_taken, memory_order_acquire);
+    /* What a load recalled is no stock, though it takes room until the host has passed over it. */
+    uint64_t recalled = atomic_load_explicit(&gateway->handles_recalled, memory_order_relaxed);
+    uint64_t wanted = gateway->handles_wanted + (recalled > taken ? recalled - taken : 0);
+    uint64_t full = taken + (wanted < gateway->capacity ? wanted : gateway->capacity);
     for (; given < full && context->free_slot; given++) {
         gateway->handles[given & (gateway->capacity - 1)] = ntl_slots_take_free(context);
     }
@@ -174,6 +182,7 @@ uint64_t ntl_queue_serve(ntl_gateway *gateway)
     uint64_t position = start;
     while (position < end) {
         ntl_action *action = &ring[position & mask];
+        NTL_PREFETCH(action + NTL_UNITS_AHEAD);
         position += action->units;
         ntl_action_begin(context);
         void *payload = NTL_UNLIKELY(action->oversize) ? (void *)gateway->spill : action + 1;

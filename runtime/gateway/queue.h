@@ -6,6 +6,12 @@
 
 #include "gateway/world.h"
 
+enum {
+    /* The ring's lines pass from one core to the other and back, so each side asks for them this
+     * far ahead. The ring is longer by as much. */
+    NTL_UNITS_AHEAD = 64
+};
+
 typedef enum ntl_host_state {
     NTL_HOST_BUSY,
     NTL_HOST_SPINNING,
@@ -16,6 +22,7 @@ typedef enum ntl_host_state {
 struct ntl_gateway {
     ntl_world *world;
     const ntl_schema *schema;
+    ntl_plain_sizes plain;
     ntl_action *ring;
     ntl_entity *handles;
     uint64_t capacity; /* of both rings; a power of two */
@@ -27,7 +34,7 @@ struct ntl_gateway {
     char apart_from_host[NTL_CACHE_LINE];
 
     uint64_t written;
-    uint64_t writable; /* where the ring was last known to be full */
+    uint64_t writable; /* an action that ends by here fits without a second look */
     uint64_t spill_needed_until;
     size_t spill_capacity;
     uint64_t handles_known;
@@ -55,24 +62,32 @@ void ntl_queue_release(ntl_gateway *gateway);
 /* The host. ntl_queue_begin when the action may not fit where the ring stands. */
 void *ntl_queue_begin_slowly(ntl_gateway *gateway, ntl_action action, size_t payload_size);
 
+/* The host. ntl_queue_begin, or NULL if that takes more than writing. */
+NTL_INLINE_ALWAYS void *ntl_queue_begin_quickly(ntl_gateway *gateway, ntl_action action,
+                                                size_t payload_size)
+{
+    uint64_t units = 1 + (payload_size + NTL_ACTION_UNIT - 1) / NTL_ACTION_UNIT;
+    if (NTL_UNLIKELY(gateway->written + units > gateway->writable)) {
+        return NULL;
+    }
+    ntl_action *place = &gateway->ring[gateway->written & (gateway->capacity - 1)];
+    NTL_PREFETCH_TO_WRITE(place + NTL_UNITS_AHEAD);
+    action.units = (uint16_t)units;
+    *place = action;
+    gateway->written += units;
+    return place + 1;
+}
+
 /* The host. Writes an action and returns where its payload goes; NULL if memory runs out, which
  * needs an oversize payload. Waits while the ring is full. */
 static inline void *ntl_queue_begin(ntl_gateway *gateway, ntl_action action, size_t payload_size)
 {
-    uint64_t units = 1 + (payload_size + NTL_ACTION_UNIT - 1) / NTL_ACTION_UNIT;
-    uint64_t at = gateway->written & (gateway->capacity - 1);
-    if (NTL_UNLIKELY(gateway->written + units > gateway->writable || units > NTL_MAX_ACTION_UNITS ||
-                     at + units > gateway->capacity)) {
-        return ntl_queue_begin_slowly(gateway, action, payload_size);
-    }
-    action.units = (uint16_t)units;
-    gateway->ring[at] = action;
-    gateway->written += units;
-    return &gateway->ring[at + 1];
+    void *payload = ntl_queue_begin_quickly(gateway, action, payload_size);
+    return payload ? payload : ntl_queue_begin_slowly(gateway, action, payload_size);
 }
 
-/* The host. Wakes the worker, or in an inline world does its work. */
-void ntl_queue_rouse(ntl_gateway *gateway);
+/* The host. Wakes the worker, or in an inline world does its work. Returns NTL_OK. */
+ntl_status ntl_queue_rouse(ntl_gateway *gateway);
 
 /* The host. Hands over what was written. A fence here would be exact, and would stall every action;
  * instead the worker looks once more, a moment after it has gone to sleep. */
@@ -80,10 +95,8 @@ static inline ntl_status ntl_queue_commit(ntl_gateway *gateway)
 {
     atomic_store_explicit(&gateway->published, gateway->written, memory_order_release);
     atomic_signal_fence(memory_order_seq_cst);
-    if (atomic_load_explicit(&gateway->world->unattended, memory_order_relaxed)) {
-        ntl_queue_rouse(gateway);
-    }
-    return NTL_OK;
+    bool unattended = atomic_load_explicit(&gateway->world->unattended, memory_order_relaxed);
+    return unattended ? ntl_queue_rouse(gateway) : NTL_OK;
 }
 
 /* The host. Waits until the worker has run the actions up to `position`. */

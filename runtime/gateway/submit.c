@@ -8,6 +8,8 @@ enum {
     PLACE_BYTES = 256
 };
 
+static const char BROADCAST[] = "ntl_broadcast";
+
 static inline ntl_status submit(ntl_gateway *gateway, const char *call, ntl_action action,
                                 const void *payload, size_t size)
 {
@@ -42,29 +44,45 @@ static ntl_status admit_id(ntl_gateway *gateway, const char *call, ntl_id id, nt
     return status;
 }
 
-static inline ntl_status admit_message(ntl_gateway *gateway, const char *call, ntl_id message,
-                                       const void *value, size_t size)
+static ntl_status admit_message(ntl_gateway *gateway, const char *call, ntl_id message,
+                                const void *value, size_t size)
 {
     ntl_status status = ntl_admit(gateway, call);
     if (status == NTL_OK &&
-        NTL_UNLIKELY(!ntl_check_message(gateway->schema, message, value, size, gateway->error))) {
+        !ntl_check_message(gateway->schema, message, value, size, gateway->error)) {
         return ntl_refuse_call(gateway, call, NTL_INVALID);
     }
     return status;
 }
 
+NTL_INLINE_NEVER ntl_status submit_with_checks(ntl_gateway *gateway, uint64_t target,
+                                               ntl_id message, const void *value, size_t size,
+                                               const char *call)
+{
+    ntl_status status = admit_message(gateway, call, message, value, size);
+    if (status != NTL_OK) {
+        return status;
+    }
+    ntl_action action = {.kind = call == BROADCAST ? NTL_ACTION_BROADCAST : NTL_ACTION_SEND,
+                         .id = message,
+                         .target = target};
+    return submit(gateway, call, action, ntl_message_or_default(gateway->schema, message, value),
+                  size);
+}
+
+/* Every way out is a jump, so that it needs no frame of its own. */
 NTL_INLINE_ALWAYS ntl_status submit_message(ntl_gateway *gateway, const char *call,
                                             ntl_action action, const void *value, size_t size)
 {
-    ntl_status status = admit_message(gateway, call, action.id, value, size);
-    if (NTL_UNLIKELY(status != NTL_OK)) {
-        return status;
+    void *payload = NULL;
+    if (gateway && value && size <= NTL_SMALL_COPY_BYTES && !ntl_is_inside(gateway->world) &&
+        ntl_is_plain_message(gateway->plain, action.id, size)) {
+        payload = ntl_queue_begin_quickly(gateway, action, size);
     }
-    void *payload = ntl_queue_begin(gateway, action, size);
     if (NTL_UNLIKELY(!payload)) {
-        return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
+        return submit_with_checks(gateway, action.target, action.id, value, size, call);
     }
-    ntl_copy(payload, ntl_message_or_default(gateway->schema, action.id, value), size);
+    ntl_copy(payload, value, size);
     return ntl_queue_commit(gateway);
 }
 
@@ -86,7 +104,7 @@ ntl_status ntl_broadcast(ntl_gateway *gateway, ntl_families families, ntl_id mes
                          const void *value, size_t size)
 {
     ntl_action action = {.kind = NTL_ACTION_BROADCAST, .id = message, .target = families};
-    return submit_message(gateway, __func__, action, value, size);
+    return submit_message(gateway, BROADCAST, action, value, size);
 }
 
 ntl_timer ntl_delay(ntl_gateway *gateway, ntl_entity entity, ntl_id message, const void *value,

@@ -14,6 +14,11 @@ target_compile_definitions(ntl_bench PRIVATE
     BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
     BENCH_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")
 
+if(TARGET ntlc_lsp)
+    target_sources(ntl_bench PRIVATE language_server.c)
+    target_compile_definitions(ntl_bench PRIVATE BENCH_HAS_LSP)
+endif()
+
 # Every peer is optional. Those that are programs are looked for when the benchmark runs.
 include(CheckLanguage)
 if(NOT CMAKE_CXX_COMPILER)

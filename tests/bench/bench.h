@@ -103,7 +103,7 @@ bench_contender ours_gateway, queue_gateway;
 bench_contender ours_save, ours_load, ours_hash, raw_write, raw_read;
 bench_contender ours_script, ours_script_vm, lua_script, luajit_script;
 bench_contender ours_game, lua_game, luajit_game;
-bench_contender ours_compiler, flatc_compiler;
+bench_contender ours_compiler, flatc_compiler, ours_language_server;
 bench_contender ours_tick_median, ours_tick_worst, ours_timers, ours_frame, ours_teardown,
     ours_broadcast_family, ours_broadcast_rare;
 bench_contender ours_round_trip, ours_idle, ours_c_compile, unfused_c_compile;

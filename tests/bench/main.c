@@ -85,6 +85,9 @@ static const row rows[] = {
     {"state_hash",       "ms", ours_hash,             NULL, NULL, {1000000, 1},   {5000, 1}},
     {"round_trip",       "us", ours_round_trip,       NULL, NULL, {10000, 1},     {100, 1}},
     {"idle_cpu",         "%",  ours_idle,             NULL, NULL, {1000, 500},    {100, 10}},
+#ifdef BENCH_HAS_LSP
+    {"lsp_edit",         "ms", ours_language_server,  NULL, NULL, {10000, 51},    {500, 2}},
+#endif
     {"c_compile",        "s",  ours_c_compile, unfused_c_compile, &unfused, {2000, 1},      {3, 1}},
 };
 /* clang-format on */

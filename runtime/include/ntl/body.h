@@ -11,16 +11,16 @@
 #ifdef __GNUC__
 #define NTL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NTL_COLD __attribute__((cold))
-#define NTL_PURE __attribute__((pure))
 #define NTL_PREFETCH(address) __builtin_prefetch(address)
+#define NTL_PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
 #define NTL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define NTL_INLINE_ALWAYS static inline __attribute__((always_inline))
 #define NTL_INLINE_NEVER static __attribute__((noinline))
 #else
 #define NTL_UNLIKELY(condition) (condition)
 #define NTL_COLD
-#define NTL_PURE
 #define NTL_PREFETCH(address) ((void)0)
+#define NTL_PREFETCH_TO_WRITE(address) ((void)0)
 #define NTL_ASSUME(condition) ((void)0)
 #define NTL_INLINE_ALWAYS static inline
 #define NTL_INLINE_NEVER static
@@ -98,7 +98,8 @@ typedef struct ntl_context_head {
     const uint32_t **places; /* by shape, then by component */
     ntl_families *families;  /* by shape */
     unsigned char **chunks;
-    ntl_pages nodes; /* by slot */
+    ntl_pages nodes;  /* by slot */
+    ntl_pages *sides; /* by component, then by slot: where an added one's value is */
     void *globals;
     double now;
     uintptr_t stack_floor; /* compiled Lua that recurses below this address runs away */
@@ -144,9 +145,17 @@ NTL_INLINE_ALWAYS bool ntl_body_alive(const ntl_context *context, ntl_entity ent
     return ntl_body_live_slot(context, entity) != NULL;
 }
 
-/* A component that the entity has, and that was added after it spawned. */
-NTL_API NTL_PURE void *ntl_body_side(const ntl_context *context, ntl_entity entity,
-                                     ntl_id component);
+/* A component that the entity has, and that was added after it spawned. As a call, it would make a
+ * handler keep all else on the stack. */
+NTL_INLINE_ALWAYS void *ntl_body_side(const ntl_context *context, ntl_entity entity,
+                                      ntl_id component)
+{
+    const ntl_pages *sides =
+        &((const ntl_context_head *)context)->sides[component - NTL_FIRST_COMPONENT];
+    void *value = *(void **)ntl_pages_at(sides, (uint32_t)entity, sizeof value);
+    NTL_ASSUME(value != NULL);
+    return value;
+}
 
 /* Moves a brood's children together. */
 NTL_API void ntl_body_pack(ntl_context *context, ntl_brood *brood);

@@ -167,13 +167,14 @@ static inline int64_t ntl_times(int64_t a, int64_t b)
 
 static inline int64_t ntl_quotient(int64_t a, int64_t b)
 {
-    return b == -1 ? ntl_minus(0, a) : a / b - (a % b != 0 && (a ^ b) < 0);
+    return b == -1 ? ntl_minus(0, a) : a / b - ((a % b != 0) & ((a ^ b) < 0));
 }
 
 static inline int64_t ntl_modulo(int64_t a, int64_t b)
 {
     int64_t rest = b == -1 ? 0 : a % b;
-    return rest != 0 && (rest ^ b) < 0 ? rest + b : rest;
+    /* Without a branch on the rest, which is often a roll of the dice. */
+    return rest + (b & -(int64_t)(b < 0 ? rest > 0 : rest < 0));
 }
 
 static inline int64_t ntl_remainder(int64_t a, int64_t b)

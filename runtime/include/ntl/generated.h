@@ -101,6 +101,7 @@ typedef struct ntl_handler {
     /* Compiled Lua, or a thunk to a native handler. NULL runs the body in the Lua VM. */
     ntl_handler_function *function;
     bool native;
+    bool visits_parent; /* a hint to fetch the entity's parent and siblings early */
     /* Set only if the handler cannot fail and touches nothing but `self` and its siblings. */
     ntl_batch_function *batch;
     const ntl_id *siblings;

@@ -45,12 +45,19 @@ NTL_INLINE_ALWAYS unsigned char *ntl_delivery_chunk(const ntl_context *context, 
     return ((const ntl_context_head *)context)->chunks[location >> NTL_ROW_BITS];
 }
 
-/* Moves on to a step whose component, of `size` bytes, is a column; and returns its `self`. */
+/* For a step whose component, of `size` bytes, is a column. */
+NTL_INLINE_ALWAYS void *ntl_step_self(const ntl_step *step, unsigned char *chunk, uint32_t location,
+                                      size_t size)
+{
+    return chunk + step->place + (location & NTL_ROW_MASK) * size;
+}
+
+/* Moves on to such a step, and returns its `self`. */
 NTL_INLINE_ALWAYS void *ntl_delivery_enter(ntl_delivery *delivery, const ntl_step *step,
                                            unsigned char *chunk, uint32_t location, size_t size)
 {
     delivery->step = step;
-    return chunk + step->place + (location & NTL_ROW_MASK) * size;
+    return ntl_step_self(step, chunk, location, size);
 }
 
 NTL_INLINE_ALWAYS bool ntl_delivery_is_disturbed(const ntl_context *context,
@@ -66,6 +73,10 @@ NTL_INLINE_ALWAYS ntl_status ntl_delivery_end(ntl_context *context, const ntl_de
     head->delivery = delivery->outer;
     return NTL_OK;
 }
+
+/* The ntl_pipe_function for any pipe. */
+NTL_API ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                                 void *message, uint32_t location);
 
 /* Runs the rest of the innermost delivery, looking again at the entity before each handler, and
  * ends it. */
