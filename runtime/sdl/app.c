@@ -221,6 +221,11 @@ bool ntl_app_is_demo(const ntl_app *app)
     return app->desc.demo;
 }
 
+bool ntl_app_is_replay(const ntl_app *app)
+{
+    return app->desc.replay != NULL;
+}
+
 uint64_t ntl_app_seed(const ntl_app *app)
 {
     return app->desc.world.seed;

@@ -109,6 +109,9 @@ NTL_API const char *ntl_app_path(ntl_app *app, const char *name);
 
 NTL_API bool ntl_app_is_demo(const ntl_app *app);
 
+/* Whether it shows a recording, in which `event` must leave the world and saves alone. */
+NTL_API bool ntl_app_is_replay(const ntl_app *app);
+
 /* The world's seed. */
 NTL_API uint64_t ntl_app_seed(const ntl_app *app);
 
