@@ -53,7 +53,7 @@ static void draw_ground(const painter *self)
         const Bonfire_Mark *mark = &marks[i].Mark;
         if (mark->Sign == Bonfire_Sign_Scorch) {
             const ntl_sprite scorch = {.size = {2.8f * mark->Radius, 1.9f * mark->Radius},
-                                       .tint = ntl_rgba(0xFFFFFF, fminf(0.65f, 2 * mark->Life))};
+                                       .tint = ntl_rgba(0xFFFFFF, fminf(0.55f, mark->Life))};
             ntl_draw_sprite(self->canvas, self->images->scorch, marks[i].Transform.Position,
                             &scorch);
         }

@@ -62,13 +62,17 @@ static void handle(ntl_app *app, void *user, const ntl_event *event)
 {
     const bonfire *game = user;
     const Bonfire_LevelWanted *wanted = Bonfire_as_LevelWanted(event);
+    if (ntl_app_is_demo(app)) {
+        comment_on(event);
+    }
+    if (ntl_app_is_replay(app)) {
+        return;
+    }
     if (wanted) {
         begin_night(app, game, wanted->Mode);
     } else if (Bonfire_as_SaveWanted(event) &&
                ntl_save(ntl_app_gateway(app), game->save_file) == NTL_OK) {
         ntl_app_log(app, NTL_LOG_NOTE, "saved %s", game->save_file);
-    } else if (ntl_app_is_demo(app)) {
-        comment_on(event);
     }
 }
 

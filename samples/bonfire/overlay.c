@@ -132,7 +132,7 @@ void draw_mistake(ntl_canvas *canvas, const char *text)
     }
     const ntl_text_style style = {
         .color = ntl_rgb(PARCHMENT), .wrap = WIDTH - 4 * MARGIN, .monospace = true};
-    float height = fminf(ntl_measure_text(&style, text).y, 7 * NTL_FONT_LINE_HEIGHT) + 24;
+    float height = fminf(ntl_measure_text(&style, text).y, 7 * NTL_FONT_LINE_HEIGHT) + 26;
     ntl_rect panel = {MARGIN, HEIGHT - MARGIN - height, WIDTH - 2 * MARGIN, height};
     ntl_draw_rect(canvas, panel, ntl_rgba(NIGHT, 0.88f));
     ntl_draw_rect_outline(canvas, panel, 1, ntl_rgb(BLOOD));

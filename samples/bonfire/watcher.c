@@ -77,8 +77,8 @@ static void take_line(rules_watcher *self, ntl_app *app, const char *line)
         fprintf(stderr, "%s\n", line);
         size_t folder = folder_length_of(self->rules);
         size_t used = strlen(self->diagnostics);
-        snprintf(self->diagnostics + used, sizeof self->diagnostics - used, "%s\n",
-                 strncmp(line, self->rules, folder) == 0 ? line + folder : line);
+        snprintf(self->diagnostics + used, sizeof self->diagnostics - used, "%s%s",
+                 used ? "\n" : "", strncmp(line, self->rules, folder) == 0 ? line + folder : line);
     }
 }
 

@@ -52,10 +52,14 @@ string(JSON level REMOVE "${level}" Tinder)
 string(JSON level SET "${level}" Porter "{\"type\": \"Troll\", \"value\": {
     \"Transform\": {\"Position\": [330, 150]}, \"Health\": {\"Most\": 10}}}")
 file(WRITE ${WORK}/short.json "${level}")
-play(story --demo --frames 1400 --level short.json)
+play(story --demo --frames 1400 --level short.json --record short.log)
 expect("${story}"
     "Troll drops his Keg.*Wave 1: Short.*Imp takes 10 from a flaming arrow.*Imp falls"
     "Dawn comes, with 80 points\n.*Troll drops his Keg.*Wave 1: Short")
+play(retold --demo --frames 1400 --replay short.log)
+if(NOT retold STREQUAL story)
+    message(SEND_ERROR "The replay is another game:\n${story}\n${retold}")
+endif()
 
 # A seed decides the game and the picture.
 foreach(run IN ITEMS 1 01 2)
