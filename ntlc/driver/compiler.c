@@ -99,7 +99,9 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
     if (diagnostics->error_count > 0) {
         return result;
     }
-    emit_script(diagnostics, result.schema, &result.script);
+    if (!options->skips_script) {
+        emit_script(diagnostics, result.schema, &result.script);
+    }
     struct lowered_schema lowered = {0};
     if (!options->no_compile) {
         lowered = lower_schema(arena, result.inference);

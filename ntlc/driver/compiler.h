@@ -13,6 +13,9 @@ struct compiler_options {
     const struct file_system *file_system; /* Default: the disk. */
     struct warning_options warnings;
     bool check_only; /* Finds every error, but writes no C. */
+    /* With check_only: does not write the Lua either, and so misses code that only Lua's own
+     * loader would refuse. It saves an editor time. */
+    bool skips_script;
     bool no_compile; /* Leaves every body in the Lua VM. */
     bool explain;
     bool emit_json;

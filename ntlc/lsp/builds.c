@@ -60,6 +60,7 @@ struct compiler_options current_options(struct server *server)
 {
     struct compiler_options options = {.warnings = server->options->warnings,
                                        .check_only = true,
+                                       .skips_script = true,
                                        .no_compile = server->options->no_compile};
     const string_list *given = &server->options->include_directories;
     for (size_t i = 0; i < given->count; i++) {
