@@ -11,7 +11,7 @@ require_part_packages() {
 }
 
 require_test_packages() {
-    require_part_packages libcmocka-dev make clang neovim mono-mcs graphviz
+    require_part_packages libcmocka-dev make clang neovim vim mono-mcs graphviz
     # The tests that read these skip without them, and know only Debian's paths.
     if has_command apt-get; then
         require_packages lua-penlight locales
@@ -44,6 +44,7 @@ has_package() {
     libbox2d-dev) [[ -e /usr/include/box2d/box2d.h || -e /usr/local/include/box2d/box2d.h ]] ;;
     neovim) has_command nvim ;;
     mono-mcs) has_command mcs ;;
+    node-typescript) has_command tsc ;;
     graphviz) has_command dot ;;
     libreaderwriterqueue-dev) [[ -e /usr/include/readerwriterqueue/readerwriterqueue.h ]] ;;
     lua-penlight) [[ -d /usr/share/lua/5.4/pl ]] ;;

@@ -1,6 +1,7 @@
 #include "arena.h"
 
 #include "format.h"
+#include "pages.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -9,6 +10,8 @@
 enum {
     /* Large enough that a typical schema takes only a few calls to calloc. */
     BLOCK_SIZE = 256 * 1024,
+    /* For an arena that has outgrown eight of those, and is far from its limit. */
+    LATER_BLOCK_SIZE = 16 * 1024 * 1024,
     /* Larger requests get a block of their own, so that little of a shared one is wasted. */
     LARGE_REQUEST = BLOCK_SIZE / 8,
 };
@@ -37,6 +40,7 @@ static char *add_block(struct arena *arena, size_t size)
     if (!block) {
         fail(arena);
     }
+    prefer_large_pages(block, sizeof(*block) + size);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->size += size;
@@ -56,8 +60,11 @@ void arena_release(struct arena *arena)
 static void make_available(struct arena *arena, size_t size)
 {
     if (size > arena->room.available) {
-        char *block = add_block(arena, BLOCK_SIZE);
-        arena->room = (struct arena_mark){block, block, BLOCK_SIZE};
+        bool is_large = arena->size >= 8 * BLOCK_SIZE &&
+                        (arena->limit == 0 || arena->limit - arena->size >= 8 * LATER_BLOCK_SIZE);
+        size_t block_size = is_large ? LATER_BLOCK_SIZE : BLOCK_SIZE;
+        char *block = add_block(arena, block_size);
+        arena->room = (struct arena_mark){block, block, block_size};
     }
 }
 
@@ -104,6 +111,7 @@ void *arena_enlarge(struct arena *arena, void *memory, size_t size, size_t new_s
     if (!block) {
         fail(arena);
     }
+    prefer_large_pages(block, sizeof(*block) + new_size);
     *link = block;
     arena->size += new_size - size;
     return block->bytes;
@@ -153,18 +161,16 @@ char *arena_copy(struct arena *arena, const char *bytes, size_t length)
     return copy;
 }
 
-char *arena_join(struct arena *arena, const char *const *parts, size_t count)
+char *arena_join(struct arena *arena, const char *const *parts, const size_t *lengths, size_t count)
 {
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        length += strlen(parts[i]);
+        length += lengths[i];
     }
     char *joined = allocate_string(arena, length);
     char *next = joined;
-    for (size_t i = 0; i < count; i++) {
-        for (const char *byte = parts[i]; *byte; byte++) {
-            *next++ = *byte;
-        }
+    for (size_t i = 0; i < count; next += lengths[i++]) {
+        memcpy(next, parts[i], lengths[i]);
     }
     return joined;
 }

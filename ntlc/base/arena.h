@@ -55,7 +55,8 @@ void arena_rewind(struct arena *arena, struct arena_mark mark);
 
 /* These return strings that end in NUL. */
 char *arena_copy(struct arena *arena, const char *bytes, size_t length) NEVER_NULL;
-char *arena_join(struct arena *arena, const char *const *parts, size_t count) NEVER_NULL;
+char *arena_join(struct arena *arena, const char *const *parts, const size_t *lengths,
+                 size_t count) NEVER_NULL;
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) NEVER_NULL;
 char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
     PRINTF_LIKE(2, 0) NEVER_NULL;

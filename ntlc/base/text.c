@@ -37,6 +37,11 @@ void text_append_bytes(struct text *text, const char *bytes, size_t length)
     text->line_count += line_count;
 }
 
+void text_append_word(struct text *text, const char *word, size_t length)
+{
+    memcpy(extend(text, length), word, length);
+}
+
 void text_append_byte(struct text *text, char byte)
 {
     *extend(text, 1) = byte;

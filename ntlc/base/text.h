@@ -16,6 +16,8 @@ struct text {
 
 /* Appends bytes as they are, without indentation. */
 void text_append_bytes(struct text *text, const char *bytes, size_t length);
+/* For bytes that neither begin a line nor hold a line feed. */
+void text_append_word(struct text *text, const char *word, size_t length);
 void text_append_byte(struct text *text, char byte);
 
 /* These indent each line that they start, unless it is empty. */

@@ -115,7 +115,7 @@ static void expand(struct text *output, const struct expansions *expansions, con
     for (const char *mark; (mark = strchr(pattern, '$')) != NULL; pattern = mark + 2) {
         size_t number = number_of(mark);
         text_append_part(output, pattern, (size_t)(mark - pattern));
-        text_append_part(output, expansions->texts[number], expansions->lengths[number]);
+        text_append_word(output, expansions->texts[number], expansions->lengths[number]);
     }
     text_append(output, pattern);
 }
@@ -130,7 +130,8 @@ static void print_wrapper(struct text *output, const struct expansions *expansio
     size_t line_start = output->length;
     text_append(output, "static inline ");
     expand(output, expansions, wrapper->result);
-    text_append(output, c_name(output->arena, declaration, wrapper->role));
+    const char *name = c_name(output->arena, declaration, wrapper->role);
+    text_append_word(output, name, strlen(name));
     size_t width = output->length - line_start + strlen("()") +
                    expanded_length(expansions, wrapper->parameters);
     text_append(output, width > LINE_WIDTH ? "(\n    " : "(");

@@ -1,5 +1,7 @@
 #include "c_names.h"
 
+#include <string.h>
+
 #define KIND(kind) (1U << DECLARATION_##kind)
 
 static const struct {
@@ -50,7 +52,9 @@ const char *c_name(struct arena *arena, const struct declaration *declaration, e
     }
     const char *parts[] = {declaration->prefix, "_", roles[role].before, declaration->name,
                            roles[role].after};
-    return arena_join(arena, parts, COUNT_OF(parts));
+    const size_t lengths[] = {strlen(parts[0]), 1, strlen(parts[2]), strlen(parts[3]),
+                              strlen(parts[4])};
+    return arena_join(arena, parts, lengths, COUNT_OF(parts));
 }
 
 uint32_t c_id(const struct declaration *declaration)
