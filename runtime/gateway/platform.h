@@ -40,6 +40,17 @@ static inline uintptr_t ntl_thread_identity(void)
 #endif
 }
 
+/* Asks for a cache line that another core holds, to write to it soon. */
+static inline void ntl_claim_line(const void *address)
+{
+#if defined(__x86_64__)
+    /* The builtin would only ask to read it, unless the build names a processor. */
+    __asm__("prefetchw %0" : : "m"(*(const char *)address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 /* One turn of a busy wait. */
 static inline void ntl_thread_pause(void)
 {

@@ -182,7 +182,9 @@ uint64_t ntl_queue_serve(ntl_gateway *gateway)
     uint64_t position = start;
     while (position < end) {
         ntl_action *action = &ring[position & mask];
-        NTL_PREFETCH(action + NTL_UNITS_AHEAD);
+        if (position + NTL_UNITS_AHEAD < end) {
+            NTL_PREFETCH(action + NTL_UNITS_AHEAD);
+        }
         position += action->units;
         ntl_action_begin(context);
         void *payload = NTL_UNLIKELY(action->oversize) ? (void *)gateway->spill : action + 1;

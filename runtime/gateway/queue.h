@@ -71,7 +71,7 @@ NTL_INLINE_ALWAYS void *ntl_queue_begin_quickly(ntl_gateway *gateway, ntl_action
         return NULL;
     }
     ntl_action *place = &gateway->ring[gateway->written & (gateway->capacity - 1)];
-    NTL_PREFETCH_TO_WRITE(place + NTL_UNITS_AHEAD);
+    ntl_claim_line(place + NTL_UNITS_AHEAD);
     action.units = (uint16_t)units;
     *place = action;
     gateway->written += units;

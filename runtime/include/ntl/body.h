@@ -12,7 +12,6 @@
 #define NTL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NTL_COLD __attribute__((cold))
 #define NTL_PREFETCH(address) __builtin_prefetch(address)
-#define NTL_PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
 #define NTL_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define NTL_INLINE_ALWAYS static inline __attribute__((always_inline))
 #define NTL_INLINE_NEVER static __attribute__((noinline))
@@ -20,7 +19,6 @@
 #define NTL_UNLIKELY(condition) (condition)
 #define NTL_COLD
 #define NTL_PREFETCH(address) ((void)0)
-#define NTL_PREFETCH_TO_WRITE(address) ((void)0)
 #define NTL_ASSUME(condition) ((void)0)
 #define NTL_INLINE_ALWAYS static inline
 #define NTL_INLINE_NEVER static
