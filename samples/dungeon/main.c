@@ -21,6 +21,15 @@ typedef struct game {
     story fight;
 } game;
 
+static void tell_events(game *self)
+{
+    /* A game with a screen would draw here, while the worker runs. This one can only wait. */
+    ntl_flush(self->gateway);
+    for (ntl_event event; ntl_poll(self->gateway, &event);) {
+        story_tell(&self->fight, &event);
+    }
+}
+
 static ntl_status begin(game *self)
 {
     const options *given = &self->given;
@@ -37,6 +46,7 @@ static ntl_status begin(game *self)
     }
     if (status == NTL_OK && !given->replay && !given->load) {
         ntl_spawn(self->gateway, Game_Hall_id);
+        tell_events(self);
     }
     return status;
 }
@@ -45,11 +55,7 @@ static ntl_status advance(game *self)
 {
     ntl_status status = self->playback ? ntl_playback_advance(self->playback, 1, &self->replayed)
                                        : ntl_tick(self->gateway, Game_TickSeconds);
-    /* A game with a screen would draw here, while the worker runs. This one can only wait. */
-    ntl_flush(self->gateway);
-    for (ntl_event event; ntl_poll(self->gateway, &event);) {
-        story_tell(&self->fight, &event);
-    }
+    tell_events(self);
     return status;
 }
 

@@ -90,5 +90,9 @@ bool options_read(options *self, int count, char **arguments, int *exit_status)
         fprintf(stderr, "dungeon: --replay goes with neither --load nor --record\n");
         return false;
     }
+    if (self->reload_tick && !self->reload) {
+        fprintf(stderr, "dungeon: --reload-at needs --reload\n");
+        return false;
+    }
     return true;
 }

@@ -55,9 +55,10 @@ foreach(seed IN ITEMS seven -1 1.5 7x 18446744073709551616)
 endforeach()
 expect_refusal("--save needs a file" --save)
 expect_refusal("--replay goes with neither" --replay a.log --load a.sav)
+expect_refusal("--reload-at needs --reload" --reload-at 5)
 
 # Another process, with handlers of the other kind, tells the rest of the same story.
-foreach(ticks IN ITEMS 1 37 90 150 9000)
+foreach(ticks IN ITEMS 0 1 37 90 150 9000)
     play(whole ${GAME} --seed ${ticks})
     play(beginning ${GAME} --seed ${ticks} --ticks ${ticks} --save fight.sav)
     play(rest ${GAME_IN_VM} --load fight.sav --inline --record rest.log)

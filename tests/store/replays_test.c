@@ -138,6 +138,54 @@ static void host_functions_loads_and_other_gateways_are_in_the_log(void **state)
     ntl_buffer_free(&game.log);
 }
 
+static void *bustle(void *world)
+{
+    ntl_gateway *gateway = ntl_gateway_open(world);
+    for (int i = 0; i < 40; i++) {
+        ntl_entity drone = ntl_spawn(gateway, Hive_Drone_id);
+        ntl_timer timer = Hive_delay_Ask(gateway, drone, NULL, 0.1);
+        Hive_send_Sting(gateway, drone, &(Hive_Sting){.Venom = i % 16, .From = drone});
+        if (i % 3 == 0) {
+            ntl_unpost(gateway, timer);
+            ntl_flush(gateway);
+        }
+    }
+    ntl_gateway_close(gateway);
+    return NULL;
+}
+
+static void threads_that_race_with_ticks_and_loads_play_in_the_order_they_ran(void **state)
+{
+    (void)state;
+    recording game;
+    begin_recording(&game, 1, 0);
+    ntl_gateway *gateway = game.world->gateway;
+    ntl_buffer save = save_of(game.world);
+    pthread_t threads[2];
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(pthread_create(&threads[i], NULL, bustle, game.world->world), 0);
+    }
+    for (int tick = 1; tick < 30; tick++) {
+        OK(ntl_tick(gateway, 0.05));
+        OK(tick % 8 ? ntl_flush(gateway) : ntl_load_memory(gateway, save.data, save.size));
+    }
+    for (size_t i = 0; i < 2; i++) {
+        pthread_join(threads[i], NULL);
+    }
+    uint64_t hash = hash_of(game.world);
+    uint64_t events = digest_events(game.world, 0);
+    end_recording(&game);
+
+    stage *player = stage_open((ntl_world_desc){0});
+    ntl_replay_progress progress;
+    OK(play(player, all_of(&game), &progress));
+    assert_int_equal(hash_of(player), hash);
+    assert_int_equal(digest_events(player, 0), events);
+    stage_close(player);
+    ntl_buffer_free(&save);
+    ntl_buffer_free(&game.log);
+}
+
 static void reloads_and_trees_are_in_the_log(void **state)
 {
     (void)state;
@@ -410,6 +458,7 @@ int test_replays(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_log_plays_to_the_same_world_and_events_without_the_hosts_functions),
         cmocka_unit_test(host_functions_loads_and_other_gateways_are_in_the_log),
+        cmocka_unit_test(threads_that_race_with_ticks_and_loads_play_in_the_order_they_ran),
         cmocka_unit_test(reloads_and_trees_are_in_the_log),
         cmocka_unit_test(the_first_tick_that_differs_is_named),
         cmocka_unit_test(a_loaded_handler_that_feeds_saved_state_is_named),

@@ -92,7 +92,7 @@ static void every_kind_of_state_comes_back_under_its_handle(void **state)
                       .Name = "douze octets",
                       .Foe = queen,
                       .Child = Hive_Stone_id,
-                      .Cells = {2, {{-128, Hive_Mood_Angry, 1}, {4}}},
+                      .Cells = {2, {{-128, Hive_Mood_Angry, 1}, {.Depth = 4}}},
                       .Wings = {INFINITY, 3},
                       .Alarm = INT64_MIN,
                       .Cache = 77};
@@ -380,6 +380,27 @@ static void pools_of_many_chunks_and_mixed_shapes_come_back(void **state)
     stage_close(self);
 }
 
+static void loading_again_and_again_does_not_make_the_world_grow(void **state)
+{
+    (void)state;
+    stage *self = stage_open((ntl_world_desc){0});
+    populate(self);
+    ntl_buffer save = save_of(self);
+    size_t sizes[2];
+    for (int round = 0; round < 60; round++) {
+        OK(ntl_load_memory(self->gateway, save.data, save.size));
+        for (int i = 0; i < 10; i++) {
+            ntl_spawn(self->gateway, Hive_Stone_id);
+        }
+        ntl_buffer later = save_of(self);
+        sizes[round > 30] = later.size;
+        ntl_buffer_free(&later);
+    }
+    assert_int_equal(sizes[1], sizes[0]);
+    ntl_buffer_free(&save);
+    stage_close(self);
+}
+
 static void spoil(ntl_context *context, void *data)
 {
     Hive_context_get_Body(context, *(ntl_entity *)data)->Feeling = 3;
@@ -437,6 +458,7 @@ int test_saves(void)
         cmocka_unit_test(loads_amid_another_threads_spawns_leave_a_sound_world),
         cmocka_unit_test(the_hash_sees_each_change_but_no_handle),
         cmocka_unit_test(pools_of_many_chunks_and_mixed_shapes_come_back),
+        cmocka_unit_test(loading_again_and_again_does_not_make_the_world_grow),
         cmocka_unit_test(a_save_that_could_not_be_loaded_is_refused),
         cmocka_unit_test(wrong_calls_are_refused),
     };
