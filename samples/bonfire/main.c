@@ -5,11 +5,11 @@ int main(int argument_count, char **arguments)
 {
     bonfire game = default_game();
     const ntl_option options[] = {
-        {"--watch", "take up edits of the rules while playing", .flag = &game.watches},
-        {"--rules", "for --watch, a copy of rules/bonfire.ntl", .text = &game.rules,
+        {"--watch", "Take up edits of the rules while playing", .flag = &game.watches},
+        {"--rules", "For --watch, a copy of rules/bonfire.ntl", .text = &game.rules,
          .value_name = "FILE"},
-        {"--level", "play another level", .text = &game.level, .value_name = "FILE"},
-        {"--save-file", "where to save and load; bonfire.sav", .text = &game.save_file,
+        {"--level", "Play another level", .text = &game.level, .value_name = "FILE"},
+        {"--save-file", "Save and load here, not in bonfire.sav", .text = &game.save_file,
          .value_name = "FILE"},
     };
     ntl_app_desc desc = describe_game(&game);
