@@ -24,3 +24,26 @@ function(ntl_add_part name)
     install(EXPORT ntl-${name}-targets NAMESPACE ntl:: DESTINATION "${package_directory}")
     install(FILES ntl-${name}-needs.cmake DESTINATION "${package_directory}")
 endfunction()
+
+# Installs ntl-<name>.pc. Only a static part passes its MODULES and LIBRARIES on to a game.
+function(ntl_add_part_module name description)
+    cmake_parse_arguments(PARSE_ARGV 2 needed "" "" "MODULES;LIBRARIES")
+    set(modules "ntl = ${PROJECT_VERSION}")
+    set(libraries ntl-${name})
+    get_target_property(type ntl_${name} TYPE)
+    if(type STREQUAL "STATIC_LIBRARY")
+        list(APPEND modules ${needed_MODULES})
+        list(APPEND libraries ${needed_LIBRARIES})
+    endif()
+    list(JOIN modules ", " modules)
+    list(JOIN libraries " -l" libraries)
+    set(staged "${PROJECT_BINARY_DIR}/package/ntl-${name}.pc")
+    file(CONFIGURE OUTPUT "${staged}" @ONLY CONTENT [[
+Name: ntl-@name@
+Description: @description@
+Version: @PROJECT_VERSION@
+Requires: @modules@
+Libs: -L${pcfiledir}/.. -l@libraries@
+]])
+    install(FILES "${staged}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endfunction()

@@ -23,3 +23,6 @@ set_target_properties(ntl_physics PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
 set(cplusplus_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cplusplus_libraries INCLUDE REGEX "c\\+\\+")
 target_link_libraries(ntl_physics PRIVATE box2d::box2d ${cplusplus_libraries})
+
+# Box2D's own build installs no pkg-config file, so its library is named instead.
+ntl_add_part_module(physics "Rigid bodies for NTL" LIBRARIES box2d ${cplusplus_libraries})

@@ -19,3 +19,4 @@ ntl_add_part(scene
     write_values.c)
 target_link_libraries(ntl_scene PRIVATE PkgConfig::Jansson)
 set_source_files_properties(c_locale.c PROPERTIES COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)
+ntl_add_part_module(scene "Levels in JSON for NTL" MODULES jansson)

@@ -36,3 +36,4 @@ ntl_add_part(sdl
     window.c)
 target_compile_definitions(ntl_sdl PRIVATE _POSIX_C_SOURCE=200809L SDL_MAIN_HANDLED)
 target_link_libraries(ntl_sdl PRIVATE PkgConfig::NtlSdl PkgConfig::Jansson)
+ntl_add_part_module(sdl "The game kit of NTL" MODULES sdl2 SDL2_image jansson)

@@ -6,7 +6,7 @@ set(ENV{SDL_VIDEODRIVER} dummy)
 file(REMOVE_RECURSE ${WORK})
 
 function(play story)
-    execute_process(COMMAND ${GAME} ${ARGN}
+    execute_process(COMMAND ${GAME} --drawn-frames 2 ${ARGN}
         RESULT_VARIABLE status OUTPUT_VARIABLE text ERROR_VARIABLE log)
     if(NOT status EQUAL 0 OR NOT log STREQUAL "")
         message(FATAL_ERROR "pong ${ARGN} ended with ${status}:\n${log}")

@@ -31,8 +31,9 @@ ntl_add_tests(kit_rules_vm)
 set(manual ${PROJECT_SOURCE_DIR}/docs/kit.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
 file(READ ${manual} page)
-foreach(name hello.ntl bindings.json main.c)
-    string(REGEX REPLACE ".*\\." "" language ${name})
+set(names hello.ntl bindings.json main.c CMakeLists.txt)
+set(languages ntl json c cmake)
+foreach(name language IN ZIP_LISTS names languages)
     string(REGEX MATCH "```${language}\n([^`]*)```" block "${page}")
     file(CONFIGURE OUTPUT manual/${name} CONTENT "${CMAKE_MATCH_1}" @ONLY)
 endforeach()
@@ -45,3 +46,10 @@ add_test(NAME kit.manual COMMAND kit_manual --frames 3 WORKING_DIRECTORY ${folde
 # It prints only what the world or the kit logs.
 set_tests_properties(kit.manual PROPERTIES
     ENVIRONMENT SDL_VIDEODRIVER=dummy FAIL_REGULAR_EXPRESSION ".")
+
+# A sanitized library links only into sanitized games.
+if(NOT NTL_SANITIZE)
+    add_test(NAME kit.installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh
+        ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_GENERATOR} ${folder})
+    set_tests_properties(kit.installed PROPERTIES LABELS package RESOURCE_LOCK install)
+endif()
