@@ -107,7 +107,7 @@ directive
     | field "=" value ".transient" end      { $1->value = $3; $1->is_transient = true; }
     | ".function" type NAME "(" optional_parameters ")" end
                                             { $1->type = $2; $1->name = $3; $1->items = $5; }
-    | ".flags" flags end                    { $1->value = LITERAL(ARRAY, @2); $1->value->elements = $2; }
+    | ".flags" flags end                    { $1->value = LITERAL(FLAGS, @2); $1->value->elements = $2; }
     | ".requires" separated_names end       { $1->references = $2; }
     | ".state" NAME end                     { $1->name = $2; }
     | ".priority" NAME end                  { $1->name = $2; }
@@ -254,6 +254,7 @@ scalar
 
 value
     : scalar
+    | flags "|" scalar              { $$ = LITERAL(FLAGS, @$); $$->elements = $1; PUSH($$->elements, $3); }
     | "(" values optional_comma ")" { $$ = LITERAL(VECTOR, @$); $$->elements = $2; }
     | "[" "]"                       { $$ = LITERAL(ARRAY, @$); }
     | "[" values optional_comma "]" { $$ = LITERAL(ARRAY, @$); $$->elements = $2; }

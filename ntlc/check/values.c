@@ -292,6 +292,11 @@ static const struct value *from_name(struct checker *checker, const struct liter
     if (type->kind == TYPE_PROTOTYPE && !as_constant(declared)) {
         return from_prototype(checker, name, type);
     }
+    if (type_is_integer(type) && !as_constant(declared) &&
+        schema_find_family(checker->schema, name.text)) {
+        struct number flag = {.magnitude = find_family(checker, name.text, name.span)};
+        return from_number(checker, flag, target);
+    }
     bool is_true = equal_ignoring_case(name.text, "true");
     if (is_true || equal_ignoring_case(name.text, "false")) {
         struct value *value = new_value(checker, schema_simple_type(checker->schema, TYPE_BOOL));
@@ -340,6 +345,52 @@ static const struct value *from_array(struct checker *checker, literal_list elem
                : NULL;
 }
 
+/* Returns false after an error. */
+static bool check_flag(struct checker *checker, const struct literal *term, const char *subject,
+                       uint64_t *flag)
+{
+    const struct schema *schema = checker->schema;
+    if (term->kind == LITERAL_NAME && !term->is_negated && !strchr(term->text, '.') &&
+        (schema_find_family(schema, term->text) || !as_constant(schema_find(schema, term->text)))) {
+        *flag = find_family(checker, term->text, term->span);
+        return *flag != 0;
+    }
+    const struct value *value =
+        check_value(checker, term, schema_simple_type(schema, TYPE_UINT64), subject);
+    *flag = value ? (uint64_t)value->as.integer : 0;
+    return value;
+}
+
+/* Adds the terms to `flags`. Returns false after an error. */
+static bool join_flags(struct checker *checker, literal_list terms, const char *subject,
+                       uint64_t *flags)
+{
+    bool is_valid = true;
+    for (size_t i = 0; i < terms.count; i++) {
+        struct span span = terms.items[i]->span;
+        uint64_t flag;
+        is_valid &= check_flag(checker, terms.items[i], subject, &flag);
+        if (flag != 0 && (*flags & flag) == flag) {
+            REPORT(checker, REPEATED_ITEM, span, "%s is already among the flags",
+                   span_quote(checker->arena, span));
+        }
+        *flags |= flag;
+    }
+    return is_valid;
+}
+
+static const struct value *from_flags(struct checker *checker, literal_list terms,
+                                      struct target target)
+{
+    if (!type_is_integer(target.type)) {
+        return mismatch(checker, target, "flags");
+    }
+    struct number flags = {0};
+    return join_flags(checker, terms, "an operand of '|'", &flags.magnitude)
+               ? from_number(checker, flags, target)
+               : NULL;
+}
+
 const struct value *check_value(struct checker *checker, const struct literal *literal,
                                 const struct type *type, const char *subject)
 {
@@ -353,6 +404,8 @@ const struct value *check_value(struct checker *checker, const struct literal *l
         return from_vector(checker, literal->elements, target);
     case LITERAL_ARRAY:
         return from_array(checker, literal->elements, target);
+    case LITERAL_FLAGS:
+        return from_flags(checker, literal->elements, target);
     case LITERAL_STRUCT:
         if (type->kind != TYPE_RECORD) {
             return mismatch(checker, target, "a struct");
@@ -403,32 +456,13 @@ const struct value **check_assignments(struct checker *checker, const struct rec
     return named;
 }
 
-static uint64_t check_flag(struct checker *checker, const struct literal *term)
-{
-    const struct schema *schema = checker->schema;
-    if (term->kind == LITERAL_NAME && !term->is_negated && !strchr(term->text, '.') &&
-        (schema_find_family(schema, term->text) || !as_constant(schema_find(schema, term->text)))) {
-        return find_family(checker, term->text, term->span);
-    }
-    const struct value *value =
-        check_value(checker, term, schema_simple_type(schema, TYPE_UINT64), "'.flags'");
-    return value ? (uint64_t)value->as.integer : 0;
-}
-
 uint64_t check_flags(struct checker *checker, const struct directive_block *block)
 {
     uint64_t flags = 0;
     for (size_t i = 0; i < block->directives.count; i++) {
         const struct directive *directive = block->directives.items[i];
-        for (size_t j = 0;
-             directive->kind == DIRECTIVE_FLAGS && j < directive->value->elements.count; j++) {
-            const struct literal *term = directive->value->elements.items[j];
-            uint64_t flag = check_flag(checker, term);
-            if (flag != 0 && (flags & flag) == flag) {
-                REPORT(checker, REPEATED_ITEM, term->span, "%s is already among the flags",
-                       span_quote(checker->arena, term->span));
-            }
-            flags |= flag;
+        if (directive->kind == DIRECTIVE_FLAGS) {
+            join_flags(checker, directive->value->elements, "'.flags'", &flags);
         }
     }
     return flags;

@@ -26,7 +26,7 @@ static void mark_items(unsigned char *marks, item_list items);
 
 static void mark_value(unsigned char *marks, const struct literal *value)
 {
-    for (size_t i = 0; i < value->elements.count; i++) {
+    for (size_t i = 0; value->kind != LITERAL_FLAGS && i < value->elements.count; i++) {
         marks[value->elements.items[i]->span.start] = MARK_ITEM;
         mark_value(marks, value->elements.items[i]);
     }
@@ -50,7 +50,7 @@ static void mark_block(unsigned char *marks, const struct directive_block *block
     for (size_t i = 0; i < block->directives.count; i++) {
         const struct directive *directive = block->directives.items[i];
         marks[directive->span.end - 1] = MARK_LAST_OF_DIRECTIVE;
-        if (directive->value && directive->kind != DIRECTIVE_FLAGS) {
+        if (directive->value) {
             mark_value(marks, directive->value);
         }
         mark_items(marks, directive->items);

@@ -114,10 +114,18 @@ static const struct type *type_at(const struct place *place, const struct ntl_to
     return type;
 }
 
+static bool starts_value(const struct ntl_token *token)
+{
+    return token[-1].kind == NTL_TOKEN_ASSIGN || token[-1].kind == NTL_TOKEN_BAR;
+}
+
 static void complete_value(const struct place *place)
 {
     struct completion *completion = place->completion;
     const struct type *type = type_at(place, place->word, 0);
+    if (place->word[-1].kind == NTL_TOKEN_BAR) {
+        offer_all(completion, DECLARATION_FAMILY);
+    }
     if (type && type->kind == TYPE_PROTOTYPE) {
         offer_all(completion, DECLARATION_PROTOTYPE);
     }
@@ -150,7 +158,7 @@ static bool is_assigned(const struct ntl_token *brace, const char *name)
 /* Within the braces, brackets or parentheses of a value. */
 static void complete_assignment(const struct place *place, const struct ntl_token *opener)
 {
-    if (opener->kind != NTL_TOKEN_OPEN_BRACE || place->word[-1].kind == NTL_TOKEN_ASSIGN) {
+    if (opener->kind != NTL_TOKEN_OPEN_BRACE || starts_value(place->word)) {
         complete_value(place);
         return;
     }
@@ -253,7 +261,7 @@ static void complete_argument(const struct place *place)
             offer_types(completion);
         } else if (opener) {
             complete_assignment(place, opener);
-        } else if (previous == NTL_TOKEN_ASSIGN) {
+        } else if (starts_value(place->word)) {
             complete_value(place);
         }
         break;

@@ -62,6 +62,7 @@ enum literal_kind {
     LITERAL_NAME,    /* text, which may have dots */
     LITERAL_VECTOR,  /* elements: (1, 2) */
     LITERAL_ARRAY,   /* elements: [1, 2] */
+    LITERAL_FLAGS,   /* elements: A | B */
     LITERAL_STRUCT,  /* assignments: { A = 1 } */
 };
 
@@ -114,7 +115,7 @@ struct directive {
     word_list former_names;
     word_list references; /* Bases, or required components. */
     const struct type_syntax *type;
-    struct literal *value; /* For .flags, an array of the terms. */
+    struct literal *value;
     bool is_transient;
     item_list items;
     struct directive_block block;

@@ -55,3 +55,6 @@ foreach(c cxx IN ZIP_LISTS c_compilers cxx_compilers)
             "$<$<BOOL:${NTL_TEST_${c}_CXX}>:${NTL_TEST_${c}_CXX}>")
     endif()
 endforeach()
+
+ntl_add_schema(compiler_joined_flags joined_flags.ntl)
+ntl_add_tests(compiler_joined_flags)
