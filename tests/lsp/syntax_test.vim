@@ -3,7 +3,7 @@ let s:here = expand('<sfile>:p:h')
 let s:root = fnamemodify(s:here, ':h:h')
 let &runtimepath = s:root . '/grammar/editors/vim,' . &runtimepath
 set noswapfile
-filetype plugin on
+filetype plugin indent on
 syntax on
 execute 'edit' fnameescape(s:here . '/highlighting.ntl')
 
@@ -43,6 +43,22 @@ for s:directive in s:directives
     call s:Expect(s:directive, 'ntlDirective')
     call assert_match('[:|]' . s:directive[1:] . '[|)]', s:textmate)
 endfor
+
+" Typing, with no blanks at the start of any line.
+let s:typed = ['.component A', '{', '    .handler Tick // not {', '    {', '        .body',
+    \ '        {', '            if msg.Dt // 2 > 1 then -- long', '                print("--")',
+    \ '            else', '                local ending = 1', '                ending = 2',
+    \ '            end', '        }', '    }', '}']
+enew!
+setfiletype ntl
+call feedkeys('i' . join(map(copy(s:typed), {_, line -> trim(line)}), "\r") . "\e", 'ntx')
+call assert_equal(s:typed, getline(1, '$'))
+let s:long_string = ['.test "t"', '{', '    print([[', ' kept', ']])']
+enew!
+setfiletype ntl
+call setline(1, s:long_string)
+silent normal! gg=G
+call assert_equal(s:long_string, getline(1, '$'))
 
 for s:error in v:errors
     verbose echomsg s:error
