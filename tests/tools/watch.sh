@@ -77,7 +77,9 @@ comes ok gen/game.lua "fifth!"
 
 echo "an error keeps the outputs, and mending it goes on"
 cp -r gen kept
-echo 'print("sixth"' >"$script"
+# In one step, since a script that is empty for a moment would compile.
+echo 'print("sixth"' >draft
+mv draft "$script"
 comes failed round "[lua-syntax]"
 diff -r kept gen
 rm "$script"
