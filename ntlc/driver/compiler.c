@@ -46,6 +46,17 @@ static void check_compiled(struct diagnostics *diagnostics, const struct schema 
     }
 }
 
+/* Translating takes as long as all the rest, and only `.compiled` can make an error of it. */
+static bool needs_verdicts(const struct schema *schema, const struct compiler_options *options)
+{
+    bool is_needed =
+        !options->check_only || options->wants_verdicts || options->explain || options->emit_json;
+    for (size_t i = 0; i < schema->handlers.count; i++) {
+        is_needed |= schema->handlers.items[i]->must_compile;
+    }
+    return is_needed;
+}
+
 string_list compiler_search_path(struct arena *arena, const struct compiler_options *options)
 {
     string_list folders = {0};
@@ -99,11 +110,13 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
     if (diagnostics->error_count > 0) {
         return result;
     }
-    if (!options->skips_script) {
+    if (!options->check_only) {
         emit_script(diagnostics, result.schema, &result.script);
+    } else if (!options->skips_script) {
+        check_script(diagnostics, result.schema);
     }
     struct lowered_schema lowered = {0};
-    if (!options->no_compile) {
+    if (!options->no_compile && needs_verdicts(result.schema, options)) {
         lowered = lower_schema(arena, result.inference);
         result.verdicts = lowered.verdicts;
         check_compiled(diagnostics, result.schema, lowered.verdicts);

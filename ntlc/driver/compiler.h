@@ -12,11 +12,12 @@ struct compiler_options {
     string_list include_directories;
     const struct file_system *file_system; /* Default: the disk. */
     struct warning_options warnings;
-    bool check_only; /* Finds every error, but writes no C. */
-    /* With check_only: does not write the Lua either, and so misses code that only Lua's own
-     * loader would refuse. It saves an editor time. */
+    bool check_only; /* Finds every error, but makes no C and no Lua. */
+    /* With check_only: misses code that only Lua's own loader would refuse, to save an editor
+     * time. */
     bool skips_script;
-    bool no_compile; /* Leaves every body in the Lua VM. */
+    bool wants_verdicts; /* With check_only, which may otherwise do without them. */
+    bool no_compile;     /* Leaves every body in the Lua VM. */
     bool explain;
     bool emit_json;
     bool emit_dot;
@@ -34,7 +35,8 @@ struct compilation {
     const struct project *project; /* The syntax trees. NULL if the root cannot be read. */
     const struct schema *schema;   /* Partial after errors, and then it may be NULL. */
     struct inference *inference;   /* NULL if `schema` is. */
-    /* As the schema's handlers. NULL with no_compile, and after any error but [not-compiled]. */
+    /* As the schema's handlers. NULL with no_compile, and after any error but [not-compiled].
+     * See also wants_verdicts. */
     const struct verdict *verdicts;
     /* The three outputs, which are whole only if there was no error. */
     struct text header;

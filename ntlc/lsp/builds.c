@@ -74,7 +74,7 @@ struct compiler_options current_options(struct server *server)
 }
 
 static struct build *run_build(struct server *server, struct arena *arena, const char *root,
-                               draft_list drafts, bool is_quick)
+                               draft_list drafts, enum build_goal goal)
 {
     struct build *build = ARENA_NEW(arena, struct build);
     build->root = arena_copy(arena, root, strlen(root));
@@ -84,15 +84,16 @@ static struct build *run_build(struct server *server, struct arena *arena, const
     struct compiler_options options = current_options(server);
     options.input_path = build->root;
     options.file_system = &overlay.file_system;
-    options.no_compile |= is_quick;
+    options.no_compile |= goal == BUILD_NAMES;
+    options.wants_verdicts = goal == BUILD_VERDICTS;
     build->compilation = compile(arena, &options);
     return build;
 }
 
 struct build *build_with_drafts(struct server *server, const char *root, draft_list drafts,
-                                bool is_quick)
+                                enum build_goal goal)
 {
-    return run_build(server, &server->scratch, root, drafts, is_quick);
+    return run_build(server, &server->scratch, root, drafts, goal);
 }
 
 static bool is_fresh(struct server *server, const struct build *build)
@@ -160,7 +161,7 @@ void update_builds(struct server *server)
         struct arena *arena = &server->slots[slot].arena;
         *arena = (struct arena){.limit = MEMORY_LIMIT, .out_of_memory = &server->out_of_memory};
         server->slots[slot].build =
-            run_build(server, arena, roots.items[i], (draft_list){0}, false);
+            run_build(server, arena, roots.items[i], (draft_list){0}, BUILD_DIAGNOSTICS);
         server->has_changes = true;
     }
 }
@@ -179,7 +180,7 @@ build_list current_builds(struct server *server)
 struct build *build_of_root(struct server *server, const char *root)
 {
     struct build *build = find_build(server, root);
-    return build ? build : build_with_drafts(server, root, (draft_list){0}, false);
+    return build ? build : build_with_drafts(server, root, (draft_list){0}, BUILD_DIAGNOSTICS);
 }
 
 build_list builds_reaching(struct server *server, const char *path)

@@ -89,8 +89,8 @@ json_t *on_completion(struct request *request)
     text_append_bytes(&draft.text, source->text, cursor.offset);
     text_append(&draft.text, CURSOR_WORD);
     text_append_bytes(&draft.text, source->text + cursor.offset, source->length - cursor.offset);
-    const struct build *build =
-        build_with_drafts(request->server, cursor.build->root, (draft_list){&draft, 1, 1}, true);
+    const struct build *build = build_with_drafts(request->server, cursor.build->root,
+                                                  (draft_list){&draft, 1, 1}, BUILD_NAMES);
     struct completion completion = {request,
                                     request->arena,
                                     &build->compilation,

@@ -14,8 +14,9 @@ enum {
 };
 
 struct hover {
+    struct server *server;
     struct arena *arena;
-    const struct compilation *compilation;
+    const struct build *build;
     const struct index *index;
     struct text text;
 };
@@ -70,7 +71,7 @@ static const struct directive *directive_in(const directive_list *directives,
 static const struct directive *directive_at(const struct hover *hover, const struct source *source,
                                             uint32_t offset)
 {
-    const struct project *project = hover->compilation->project;
+    const struct project *project = hover->build->compilation.project;
     for (size_t i = 0; i < project->files.count; i++) {
         if (project->files.items[i]->source == source) {
             return directive_in(&project->files.items[i]->block.directives, source, offset);
@@ -83,11 +84,14 @@ static const struct directive *directive_at(const struct hover *hover, const str
 
 static const char *mode_of(const struct hover *hover, const struct handler *handler)
 {
-    const struct compilation *compilation = hover->compilation;
     if (handler->native_name) {
         return arena_format(hover->arena, "Runs the C function `%s`.", handler->native_name);
     }
-    if (!compilation->verdicts) {
+    const struct compilation *compilation =
+        &build_with_drafts(hover->server, hover->build->root, (draft_list){0}, BUILD_VERDICTS)
+             ->compilation;
+    /* A file on the disk may have changed since the first build. */
+    if (!compilation->verdicts || handler->index >= compilation->schema->handlers.count) {
         return compilation->diagnostics->error_count > 0
                    ? "Whether it compiles to C is known once the errors are fixed."
                    : "Stays in the Lua VM, as every body does with `--no-compile`.";
@@ -380,8 +384,9 @@ json_t *on_hover(struct request *request)
     if (!request_cursor(request, &cursor)) {
         return NULL;
     }
-    struct hover hover = {request->arena,
-                          &cursor.build->compilation,
+    struct hover hover = {request->server,
+                          request->arena,
+                          cursor.build,
                           build_index(cursor.build),
                           {.arena = request->arena}};
     struct span span = describe_place(&hover, cursor.source, cursor.offset);

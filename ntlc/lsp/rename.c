@@ -2,6 +2,7 @@
  * the client only if that brings no new error and every name still means what it did. */
 #include "characters.h"
 #include "lua_syntax.h"
+#include "ntl_lexer.h"
 #include "path.h"
 #include "server.h"
 #include "signatures.h"
@@ -13,6 +14,7 @@
 
 struct edit {
     struct span span;
+    const char *text;
     bool is_doubtful; /* It has the name, and may have the meaning. */
 };
 
@@ -31,6 +33,15 @@ static const char *place_of(struct arena *arena, struct span span)
                         (unsigned)span_line(span));
 }
 
+static bool is_standard(struct arena *arena, const struct source *source)
+{
+    const char *standard = standard_directory(arena);
+    return standard &&
+           starts_with(source->identity,
+                       arena_format(arena, "%s/",
+                                    system_real_path(arena, path_join(arena, standard, "std"))));
+}
+
 static bool can_rename(struct request *request, const struct meaning *meaning)
 {
     const struct declaration *declaration = meaning->declaration;
@@ -38,15 +49,8 @@ static bool can_rename(struct request *request, const struct meaning *meaning)
         (declaration && declaration->kind == DECLARATION_GLOBALS)) {
         return REFUSE(request, "'%s' is built in", meaning->name);
     }
-    const char *standard = standard_directory(request->arena);
-    if (standard) {
-        standard = system_real_path(request->arena, path_join(request->arena, standard, "std"));
-        if (starts_with(meaning->definition.source->identity,
-                        arena_format(request->arena, "%s/", standard))) {
-            return REFUSE(request, "'%s' is declared in NTL's own files", meaning->name);
-        }
-    }
-    return true;
+    return !is_standard(request->arena, meaning->definition.source) ||
+           REFUSE(request, "'%s' is declared in NTL's own files", meaning->name);
 }
 
 static const struct mention *renamed_mention(struct request *request, struct cursor *cursor)
@@ -159,7 +163,8 @@ static bool collect_edits(struct renaming *renaming, const struct index *index)
     bool is_ambiguous = has_namesake(index, meaning);
     for (size_t i = 0; i < index->mentions.count; i++) {
         const struct mention *mention = index->mentions.items[i];
-        if (mention->site == SITE_SENDING || strcmp(mention->meaning.name, meaning->name) != 0) {
+        if (mention->site == SITE_SENDING || strcmp(mention->meaning.name, meaning->name) != 0 ||
+            is_same_place(mention->span, meaning->definition)) {
             continue;
         }
         bool is_sure = is_same_meaning(&mention->meaning, meaning);
@@ -171,12 +176,64 @@ static bool collect_edits(struct renaming *renaming, const struct index *index)
             return REFUSE(request, "write the key at %s without escapes first",
                           place_of(request->arena, mention->span));
         }
-        if (is_sure || may_be) {
+        if (is_sure && is_standard(request->arena, mention->span.source)) {
+            return REFUSE(request, "NTL's own files use the name '%s', at %s", meaning->name,
+                          place_of(request->arena, mention->span));
+        }
+        if (is_sure || (may_be && !is_standard(request->arena, mention->span.source))) {
             bool is_doubtful = !is_sure || (mention->is_open && is_ambiguous);
-            ARRAY_PUSH(request->arena, &renaming->edits, (struct edit){mention->span, is_doubtful});
+            ARRAY_PUSH(request->arena, &renaming->edits,
+                       (struct edit){mention->span, renaming->new_name, is_doubtful});
         }
     }
     return true;
+}
+
+/* Saves and scenes know these by name. */
+static bool is_stored(const struct declaration *declaration)
+{
+    return declaration &&
+           (declaration->kind == DECLARATION_FIELD || declaration->kind == DECLARATION_COMPONENT ||
+            declaration->kind == DECLARATION_MESSAGE ||
+            declaration->kind == DECLARATION_PROTOTYPE ||
+            declaration->kind == DECLARATION_ENUM_MEMBER);
+}
+
+/* Where the declaration has the new name after a `.was`, or nowhere. */
+static struct span find_former_name(const struct renaming *renaming)
+{
+    struct arena *arena = renaming->request->arena;
+    struct span definition = renaming->meaning.definition;
+    struct diagnostics discarded = {.arena = arena};
+    const struct ntl_token *token =
+        ntl_tokenize(&discarded, &(struct syntax_file){.source = definition.source}).items;
+    while (token->kind != NTL_TOKEN_EOF && token->span.start <= definition.start) {
+        token++;
+    }
+    while (token->kind == NTL_TOKEN_TRANSIENT || token->kind == NTL_TOKEN_WAS) {
+        if (token++->kind == NTL_TOKEN_WAS && token->kind == NTL_TOKEN_NAME &&
+            strcmp(span_text(arena, token++->span), renaming->new_name) == 0) {
+            return token[-1].span;
+        }
+    }
+    return (struct span){0};
+}
+
+/* The old name stays as a `.was`. If the new one was a former name, the two change places. */
+static void edit_definition(struct renaming *renaming)
+{
+    struct arena *arena = renaming->request->arena;
+    const struct meaning *meaning = &renaming->meaning;
+    struct edit edit = {meaning->definition, renaming->new_name, false};
+    if (is_stored(meaning->declaration) && strcmp(meaning->name, renaming->new_name) != 0) {
+        struct span former = find_former_name(renaming);
+        if (former.source) {
+            ARRAY_PUSH(arena, &renaming->edits, (struct edit){former, meaning->name, false});
+        } else if (renaming->request->server->rename_adds_was) {
+            edit.text = arena_format(arena, "%s .was %s", renaming->new_name, meaning->name);
+        }
+    }
+    ARRAY_PUSH(arena, &renaming->edits, edit);
 }
 
 static int compare_places(const void *first, const void *second)
@@ -222,7 +279,7 @@ static draft_list make_drafts(const struct renaming *renaming)
         }
         struct text *text = &drafts.items[drafts.count - 1].text;
         text_append_bytes(text, span.source->text + copied, span.start - copied);
-        text_append(text, renaming->new_name);
+        text_append(text, renaming->edits.items[i].text);
         copied = span.end;
         if (starts_file(renaming, i + 1)) {
             text_append_bytes(text, span.source->text + copied, span.source->length - copied);
@@ -239,7 +296,7 @@ static uint32_t moved(const struct renaming *renaming, struct span span)
         struct span edited = renaming->edits.items[i].span;
         if (edited.start < span.start &&
             strcmp(edited.source->identity, span.source->identity) == 0) {
-            offset += strlen(renaming->new_name) - strlen(renaming->meaning.name);
+            offset += strlen(renaming->edits.items[i].text) - (edited.end - edited.start);
         }
     }
     return (uint32_t)offset;
@@ -274,9 +331,9 @@ static bool is_kept(const struct renaming *renaming, const struct mention *old,
     uint32_t definition_start = home ? moved(renaming, definition) : 0;
     for (size_t i = first_mention_from(after, sources[old->span.source->index], start);
          i < after->mentions.count && after->mentions.items[i]->span.start == start; i++) {
-        const struct meaning *new = &after->mentions.items[i]->meaning;
-        if (has_meaning(new) &&
-            new->definition.source == home &&new->definition.start == definition_start) {
+        const struct meaning *now = &after->mentions.items[i]->meaning;
+        if (has_meaning(now) && now->definition.source == home &&
+            now->definition.start == definition_start) {
             return true;
         }
     }
@@ -285,7 +342,7 @@ static bool is_kept(const struct renaming *renaming, const struct mention *old,
 
 static bool is_edited(const struct renaming *renaming, struct span span)
 {
-    struct edit place = {span, false};
+    struct edit place = {.span = span};
     return bsearch(&place, renaming->edits.items, renaming->edits.count, sizeof place,
                    compare_places);
 }
@@ -338,7 +395,8 @@ static bool try_edits(const struct renaming *renaming)
                 continue;
             }
             struct build *before = build_of_root(request->server, roots.items[j]);
-            struct build *after = build_with_drafts(request->server, roots.items[j], drafts, true);
+            struct build *after =
+                build_with_drafts(request->server, roots.items[j], drafts, BUILD_NAMES);
             if (!has_one_meaning(renaming, build_index(before)) ||
                 !has_no_new_error(request, before, after) ||
                 !keeps_meanings(renaming, build_index(before), build_index(after))) {
@@ -391,7 +449,7 @@ static json_t *encode_edits(const struct renaming *renaming)
                 json_object_set_new(changes, uri, list);
             }
         }
-        json_t *encoded = encode_edit(renaming->request->arena, edit->span, renaming->new_name);
+        json_t *encoded = encode_edit(renaming->request->arena, edit->span, edit->text);
         if (edit->is_doubtful) {
             json_object_set_new(encoded, "annotationId", json_string("doubtful"));
             annotations = annotations ? annotations
@@ -421,7 +479,7 @@ json_t *on_rename(struct request *request)
                             "an error may hide some uses, so fix this body first");
     }
     struct renaming renaming = {request, mention->meaning, .new_name = new_name};
-    ARRAY_PUSH(request->arena, &renaming.edits, (struct edit){mention->meaning.definition, false});
+    edit_definition(&renaming);
     build_list builds =
         builds_reaching(request->server, mention->meaning.definition.source->identity);
     for (size_t i = 0; i < builds.count; i++) {

@@ -57,6 +57,8 @@ static json_t *on_initialize(struct request *request)
     }
     add_include_directories(
         server, member_at(request->parameters, "initializationOptions.includeDirectories"));
+    server->rename_adds_was =
+        !json_is_false(member_at(request->parameters, "initializationOptions.renameAddsWas"));
 
     json_t *capabilities = json_pack(
         "{s{sb si sb} s{s[sss]} s{s{sb sb}}}", "textDocumentSync", "openClose", true, "change",

@@ -65,6 +65,7 @@ struct server {
     json_t *folders;             /* For the URI of each workspace folder, its real path. */
     json_t *include_directories; /* An array of paths. */
     json_t *published;           /* For each URI, the diagnostics that the client has. */
+    bool rename_adds_was;
 
     struct document *documents;
     uint64_t last_stamp;
@@ -153,9 +154,14 @@ struct compiler_options current_options(struct server *server);
 void update_builds(struct server *server);
 void release_builds(struct server *server);
 build_list current_builds(struct server *server);
-/* Compiles into the scratch arena. `is_quick` leaves out the translation to C and its errors. */
+enum build_goal {
+    BUILD_NAMES, /* Leaves out the translation to C, and so the errors of `.compiled`. */
+    BUILD_DIAGNOSTICS,
+    BUILD_VERDICTS, /* Also whether each handler compiles. */
+};
+/* Compiles into the scratch arena. */
 struct build *build_with_drafts(struct server *server, const char *root, draft_list drafts,
-                                bool is_quick);
+                                enum build_goal goal);
 /* These compile into the scratch arena a root that has no file open. */
 struct build *build_of_root(struct server *server, const char *root);
 build_list builds_reaching(struct server *server, const char *path);

@@ -20,10 +20,12 @@ static void expect_marked_edits(struct client *client)
     client->marks.count = 0;
 }
 
+static const char without_was[] = "{'initializationOptions': {'renameAddsWas': false}}";
+
 static void a_field_is_renamed_across_includes_scripts_and_roots(void **state)
 {
     struct client *client = *state;
-    initialize(client, "{}");
+    initialize(client, without_was);
     write_file(client, "health.ntl",
                ".component Health { .field int32 @Points .was Hits; .handler Tick { .extern "
                "tick.lua; } }\n"
@@ -88,10 +90,56 @@ static void each_kind_of_name_is_renamed(void **state)
         "Broken { .field flaot X; }",
     };
     struct client *client = *state;
-    initialize(client, "{}");
+    initialize(client, without_was);
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
         type_text(client, "game.ntl", examples[i]);
         expect_marked_edits(client);
+    }
+}
+
+/* Applies the edits to a text of one line, and drops its cursor. */
+static const char *edited(struct client *client, const char *text, const json_t *edits)
+{
+    int cursor = (int)strcspn(text, "$");
+    text = arena_format(client->arena, "%.*s%s", cursor, text, text + cursor + 1);
+    for (size_t i = json_array_size(edits); i-- > 0;) {
+        const json_t *edit = json_array_get(edits, i);
+        text = arena_format(client->arena, "%.*s%s%s",
+                            (int)json_integer_value(at(edit, "range.start.character")), text,
+                            string_at(edit, "newText"),
+                            text + json_integer_value(at(edit, "range.end.character")));
+    }
+    return text;
+}
+
+static void what_saves_know_by_name_keeps_that_as_a_former_name(void **state)
+{
+    static const struct {
+        const char *before;
+        const char *after;
+    } examples[] = {
+        {".component C { .field int32 $A = 1; } .test \"t\" { print(C { A = 2 }) }",
+         ".component C { .field int32 New .was A = 1; } .test \"t\" { print(C { New = 2 }) }"},
+        {".globals { .field int32 $A; }", ".globals { .field int32 New .was A; }"},
+        {".view V { $A } .component A .was B;", ".view V { New } .component New .was A .was B;"},
+        {".message $A { }", ".message New .was A { }"},
+        {".entity P; .entity $A : P;", ".entity P; .entity New .was A : P;"},
+        {".enum E { $A = 2 B = A }", ".enum E { New .was A = 2 B = New }"},
+        {".struct S { .field int32 $A .was B .transient .was New; }",
+         ".struct S { .field int32 New .was B .transient .was A; }"},
+        {".component $New;", ".component New;"},
+        {".struct $A; .const A B = {};", ".struct New; .const New B = {};"},
+        {".families { $A, B } .const int32 K = A | B;",
+         ".families { New, B } .const int32 K = New | B;"},
+    };
+    struct client *client = *state;
+    initialize(client, "{}");
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        type_text(client, "game.ntl", examples[i].before);
+        json_t *changes = at(ask(client, "rename", "{'newName': 'New'}"), "changes");
+        assert_string_equal(client->error ? client->error : "", "");
+        const json_t *edits = json_object_iter_value(json_object_iter(changes));
+        assert_string_equal(edited(client, examples[i].before, edits), examples[i].after);
     }
 }
 
@@ -175,6 +223,10 @@ static void the_standard_files_are_never_edited(void **state)
     ask(client, "rename", "{'newName': 'Button'}");
     assert_non_null(client->error);
     assert_contains(client->error, "NTL's own files");
+    type_text(client, "game.ntl", ".include std/input.ntl; .enum $Intent { Jump }");
+    ask(client, "rename", "{'newName': 'Action'}");
+    assert_non_null(client->error);
+    assert_contains(client->error, "NTL's own files use the name 'Intent', at input.ntl:");
 }
 
 int main(void)
@@ -182,6 +234,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CLIENT_TEST(a_field_is_renamed_across_includes_scripts_and_roots),
         CLIENT_TEST(each_kind_of_name_is_renamed),
+        CLIENT_TEST(what_saves_know_by_name_keeps_that_as_a_former_name),
         CLIENT_TEST(a_rename_that_could_do_harm_is_refused),
         CLIENT_TEST(a_client_that_can_ask_gets_the_doubtful_edits_to_confirm),
         CLIENT_TEST(the_standard_files_are_never_edited),

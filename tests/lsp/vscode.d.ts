@@ -12,7 +12,10 @@ declare module "vscode-languageclient/node" {
             id: string,
             name: string,
             server: { command: string; args?: string[] },
-            options: { documentSelector: { language: string; scheme?: string }[] }
+            options: {
+                documentSelector: { language: string; scheme?: string }[];
+                initializationOptions?: unknown;
+            }
         );
         start(): Promise<void>;
         stop(): Promise<void>;

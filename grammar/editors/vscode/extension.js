@@ -19,7 +19,10 @@ function activate() {
         "ntl",
         "NTL",
         { command: settings.get("compiler", "ntlc"), args: ["lsp", ...options] },
-        { documentSelector: [{ language: "ntl" }, { language: "lua", scheme: "file" }] }
+        {
+            documentSelector: [{ language: "ntl" }, { language: "lua", scheme: "file" }],
+            initializationOptions: { renameAddsWas: settings.get("renameAddsWas", true) },
+        }
     );
     return client.start();
 }
