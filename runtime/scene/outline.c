@@ -60,7 +60,9 @@ static void complain_of_untyped(scene_reader *reader, const holder *owner, const
     const char *component = component_with_field(reader, owner, place->key);
     scene_guess guess = ntl_scene_guess(reader->report, place->key, SIZE_MAX);
     ntl_scene_offer_all(&guess, reader->schema, NTL_FIRST_COMPONENT);
-    if (declared || !owner->number || json_object_get(json, "value")) {
+    if (!owner->number && strcmp(place->key, "Globals") == 0) {
+        ntl_scene_complain(reader, place, "this needs a \"type\"; did you mean 'globals'?");
+    } else if (declared || !owner->number || json_object_get(json, "value")) {
         ntl_scene_complain(reader, place,
                            "this needs a \"type\"; an entity is written {\"type\": \"%s\", "
                            "\"value\": {...}}",
@@ -272,14 +274,15 @@ static void check_repeats(scene_reader *reader, const holder *owner)
     json_decref(seen);
 }
 
-/* Takes the two keys at the top that are no entities. */
+/* Takes the keys at the top that are no entities. */
 static bool read_heading(scene_reader *reader, const char *key, json_t *json)
 {
     if (strcmp(key, "globals") == 0 && !has_own_type(reader, reader->schema->globals, json)) {
         reader->globals = json;
         return true;
     }
-    return strcmp(key, "$schema") == 0 && json_is_string(json);
+    return strcmp(key, "comment") == 0 ? !json_is_object(json)
+                                       : strcmp(key, "$schema") == 0 && json_is_string(json);
 }
 
 static void read_members(scene_reader *reader, holder *owner, json_t *object)

@@ -80,6 +80,83 @@ static bool begins_with(const source *file, size_t offset, const char *word)
            memcmp(file->text + offset, word, strlen(word)) == 0;
 }
 
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+/* Any of U+2018 to U+201F, or a guillemet: what word processors make of a quote. */
+static bool is_curly_quote(const source *file, size_t at)
+{
+    return (begins_with(file, at, "\xE2\x80") && at + 2 < file->size &&
+            (file->text[at + 2] & 0xF8) == 0x98) ||
+           begins_with(file, at, "\xC2\xAB") || begins_with(file, at, "\xC2\xBB");
+}
+
+static const char plain_quotes[] = "JSON needs plain double quotes";
+
+/* A curly quote may be the end that a string was meant to have. Moves `found` to the first. */
+static bool find_curly_quote(const source *file, landmarks *found, size_t start, size_t end)
+{
+    static const char apostrophe[] = "\xE2\x80\x99";
+    for (size_t at = start; at < end; at++) {
+        if (is_curly_quote(file, at) && !begins_with(file, at, apostrophe)) {
+            found->token = at;
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *explain_string(const source *file, landmarks *found, size_t end)
+{
+    if (strstr(file->error.text, "escape")) {
+        return "this string has an escape that JSON lacks; a backslash is written \\\\";
+    }
+    if (strstr(file->error.text, "newline") || is_one_of(file->text[end], "\r\n")) {
+        return find_curly_quote(file, found, found->token, end)
+                   ? plain_quotes
+                   : "this string does not end on its line; a line break is written \\n";
+    }
+    return file->text[end] == '\t' ? "this string holds a tab, which is written \\t" : NULL;
+}
+
+/* A word where a value belongs. */
+static const char *explain_value(const source *file, size_t at)
+{
+    static const char no_number[] =
+        "JSON has no such number; write \"inf\", \"-inf\" or \"nan\", in quotes";
+    static const char no_word[] = "JSON's words are true, false and null, in small letters";
+    static const char *const habits[][2] = {
+        {"NaN", no_number}, {"nan", no_number}, {"Infinity", no_number}, {"inf", no_number},
+        {"True", no_word},  {"TRUE", no_word},  {"False", no_word},      {"FALSE", no_word},
+        {"None", no_word},  {"NULL", no_word},  {"nil", no_word}};
+    char first = file->text[at];
+    for (size_t i = 0; i < sizeof habits / sizeof *habits; i++) {
+        if (begins_with(file, at + (first == '-'), habits[i][0])) {
+            return habits[i][1];
+        }
+    }
+    if (is_digit(first) || is_one_of(first, "+-.") || begins_with(file, at, "\xE2\x88\x92")) {
+        return "JSON writes numbers as 5, -0.5 or 1e3";
+    }
+    return (first | 0x20) >= 'a' && (first | 0x20) <= 'z' ? "a name or a string needs double quotes"
+                                                          : NULL;
+}
+
+/* A character that has no place in JSON, wherever it stands. */
+static const char *explain_character(const source *file, size_t at)
+{
+    if (file->text[at] == '\'' || is_curly_quote(file, at)) {
+        return plain_quotes;
+    }
+    if (begins_with(file, at, "\xC2\xA0") || begins_with(file, at, "\xE2\x80\x8B") ||
+        begins_with(file, at, "\xEF\xBB\xBF")) {
+        return "this is a no-break space or an invisible character; remove it";
+    }
+    return begins_with(file, at, "<<<<<<<") ? "this is an unresolved merge conflict" : NULL;
+}
+
 /* The habits of other languages, and slips. NULL if it is none that is known. May move `found`. */
 static const char *explain_token(const source *file, landmarks *found, size_t end)
 {
@@ -87,11 +164,7 @@ static const char *explain_token(const source *file, landmarks *found, size_t en
     char first = file->text[at];
     char before = file->text[found->previous];
     if (found->is_in_string) {
-        return strstr(file->error.text, "escape")
-                   ? "this string has an escape that JSON lacks; a backslash is written \\\\"
-               : strstr(file->error.text, "newline") || is_one_of(file->text[end], "\r\n")
-                   ? "this string does not end on its line; a line break is written \\n"
-                   : NULL;
+        return explain_string(file, found, end);
     }
     for (size_t i = at; first != '"' && i < end; i++) {
         if (begins_with(file, i, "//") || begins_with(file, i, "/*") || file->text[i] == '#') {
@@ -104,8 +177,13 @@ static const char *explain_token(const source *file, landmarks *found, size_t en
         found->token = found->previous;
         return "JSON allows no trailing comma; remove it";
     }
-    if (first == '\'' || begins_with(file, at, "\xE2\x80\x9C")) {
-        return "JSON needs plain double quotes";
+    const char *text = explain_character(file, at);
+    if (text) {
+        return text;
+    }
+    if (before == '"' && at && file->text[at - 1] == '"' && first != '"' &&
+        find_curly_quote(file, found, found->previous, at)) {
+        return plain_quotes;
     }
     if (is_one_of(first, "\"{[-0123456789") && at != found->previous &&
         !is_one_of(before, "{[:,") && strstr(file->error.text, "' expected")) {
@@ -115,18 +193,14 @@ static const char *explain_token(const source *file, landmarks *found, size_t en
     if (json_error_code(&file->error) == json_error_end_of_input_expected) {
         return "this comes after the scene has ended; check the brackets before it";
     }
-    size_t word = at + (first == '-');
-    if (before == ':' || before == '[' || before == ',') {
-        static const char *const oddities[] = {"NaN", "nan", "Infinity", "inf"};
-        for (size_t i = 0; i < sizeof oddities / sizeof *oddities; i++) {
-            if (begins_with(file, word, oddities[i])) {
-                return "JSON has no such number; write \"inf\", \"-inf\" or \"nan\", in quotes";
-            }
-        }
+    if (!strstr(file->error.text, "string or '}' expected")) {
+        return is_one_of(before, ":[,") ? explain_value(file, at) : NULL;
     }
-    return strstr(file->error.text, "string or '}' expected") && !is_one_of(first, "{}[]:,")
-               ? "a key needs double quotes"
-               : NULL;
+    if (is_digit(first) && at >= 2 && file->text[at - 1] == ',' && is_digit(file->text[at - 2])) {
+        found->token = found->previous;
+        return "JSON needs a decimal point, not a comma";
+    }
+    return is_one_of(first, "{}[]:,") ? NULL : "a key needs double quotes";
 }
 
 static void report_syntax(scene_report *report, const source *file)

@@ -38,21 +38,28 @@ void ntl_scene_offer_all(scene_guess *guess, const ntl_schema *schema, ntl_id fi
 static void expect(scene_reader *reader, const scene_place *place, const char *wanted,
                    const json_t *value)
 {
-    ntl_scene_complain(reader, place, "expected %s, not %s", wanted, ntl_scene_describe(value));
+    bool is_wrapped = json_object_get(value, "type") && json_object_get(value, "value");
+    ntl_scene_complain(reader, place, "expected %s, not %s%s", wanted, ntl_scene_describe(value),
+                       is_wrapped ? "; write the value alone, without a \"type\"" : "");
 }
 
 /* The same, for what is not written in quotes. */
 static void expect_bare(scene_reader *reader, const scene_place *place, const char *wanted,
                         const json_t *value, bool would_fit)
 {
-    ntl_scene_complain(reader, place, "expected %s, not %s%s", wanted, ntl_scene_describe(value),
-                       would_fit ? "; remove the quotes" : "");
+    if (would_fit) {
+        ntl_scene_complain(
+            reader, place, "expected %s, not a string; remove the quotes%s", wanted,
+            strchr(json_string_value(value), ',') ? ", and write it as 1234.5, with no comma" : "");
+    } else {
+        expect(reader, place, wanted, value);
+    }
 }
 
 static bool is_quoted_number(const json_t *value)
 {
     const char *text = json_string_value(value);
-    return text && strpbrk(text, "0123456789") && !text[strspn(text, "-0123456789.")];
+    return text && strpbrk(text, "0123456789") && !text[strspn(text, "-0123456789.,")];
 }
 
 typedef struct whole {

@@ -27,6 +27,22 @@ static const flaw syntax_flaws[] = {
     {"{A: {}}", "1:2: a key needs double quotes"},
     {"{`A`: {}}", "1:2: JSON needs plain double quotes"},
     {"{\xE2\x80\x9C\x41\xE2\x80\x9D: {}}", "1:2: JSON needs plain double quotes"},
+    {"{'A': \xE2\x80\x9EGun\xE2\x80\x9C}", "1:7: JSON needs plain double quotes"},
+    {"{'A': \xE2\x80\x98Gun\xE2\x80\x99}", "1:7: JSON needs plain double quotes"},
+    {"{'A': 'Gun\xE2\x80\x9D,\n}", "1:11: JSON needs plain double quotes"},
+    {"{'A\xE2\x80\x9D: {'type': 'Gun'}}", "1:4: JSON needs plain double quotes"},
+    {"{'A': '\xE2\x80\x9CHo\xE2\x80\x9D' 'B': 1}", "1:14: a comma is missing before this"},
+    {"{'A': 'Jo\xE2\x80\x99s\n}",
+     "1:7: this string does not end on its line; a line break is written \\n"},
+    {"{'A':\xC2\xA0{}}", "1:6: this is a no-break space or an invisible character; remove it"},
+    {"{'A': 'a\tb'}", "1:7: this string holds a tab, which is written \\t"},
+    {"{\n<<<<<<< HEAD\n}", "2:1: this is an unresolved merge conflict"},
+    {"{'A': 3,7}", "1:8: JSON needs a decimal point, not a comma"},
+    {"{'A': .5}", "1:7: JSON writes numbers as 5, -0.5 or 1e3"},
+    {"{'A': 1.5f}", "1:7: JSON writes numbers as 5, -0.5 or 1e3"},
+    {"{'A': [1, \xE2\x88\x92\x35]}", "1:11: JSON writes numbers as 5, -0.5 or 1e3"},
+    {"{'A': True}", "1:7: JSON's words are true, false and null, in small letters"},
+    {"{'A': Gun}", "1:7: a name or a string needs double quotes"},
     {"{'A': NaN}", "1:7: JSON has no such number; write \"inf\", \"-inf\" or \"nan\", in quotes"},
     {"{'A': [-Infinity]}",
      "1:8: JSON has no such number; write \"inf\", \"-inf\" or \"nan\", in quotes"},
@@ -121,6 +137,11 @@ static const flaw member_flaws[] = {
                                                "exponent"},
     {"'Numbers': {'Single': '1.5'}",
      ".Numbers.Single: expected a number, not a string; remove the quotes"},
+    {"'Numbers': {'Single': '1,5'}", ".Numbers.Single: expected a number, not a string; remove the "
+                                     "quotes, and write it as 1234.5, with no comma"},
+    {"'Health': {'Points': {'type': 'integer', 'value': 2}}",
+     ".Health.Points: expected a whole number, not an object; write the value alone, without a "
+     "\"type\""},
     {"'Numbers': {'Double': 'NaN'}",
      ".Numbers.Double: expected a number, \"inf\", \"-inf\" or \"nan\", not a string"},
     {"'Things': {'Flag': 'true'}",
@@ -165,6 +186,7 @@ static const flaw member_flaws[] = {
 };
 
 static const flaw top_flaws[] = {
+    {"{'Globals': {'Gravity': 1}}", "Globals: this needs a \"type\"; did you mean 'globals'?"},
     {"[]", "a scene is an object of named entities, not an array"},
     {"{'Health': {'Points': 1}}", "Health: this needs a \"type\"; an entity is written "
                                   "{\"type\": \"Entity\", \"value\": {...}}"},

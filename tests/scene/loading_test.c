@@ -186,6 +186,15 @@ static void globals_are_set_where_they_are_named(void **state)
     expect_outline(on, at(on, "globals"), "Knight(Health Armor Shield)");
 }
 
+static void a_file_may_have_a_comment(void **state)
+{
+    stage *on = *state;
+    load(on, "{'comment': ['Level one.', 'Mind the gap.']}");
+    assert_int_equal(count_entities(on), 0);
+    load(on, "{'comment': {'type': 'Knight'}}");
+    expect_outline(on, at(on, "comment"), "Knight(Health Armor Shield)");
+}
+
 static void former_names_still_load(void **state)
 {
     stage *on = *state;
@@ -224,6 +233,7 @@ int main(void)
         STAGED(paths_lead_from_the_top_or_from_here),
         STAGED(a_scene_loads_under_a_parent_and_goes_with_it),
         STAGED(globals_are_set_where_they_are_named),
+        STAGED(a_file_may_have_a_comment),
         STAGED(former_names_still_load),
         STAGED(checking_spawns_nothing),
     };
