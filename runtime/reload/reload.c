@@ -186,6 +186,11 @@ ntl_reload_report ntl_reload_report_of(const ntl_context *context)
     return report;
 }
 
+uint64_t ntl_reload_revision(const ntl_context *context)
+{
+    return context->revision ? history_of(context)->report.revision : 0;
+}
+
 const char *ntl_reload_current(const ntl_context *context, size_t *size)
 {
     const char *text = context->revision ? history_of(context)->text : NULL;

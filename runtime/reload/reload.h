@@ -14,6 +14,9 @@ ntl_status ntl_reload_text(ntl_context *context, const char *text, size_t size);
 
 ntl_reload_report ntl_reload_report_of(const ntl_context *context);
 
+/* That report's revision alone, at no cost. */
+uint64_t ntl_reload_revision(const ntl_context *context);
+
 /* The text that the latest reload put in place, valid until the next; NULL if none has. */
 const char *ntl_reload_current(const ntl_context *context, size_t *size);
 

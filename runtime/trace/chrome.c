@@ -110,6 +110,10 @@ void ntl_print_chrome(ntl_printer *printer, ntl_trace_reader reader)
     close_string(printer);
     ntl_print(printer, "}}");
     for (const ntl_trace_record *record; (record = ntl_trace_ring_next(&reader));) {
+        if (reader.follows_reload) {
+            open_event(printer, "i", "reload", record);
+            ntl_print(printer, ",\"s\":\"g\",\"name\":\"the code was reloaded\"}");
+        }
         if (record->kind == NTL_TRACED_DELIVERY) {
             print_delivery(printer, record);
         } else if (record->kind == NTL_TRACED_HANDLER) {

@@ -35,6 +35,9 @@ void ntl_print_log(ntl_printer *printer, ntl_trace_reader reader)
     }
     uint64_t tick = UINT64_MAX;
     for (const ntl_trace_record *record; (record = ntl_trace_ring_next(&reader));) {
+        if (reader.follows_reload) {
+            ntl_print(printer, "(the code was reloaded)\n");
+        }
         if (record->kind == NTL_TRACED_DELIVERY && !record->depth &&
             record->as.message.tick != tick) {
             tick = record->as.message.tick;

@@ -84,6 +84,12 @@ const ntl_trace_record *ntl_trace_ring_next(ntl_trace_reader *reader)
         }
         const ntl_trace_record *record = record_at(records, reader->position);
         reader->position += record->bytes;
+        reader->follows_reload = false;
+        if (record->kind == NTL_TRACED_DELIVERY && !record->depth) {
+            reader->follows_reload = reader->outermost && reader->outermost->as.message.revision !=
+                                                              record->as.message.revision;
+            reader->outermost = record;
+        }
         if (record->kind != NTL_TRACED_PADDING) {
             return record;
         }

@@ -61,6 +61,7 @@ typedef struct ntl_trace_record {
             ntl_id id;
             uint8_t way;
             uint8_t fate;
+            uint16_t revision; /* of the code, at a delivery; it may wrap */
             ntl_party sender;
             int64_t post;   /* the post's serial number, if a handler is known to have made it */
             uint64_t tick;  /* of a delivery */
@@ -108,9 +109,11 @@ typedef struct ntl_trace_reader {
     ntl_trace_filter filter;
     uint64_t position;
     uint64_t chosen_until;
+    const ntl_trace_record *outermost; /* the latest such delivery that it gave */
+    bool follows_reload;               /* it is the first that it gives of newer code */
 } ntl_trace_reader;
 
-/* NULL after the last. */
+/* NULL after the last. `follows_reload` is about the record that it returns. */
 const ntl_trace_record *ntl_trace_ring_next(ntl_trace_reader *reader);
 
 #endif

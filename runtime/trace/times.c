@@ -10,7 +10,7 @@ enum {
 
 typedef struct row {
     uint64_t own;
-    uint32_t handler;
+    uint32_t index; /* among the tracer's times */
 } row;
 
 static int compare_rows(const void *first, const void *second)
@@ -20,12 +20,13 @@ static int compare_rows(const void *first, const void *second)
     if (a->own != b->own) {
         return a->own > b->own ? -1 : 1;
     }
-    return (a->handler > b->handler) - (a->handler < b->handler);
+    return (a->index > b->index) - (a->index < b->index);
 }
 
-static void print_row(ntl_printer *printer, const ntl_handler_times *times, uint32_t handler)
+static void print_row(ntl_printer *printer, const ntl_handler_times *times, uint32_t index)
 {
-    bool in_vm = !printer->context->shapes.handlers[handler].function;
+    uint32_t handler = index / 2;
+    bool in_vm = index % 2;
     ntl_print_time(printer, times->own, COLUMN);
     ntl_print_time(printer, times->total, COLUMN);
     ntl_print_format(printer, "%*" PRIu64, COLUMN, times->calls);
@@ -41,7 +42,7 @@ static void print_row(ntl_printer *printer, const ntl_handler_times *times, uint
 void ntl_print_times(ntl_printer *printer, const ntl_tracer *tracer)
 {
     const ntl_context *context = printer->context;
-    uint32_t count = context->schema->handler_count;
+    uint32_t count = 2 * context->schema->handler_count;
     row *rows = ntl_allocate(&context->allocator, count * sizeof *rows);
     if (!rows) {
         printer->has_failed = true;
@@ -54,8 +55,8 @@ void ntl_print_times(ntl_printer *printer, const ntl_tracer *tracer)
     ntl_print_format(printer, "%*s%*s%*s%*s%*s  runs as   handler\n", COLUMN, "own us", COLUMN,
                      "total us", COLUMN, "calls", COLUMN, "own per call", COLUMN, "longest");
     for (uint32_t i = 0; i < count; i++) {
-        if (tracer->times[rows[i].handler].calls) {
-            print_row(printer, &tracer->times[rows[i].handler], rows[i].handler);
+        if (tracer->times[rows[i].index].calls) {
+            print_row(printer, &tracer->times[rows[i].index], rows[i].index);
         }
     }
     NTL_RELEASE_ARRAY(&context->allocator, rows, count);

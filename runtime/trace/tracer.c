@@ -2,6 +2,8 @@
  * and the paths that it takes otherwise hold nothing of tracing. */
 #include "trace/tracer.h"
 
+#include "reload/reload.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -15,6 +17,7 @@ enum {
 typedef struct ntl_activity {
     struct ntl_activity *outer;
     ntl_party party;
+    ntl_handler_times *times;
     uint16_t depth; /* of what it does */
     const ntl_type *types[2];
     const void *values[2]; /* the message, and self */
@@ -151,6 +154,7 @@ static passage begin_delivery(ntl_context *context, ntl_way way, ntl_entity enti
     delivery.as.message.way = (uint8_t)(message < NTL_FIRST_DECLARED_MESSAGE ? NTL_WAY_WORLD : way);
     delivery.as.message.sender =
         tracer->activity ? tracer->activity->party : (ntl_party){.handler = NTL_PARTY_HOST};
+    delivery.as.message.revision = (uint16_t)ntl_reload_revision(context);
     delivery.as.message.tick = context->counters.ticks;
     delivery.as.message.seconds = context->head.now;
     if (!tracer->activity && delivery.as.message.way == NTL_WAY_SEND) {
@@ -246,13 +250,13 @@ static void enter(ntl_context *context, ntl_activity *activity)
         context->outlet = (ntl_outlet){note_emit, context};
     }
     tracer->activity = activity;
-    tracer->times[activity->party.handler].running++;
+    activity->times->running++;
 }
 
 static void leave(ntl_context *context, const ntl_activity *activity, uint64_t duration)
 {
     ntl_tracer *tracer = tracer_of(context);
-    ntl_handler_times *times = &tracer->times[activity->party.handler];
+    ntl_handler_times *times = activity->times;
     times->calls++;
     times->own += duration - activity->nested;
     times->total += --times->running ? 0 : duration;
@@ -285,6 +289,7 @@ static void watch_handler(ntl_context *context, ntl_entity entity, void *self, v
     uint64_t position = add(tracer, &run, "", 0);
     ntl_activity activity = {.outer = tracer->activity,
                              .party = run.party,
+                             .times = &tracer->times[2 * run.party.handler + run.as.in_vm],
                              .depth = (uint16_t)(run.depth + 1),
                              .types = {ntl_message_of(context, handler->message),
                                        ntl_component_of(context, handler->component)->type},
@@ -335,19 +340,19 @@ static size_t room_for_copies(const ntl_context *context)
 
 ntl_tracer *ntl_tracer_create(ntl_context *context, ntl_trace_desc desc)
 {
-    size_t handler_count = context->schema->handler_count;
+    size_t row_count = 2 * (size_t)context->schema->handler_count;
     size_t poster_count = desc.bytes / POSTERS_SHARE / sizeof(ntl_poster);
     size_t ring_bytes = (desc.bytes - poster_count * sizeof(ntl_poster)) & ~(sizeof(uint64_t) - 1);
     size_t copy_bytes = room_for_copies(context);
     size_t bytes =
-        sizeof(ntl_tracer) + handler_count * sizeof(ntl_handler_times) + desc.bytes + copy_bytes;
+        sizeof(ntl_tracer) + row_count * sizeof(ntl_handler_times) + desc.bytes + copy_bytes;
     ntl_tracer *tracer =
         desc.bytes < SIZE_MAX / 2 ? ntl_allocate(&context->allocator, bytes) : NULL;
     if (!tracer) {
         return NULL;
     }
-    ntl_handler_times *times = memset(tracer + 1, 0, handler_count * sizeof *times);
-    ntl_poster *posters = (ntl_poster *)(times + handler_count);
+    ntl_handler_times *times = memset(tracer + 1, 0, row_count * sizeof *times);
+    ntl_poster *posters = (ntl_poster *)(times + row_count);
     unsigned char *ring = (unsigned char *)(posters + poster_count);
     *tracer = (ntl_tracer){
         .hooks = {send, run_pipe, run_handler, note_fault, false},

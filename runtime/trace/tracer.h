@@ -21,7 +21,7 @@ typedef struct ntl_tracer {
     ntl_trace_desc desc;
     uint64_t started;
     ntl_trace_ring records;
-    ntl_handler_times *times; /* by handler */
+    ntl_handler_times *times; /* two for each handler: in C, and in the VM */
 
     ntl_posters posters;
     int64_t latest_post;

@@ -248,6 +248,15 @@ static void a_load_keeps_the_new_code(void **state)
     assert_int_equal(wound(run, run->goblin), 16);
 }
 
+static const char *read_trace(session *run, ntl_trace_format format)
+{
+    ntl_buffer text;
+    assert_ok(ntl_trace_read(run->gateway, format, NULL, &text));
+    const char *copy = arena_format(run->arena, "%s", (char *)text.data);
+    ntl_buffer_free(&text);
+    return copy;
+}
+
 static void a_trace_goes_on_and_shows_the_vm(void **state)
 {
     session *run = *state;
@@ -256,16 +265,44 @@ static void a_trace_goes_on_and_shows_the_vm(void **state)
     double_damage(run);
     reload(run);
     assert_int_equal(wound(run, run->goblin), 16);
-    ntl_buffer log;
-    assert_ok(ntl_trace_read(run->gateway, NTL_TRACE_LOG, NULL, &log));
+    const char *log = read_trace(run, NTL_TRACE_LOG);
     const char *format = "Health.Damage (rules.ntl:%u, %s, ";
     unsigned line = line_of(run, "2 * msg.Amount");
-    assert_contains((char *)log.data, arena_format(run->arena, format, line, "compiled"));
-    assert_contains((char *)log.data, arena_format(run->arena, format, line, "VM"));
-    ntl_buffer_free(&log);
+    assert_contains(log, arena_format(run->arena, format, line, "compiled"));
+    assert_contains(log, arena_format(run->arena, format, line, "VM"));
 
     assert_ok(ntl_trace_stop(run->gateway));
     assert_int_equal(wound(run, run->goblin), 16);
+}
+
+static uint64_t stopped_clock(void *user)
+{
+    (void)user;
+    return 0;
+}
+
+static void a_trace_marks_reloads_and_keeps_times_apart(void **state)
+{
+    session *run = *state;
+    assert_ok(ntl_trace_start(run->gateway, &(ntl_trace_desc){.bytes = 1, .clock = stopped_clock}));
+    wound(run, run->goblin);
+    reload(run);
+    wound(run, run->goblin);
+    assert_null(strstr(read_trace(run, NTL_TRACE_LOG), "reloaded"));
+    double_damage(run);
+    reload(run);
+    wound(run, run->goblin);
+    run->source = run->original;
+    reload(run);
+
+    const char *mark = "-> 84\n(the code was reloaded)\n  Damage {";
+    const char *log = read_trace(run, NTL_TRACE_LOG);
+    assert_contains(log, mark);
+    assert_null(strstr(strstr(log, mark) + strlen(mark), "reloaded"));
+    assert_contains(read_trace(run, NTL_TRACE_CHROME), "\"name\":\"the code was reloaded\"},");
+    const char *times = read_trace(run, NTL_TRACE_TIMES);
+    assert_contains(times, " 2        0.000        0.000  compiled  Health.Damage");
+    assert_contains(times, " 1        0.000        0.000  VM        Health.Damage");
 }
 
 static void many_reloads_hold_no_more_memory_than_one(void **state)
@@ -302,6 +339,7 @@ int test_handlers(void)
         THREADED(a_reload_lets_a_fault_be_reported_anew),
         THREADED(a_load_keeps_the_new_code),
         THREADED(a_trace_goes_on_and_shows_the_vm),
+        INLINE(a_trace_marks_reloads_and_keeps_times_apart),
         INLINE(many_reloads_hold_no_more_memory_than_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
