@@ -5,6 +5,7 @@
 #include "platform.h"
 
 #include <ntl/ntl.h>
+#include <ntl/save.h>
 
 #include <time.h>
 
@@ -59,6 +60,20 @@ static void fill_defaults(ntl_app_desc *desc, const ntl_launch *launch)
     }
 }
 
+static bool find_folder(ntl_app *app)
+{
+    if (!app->desc.beside_program) {
+        return true;
+    }
+    char *home = SDL_GetBasePath();
+    if (!home) {
+        return ntl_app_fail(app, "cannot find the program's folder: %s", SDL_GetError());
+    }
+    app->desc.folder = app->folder = ntl_path_from(home, app->desc.folder ? app->desc.folder : "");
+    SDL_free(home);
+    return app->folder || ntl_app_fail(app, "cannot start: out of memory");
+}
+
 static bool open_world(ntl_app *app)
 {
     ntl_world_desc desc = app->desc.world;
@@ -87,10 +102,21 @@ static bool open_input(ntl_app *app, const ntl_launch *launch)
             ntl_input_load_from(input, NULL, launch->bindings) == NTL_OK);
 }
 
+/* A replay begins with a load, which makes anew what a save leaves out, such as Box2D's bodies. The
+ * recorded world has to begin so too, or the two would part. */
+static bool start_recording(ntl_app *app)
+{
+    ntl_buffer save = {0};
+    bool loaded = ntl_save_memory(app->gateway, &save) == NTL_OK &&
+                  ntl_load_memory(app->gateway, save.data, save.size) == NTL_OK;
+    ntl_buffer_free(&save);
+    return loaded && ntl_record(app->gateway, app->desc.record) == NTL_OK;
+}
+
 static bool open_recording(ntl_app *app)
 {
     if (!app->desc.replay) {
-        return !app->desc.record || ntl_record(app->gateway, app->desc.record) == NTL_OK;
+        return !app->desc.record || start_recording(app);
     }
     /* The recording has the intents, and any more would make the world diverge. */
     app->input.messenger.gateway = NULL;
@@ -108,8 +134,8 @@ static bool start(ntl_app *app, const ntl_launch *launch)
         return ntl_app_fail(app, "cannot start: %s", flaw);
     }
     fill_defaults(desc, launch);
-    if (!open_world(app) || !ntl_window_open(&app->window, desc, &app->notices) ||
-        !open_input(app, launch)) {
+    if (!find_folder(app) || !open_world(app) ||
+        !ntl_window_open(&app->window, desc, &app->notices) || !open_input(app, launch)) {
         return false;
     }
     app->canvas.renderer = app->content.renderer = app->window.renderer;
@@ -181,6 +207,7 @@ int ntl_app_destroy(ntl_app *app)
     ntl_window_close(&app->window);
     int status = app->failed ? EXIT_FAILURE : EXIT_SUCCESS;
     free(app->path);
+    free(app->folder);
     free(app);
     return status;
 }

@@ -42,7 +42,8 @@ struct ntl_app {
     ntl_input input;
     ntl_watcher *watchers;
     ntl_playback *playback;
-    char *path; /* the latest from ntl_app_path */
+    char *folder; /* the descriptor's, if it is beside the program */
+    char *path;   /* the latest from ntl_app_path */
 
     bool initialized;
     bool paused;

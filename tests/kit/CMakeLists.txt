@@ -21,6 +21,14 @@ foreach(topic IN LISTS topics)
     add_test(NAME kit.${topic} COMMAND kit_tests ${topic} WORKING_DIRECTORY "${folder}")
 endforeach()
 
+if(TARGET ntl::physics)
+    add_executable(kit_pile pile.c)
+    ntl_add_schema(kit_pile pile.ntl)
+    target_link_libraries(kit_pile PRIVATE ntl::sdl ntl::physics)
+    add_test(NAME kit.pile COMMAND kit_pile)
+    set_tests_properties(kit.pile PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy)
+endif()
+
 # std/input.ntl as a game's own tests see it.
 ntl_add_schema(kit_rules arcade.ntl)
 ntl_add_schema(kit_rules_vm arcade.ntl NO_COMPILE)

@@ -46,6 +46,7 @@ typedef struct ntl_app_desc {
     ntl_world_desc world;
 
     const char *folder;   /* where relative names of images and bindings start; the working one */
+    bool beside_program;  /* `folder` starts at the program's own, not at the working one */
     const char *bindings; /* a JSON file; its first context is pushed */
 
     void *user; /* for the callbacks, each of which may be NULL */
@@ -73,7 +74,9 @@ typedef struct ntl_app_desc {
     uint64_t frames;
     uint64_t drawn_frames;  /* of those, only so many at the end are drawn; all */
     const char *screenshot; /* a PNG file for the last picture */
-    const char *record;     /* a file for ntl_record, which starts after `initialize` */
+    /* A file for ntl_record. After `initialize` the world is saved and loaded in memory, so that it
+     * starts as its replay will, and is recorded from there. */
+    const char *record;
     /* Such a file, which then takes the place of the devices, `input` and `update`. The app ends
      * with it, and fails if the world diverges. */
     const char *replay;
