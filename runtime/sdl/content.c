@@ -191,7 +191,11 @@ void ntl_content_refresh(ntl_content *content)
 {
     for (size_t i = 0; i < NTL_TEXTURE_BUCKETS; i++) {
         for (ntl_texture *texture = content->buckets[i]; texture; texture = texture->next) {
-            if (ntl_watch_look(&texture->file) && !read_image(content, texture)) {
+            if (!ntl_watch_look(&texture->file)) {
+                continue;
+            }
+            ntl_notices_withdraw(content->notices, texture->file.path);
+            if (!read_image(content, texture)) {
                 show_placeholder(content, texture);
             }
         }

@@ -78,13 +78,14 @@ const char *ntl_input_context(const ntl_input *input)
     return input->depth ? input->bindings->contexts[input->stack[input->depth - 1]].name : NULL;
 }
 
-/* Where the contexts on the stack are in newer bindings. */
-static ntl_status carry_stack(const ntl_input *input, const ntl_bindings *newer, const char *name,
-                              uint8_t *stack)
+/* Where each context is in newer bindings. One that is not on the stack is needed too, or the file
+ * would be accepted now and leave the player stuck in some menu later. */
+static ntl_status trace_contexts(const ntl_input *input, const ntl_bindings *newer,
+                                 const char *name, uint8_t places[NTL_MOST_CONTEXTS])
 {
-    for (size_t i = 0; i < input->depth; i++) {
-        ntl_spelling spelling = ntl_spelling_start(input->bindings->contexts[input->stack[i]].name);
-        if (!find_context(newer, &spelling, &stack[i])) {
+    for (size_t i = 0; input->bindings && i < input->bindings->context_count; i++) {
+        ntl_spelling spelling = ntl_spelling_start(input->bindings->contexts[i].name);
+        if (!find_context(newer, &spelling, &places[i])) {
             return ntl_complain(input->notices, NTL_DAMAGED,
                                 "%s: error: the context '%s' is missing, and the game is using it",
                                 name, spelling.word);
@@ -100,10 +101,10 @@ static ntl_status replace_bindings(ntl_input *input, const char *name, const voi
     if (!newer) {
         return ntl_complain(input->notices, NTL_NO_MEMORY, "out of memory for %s", name);
     }
-    uint8_t stack[NTL_MAX_INPUT_CONTEXTS] = {0};
+    uint8_t places[NTL_MOST_CONTEXTS] = {0};
     ntl_status status = ntl_bindings_read(newer, input->intents, input->notices, name, text, size);
     if (status == NTL_OK) {
-        status = carry_stack(input, newer, name, stack);
+        status = trace_contexts(input, newer, name, places);
     }
     if (status != NTL_OK) {
         free(newer);
@@ -112,7 +113,9 @@ static ntl_status replace_bindings(ntl_input *input, const char *name, const voi
     free(input->bindings);
     input->bindings = newer;
     input->devices.dead_zone = newer->dead_zone;
-    memcpy(input->stack, stack, sizeof stack);
+    for (size_t i = 0; i < input->depth; i++) {
+        input->stack[i] = places[input->stack[i]];
+    }
     ntl_input_match(input);
     return NTL_OK;
 }
@@ -168,5 +171,9 @@ ntl_status ntl_input_load_bindings(ntl_input *input, const char *path)
 
 bool ntl_input_refresh(ntl_input *input)
 {
-    return ntl_watch_look(&input->file) && read_bindings(input, input->file.path) == NTL_OK;
+    if (!ntl_watch_look(&input->file)) {
+        return false;
+    }
+    ntl_notices_withdraw(input->notices, input->file.path);
+    return read_bindings(input, input->file.path) == NTL_OK;
 }

@@ -252,6 +252,11 @@ ntl_vec2 ntl_input_pointer(const ntl_input *input)
     return input->devices.pointer;
 }
 
+bool ntl_input_has_focus(const ntl_input *input)
+{
+    return !input->devices.unfocused;
+}
+
 bool ntl_input_has_controller(const ntl_input *input, int32_t player)
 {
     for (int32_t pad = 1; pad <= NTL_MAX_PLAYERS; pad++) {
@@ -292,5 +297,10 @@ ntl_status ntl_input_hold(ntl_input *input, int32_t player, int32_t intent, bool
 
 ntl_status ntl_input_move(ntl_input *input, int32_t player, int32_t intent, ntl_vec2 value)
 {
+    /* NaN equals nothing, so it would be announced as a change for ever. */
+    if (!isfinite(value.x) || !isfinite(value.y)) {
+        return ntl_complain(input->notices, NTL_INVALID, "a range cannot be (%g, %g)", value.x,
+                            value.y);
+    }
     return simulate(input, player, intent, NTL_INTENT_RANGE, value);
 }

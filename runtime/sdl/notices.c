@@ -116,6 +116,35 @@ void ntl_notices_clear(ntl_notices *notices)
     notices->shown.count = 0;
 }
 
+/* Whether `path` stands in the text whole, and not as part of a longer one. */
+static bool names(const char *text, const char *path)
+{
+    size_t length = strlen(path);
+    for (const char *at = text; *at && (at = strstr(at, path)); at++) {
+        if ((at == text || at[-1] == ' ') && (at[length] == ':' || !at[length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void drop_about(ntl_notice_list *list, const char *path)
+{
+    for (size_t i = list->count; i-- > 0;) {
+        if (names(list->items[i].text, path)) {
+            drop(list, i);
+        }
+    }
+}
+
+void ntl_notices_withdraw(ntl_notices *notices, const char *path)
+{
+    SDL_LockMutex(notices->lock);
+    drop_about(&notices->arrived, path);
+    SDL_UnlockMutex(notices->lock);
+    drop_about(&notices->shown, path);
+}
+
 static ntl_color color_of(ntl_log_level level)
 {
     switch (level) {

@@ -52,6 +52,10 @@ ntl_status ntl_complain(ntl_notices *notices, ntl_status status, const char *for
 /* Shows what has arrived, and drops what has been shown long enough. */
 void ntl_notices_refresh(ntl_notices *notices, double now);
 void ntl_notices_clear(ntl_notices *notices);
+
+/* Takes the lines about a file off the screen, since it has changed. */
+void ntl_notices_withdraw(ntl_notices *notices, const char *path);
+
 void ntl_notices_draw(const ntl_notices *notices, ntl_canvas *canvas);
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct pong {
     const char *court;
     art images;
+    bool is_away;
 } pong;
 
 static bool initialize(ntl_app *app, void *user)
@@ -27,6 +28,17 @@ static bool initialize(ntl_app *app, void *user)
         Pong_broadcast_Turn(gateway, 0, &(Pong_Turn){Pong_Page_Title});
     }
     return true;
+}
+
+static void update(ntl_app *app, void *user, double seconds)
+{
+    (void)seconds;
+    pong *game = user;
+    bool is_away = !ntl_input_has_focus(ntl_app_input(app));
+    if (is_away && !game->is_away) {
+        Pong_broadcast_FocusLost(ntl_app_gateway(app), 0, NULL);
+    }
+    game->is_away = is_away;
 }
 
 static void draw(ntl_app *app, void *user, ntl_canvas *canvas, const ntl_frame *frame)
@@ -83,6 +95,7 @@ int main(int argument_count, char **arguments)
         .bindings = "bindings.json",
         .user = &game,
         .initialize = initialize,
+        .update = update,
         .draw = draw,
         .event = handle,
         .options = &court,

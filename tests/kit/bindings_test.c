@@ -162,7 +162,13 @@ static void an_edited_file_takes_effect_in_the_running_game(void **state)
     write_json("keys.json", "{`contexts`: {`first`: {}, `play`: {`actions`: {`Jump`: `K`}}}}");
     rig_turns(stage, TURNS_TO_NOTICE);
     expect_log(stage, "reloaded ./keys.json");
+    assert_string_equal(ntl_app_log_line(stage->app, 0, NULL), "reloaded ./keys.json");
     expect_text(stage->intents, "-Fire1");
+    expect_jump_on(stage, SDL_SCANCODE_K);
+
+    write_json("keys.json", IN_PLAY(""));
+    rig_turns(stage, TURNS_TO_NOTICE);
+    expect_log(stage, "the context 'first' is missing");
     expect_jump_on(stage, SDL_SCANCODE_K);
 }
 

@@ -94,6 +94,31 @@ static void a_missing_or_broken_image_shows_a_placeholder_until_it_is_mended(voi
     }
 }
 
+static void mending_an_image_takes_only_its_error_off_the_screen(void **state)
+{
+    rig *stage = *state;
+    (void)remove("cat.png");
+    ntl_content_load(stage->content, "cat.png");
+    ntl_content_load(stage->content, "wildcat.png");
+    rig_turns(stage, 1);
+    expect_log(stage, "cannot read cat.png");
+    write_image("cat.png", 2, 0xFFFFFFFF);
+    rig_turns(stage, TURNS_TO_NOTICE);
+    assert_non_null(strstr(ntl_app_log_line(stage->app, 0, NULL), "wildcat.png"));
+    assert_null(ntl_app_log_line(stage->app, 1, NULL));
+}
+
+static void names_can_start_beside_the_program(void **state)
+{
+    rig *stage = *state;
+    stage->desc.beside_program = true;
+    stage->desc.folder = "déjà vu/content";
+    rig_start(stage);
+    write_image("near.png", 3, 0xFFFFFFFF);
+    assert_true(ntl_texture_size(ntl_content_load(stage->content, "near.png")).x == 3);
+    assert_int_equal(ntl_app_path(stage->app, "near.png")[0], '/');
+}
+
 static void an_image_in_text_keeps_its_transparency(void **state)
 {
     rig *stage = *state;
@@ -112,6 +137,8 @@ int test_content(void)
         STARTED(many_textures_are_told_apart),
         STARTED(a_changed_file_is_loaded_again),
         STARTED(a_missing_or_broken_image_shows_a_placeholder_until_it_is_mended),
+        STARTED(mending_an_image_takes_only_its_error_off_the_screen),
+        PREPARED(names_can_start_beside_the_program),
         STARTED(an_image_in_text_keeps_its_transparency),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

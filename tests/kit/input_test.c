@@ -66,13 +66,20 @@ static void set_button(SDL_Joystick *pad, SDL_GameControllerButton button, bool 
 
 static SDL_Joystick *plug_in(rig *stage)
 {
-    int index = SDL_JoystickAttachVirtualEx(
+    int index = -1;
+    /* The kit needs no SDL as new as this, in which a virtual controller can be told from real
+     * ones. */
+#if SDL_VERSION_ATLEAST(2, 24, 0)
+    index = SDL_JoystickAttachVirtualEx(
         &(SDL_VirtualJoystickDesc){.version = SDL_VIRTUAL_JOYSTICK_DESC_VERSION,
                                    .type = SDL_JOYSTICK_TYPE_GAMECONTROLLER,
                                    .naxes = SDL_CONTROLLER_AXIS_MAX,
                                    .nbuttons = SDL_CONTROLLER_BUTTON_MAX,
                                    .vendor_id = 0x1209,
                                    .product_id = 0x0001});
+#else
+    skip();
+#endif
     SDL_Joystick *pad = SDL_JoystickOpen(index);
     assert_non_null(pad);
     rig_turns(stage, 1);
@@ -248,11 +255,13 @@ static void losing_the_focus_releases_everything(void **state)
     send_key(SDL_SCANCODE_F, true);
     send_focus(false);
     expect_intents(stage, "+Fire1 -Fire1 Move1(0.00,0.00)");
+    assert_false(ntl_input_has_focus(stage->input));
     set_button(pad, SDL_CONTROLLER_BUTTON_A, true);
     expect_intents(stage, "");
     send_focus(true);
     set_button(pad, SDL_CONTROLLER_BUTTON_START, true);
     expect_intents(stage, "Pause1");
+    assert_true(ntl_input_has_focus(stage->input));
     unplug(pad);
 }
 
@@ -418,6 +427,10 @@ static void a_demo_acts_like_a_device(void **state)
     assert_int_equal(ntl_input_fire(stage->input, 0, Arcade_Intent_Jump), NTL_INVALID);
     assert_int_equal(ntl_input_fire(stage->input, 9, Arcade_Intent_Jump), NTL_INVALID);
     expect_log(stage, "there is no intent 3 for player 1");
+    assert_int_equal(ntl_input_move(stage->input, 1, Arcade_Intent_Move, (ntl_vec2){0, NAN}),
+                     NTL_INVALID);
+    expect_log(stage, "a range cannot be (0, nan)");
+    expect_intents(stage, "");
 }
 
 int test_input(void)

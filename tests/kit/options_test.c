@@ -168,6 +168,10 @@ static void a_player_can_bring_bindings_in_any_order(void **state)
     stage->desc.initialize = press_k;
     assert_int_equal(run(stage, "--frames 1 --bindings mine.json"), 0);
     expect_text(stage->intents, "Jump1");
+
+    write_text("mine.json", "{\"contexts\": {\"play\": {}}}");
+    assert_int_equal(run(stage, "--frames 1 --bindings mine.json"), 1);
+    expect_log(stage, "mine.json: error: the context 'menu' is missing");
 }
 
 static void a_game_adds_options_and_mistakes_are_explained(void **state)

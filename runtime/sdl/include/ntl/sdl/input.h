@@ -36,8 +36,8 @@ typedef struct ntl_intent {
 } ntl_intent;
 
 /* Replaces the bindings with a file's, whose name starts at the app's folder. It must have every
- * context that is on the stack. After a failure, which is logged with its line and column, the old
- * bindings stay: NTL_FILE_ERROR, NTL_DAMAGED, NTL_LIMIT or NTL_NO_MEMORY. */
+ * context that the old ones have. After a failure, which is logged with its line and column, the
+ * old bindings stay: NTL_FILE_ERROR, NTL_DAMAGED, NTL_LIMIT or NTL_NO_MEMORY. */
 NTL_API ntl_status ntl_input_load_bindings(ntl_input *input, const char *path);
 
 /* The same from memory. `name` stands for the file in messages. */
@@ -66,11 +66,15 @@ NTL_API ntl_vec2 ntl_input_range(const ntl_input *input, int32_t player, int32_t
 /* Where the mouse is, in logical pixels. */
 NTL_API ntl_vec2 ntl_input_pointer(const ntl_input *input);
 
+/* False from when the window loses the focus until it has it again: a cue to pause. */
+NTL_API bool ntl_input_has_focus(const ntl_input *input);
+
 /* Whether the player has a controller. A new one goes to the first player who has none. */
 NTL_API bool ntl_input_has_controller(const ntl_input *input, int32_t player);
 
 /* For a demo or a test: acts as a device would, whatever the contexts. A state or a range stays as
- * it is set. They log and return NTL_INVALID for an unknown player or intent. */
+ * it is set. They log and return NTL_INVALID for an unknown player or intent, or a value that is
+ * not finite. */
 NTL_API ntl_status ntl_input_fire(ntl_input *input, int32_t player, int32_t intent);
 NTL_API ntl_status ntl_input_hold(ntl_input *input, int32_t player, int32_t intent, bool held);
 NTL_API ntl_status ntl_input_move(ntl_input *input, int32_t player, int32_t intent, ntl_vec2 value);
