@@ -92,10 +92,12 @@ void ntl_storage_release(ntl_context *context)
 
 static void exchange(void *first, void *second, size_t size)
 {
-    for (unsigned char *a = first, *b = second, *end = a + size; a < end; a++, b++) {
-        unsigned char held = *a;
-        *a = *b;
-        *b = held;
+    unsigned char held[1024];
+    for (size_t at = 0; at < size; at += sizeof held) {
+        size_t part = size - at < sizeof held ? size - at : sizeof held;
+        memcpy(held, (char *)first + at, part);
+        memcpy((char *)first + at, (char *)second + at, part);
+        memcpy((char *)second + at, held, part);
     }
 }
 
