@@ -4,6 +4,7 @@
 #include "random.h"
 
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,14 @@ static const char subject_fields[] =
     ".field Cell[..3] Cells; .field string(8)[..3] Names; .field entity[..3] Crowd;\n"
     ".handler Poke { .body { self.Long = self.Long - msg.Amount; self.Double = msg.Share } }\n";
 
-static void write_handler(FILE *output, struct grammar *grammar, uint64_t seed, unsigned index)
+/* Few enough bytes for a pipe to work on copies. */
+static const char part_fields[] =
+    ".field int64 Long; .field double Double; .field vec2 Flat; .field Pair Pair;\n"
+    ".field int32 Int; .field int16[..3] List; .field string(7) Text; .field int8 Tiny;\n"
+    ".field bool Truth; .handler Poke { .body { self.Long = msg.Amount } }\n";
+
+static void write_handler(FILE *output, struct grammar *grammar, uint64_t seed, unsigned index,
+                          const char *state)
 {
     unsigned message = index % BODIES_PER_SUBJECT;
     const char *banned;
@@ -40,33 +48,62 @@ static void write_handler(FILE *output, struct grammar *grammar, uint64_t seed, 
         fputs(".handler Tick", output);
     }
     const char *body = grammar_expand(grammar, seed, banned);
-    fprintf(output, " { .body { -- body %016" PRIx64 "\n%s\n} }\n",
+    fprintf(output, " { .state %s; .body { -- body %016" PRIx64 "\n%s\n} }\n", state,
             hash_bytes(EMPTY_HASH, body, strlen(body)), body);
 }
 
-static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, unsigned count)
+static void write_subject(FILE *output, struct grammar *grammar, uint64_t *random, unsigned first,
+                          unsigned end)
+{
+    unsigned subject = first / BODIES_PER_SUBJECT;
+    fprintf(output,
+            "\n.entity Probe%u { .flags Red; .components { Stats, Subject%u } "
+            ".children { Lid : Pebble } }\n.component Subject%u {\n.requires Stats;\n%s",
+            subject, subject, subject, subject_fields);
+    for (unsigned i = first; i < end; i++) {
+        write_handler(output, grammar, random_bits(random), i, "impl");
+    }
+    fputs("}\n", output);
+}
+
+/* Each of the subject's bodies gets a pipe of three, whose other two share a component. */
+static void write_pipes(FILE *output, struct grammar *grammar, uint64_t *random, unsigned first,
+                        unsigned end)
+{
+    unsigned subject = first / BODIES_PER_SUBJECT;
+    fprintf(output,
+            "\n.entity Probe%u { .components { Partner%u, Subject%u } }\n"
+            ".component Subject%u {\n%s",
+            subject, subject, subject, subject, part_fields);
+    for (unsigned i = first; i < end; i++) {
+        write_handler(output, grammar, random_bits(random), i, "impl");
+    }
+    fprintf(output, "}\n.component Partner%u {\n%s", subject, part_fields);
+    for (unsigned i = first; i < end; i++) {
+        write_handler(output, grammar, random_bits(random), i, "pre");
+        write_handler(output, grammar, random_bits(random), i, i % 2 ? "post" : "impl");
+    }
+    fputs("}\n", output);
+}
+
+static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, unsigned count,
+                         bool has_pipes)
 {
     uint64_t random = random_bits(&seed);
     fputs(".namespace Trial;\n.include world.ntl;\n", output);
     for (unsigned i = 1; i < BODIES_PER_SUBJECT; i++) {
         fprintf(output, ".message Run%u { %s }\n", i, message_fields);
     }
-    for (unsigned i = 0, subject = 0; i < count; subject++) {
-        fprintf(output,
-                "\n.entity Probe%u { .flags Red; .components { Stats, Subject%u } "
-                ".children { Lid : Pebble } }\n.component Subject%u {\n.requires Stats;\n%s",
-                subject, subject, subject, subject_fields);
-        do {
-            write_handler(output, grammar, random_bits(&random), i++);
-        } while (i < count && i % BODIES_PER_SUBJECT);
-        fputs("}\n", output);
+    for (unsigned first = 0; first < count; first += BODIES_PER_SUBJECT) {
+        unsigned end = count - first < BODIES_PER_SUBJECT ? count : first + BODIES_PER_SUBJECT;
+        (has_pipes ? write_pipes : write_subject)(output, grammar, &random, first, end);
     }
 }
 
 int main(int count, char **arguments)
 {
-    if (count != 5) {
-        fputs("usage: differential_generate GRAMMAR SEED COUNT OUTPUT\n", stderr);
+    if (count != 6) {
+        fputs("usage: differential_generate GRAMMAR SEED COUNT OUTPUT bodies|pipes\n", stderr);
         return EXIT_FAILURE;
     }
     FILE *output = fopen(arguments[4], "wb");
@@ -76,7 +113,7 @@ int main(int count, char **arguments)
     }
     struct grammar *grammar = grammar_read(arguments[1]);
     write_schema(output, grammar, strtoull(arguments[2], NULL, 10),
-                 (unsigned)strtoul(arguments[3], NULL, 10));
+                 (unsigned)strtoul(arguments[3], NULL, 10), strcmp(arguments[5], "pipes") == 0);
     free(grammar);
     return fclose(output) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

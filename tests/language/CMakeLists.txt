@@ -60,4 +60,10 @@ add_test(NAME language.harness.must_fail
         -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/harness.ntl -DWORK=${CMAKE_CURRENT_BINARY_DIR}/spoiled
         -P ${CMAKE_CURRENT_SOURCE_DIR}/harness/must_fail.cmake)
 
+# copies.ntl would pass just as well if its pipe no longer ran on copies.
+add_test(NAME language.copies.are_made COMMAND ${CMAKE_COMMAND} -E cat
+    ${CMAKE_CURRENT_BINARY_DIR}/language_copies_compiled_ntl/copies.c)
+set_tests_properties(language.copies.are_made PROPERTIES
+    PASS_REGULAR_EXPRESSION "copies_Deal message_copy")
+
 add_subdirectory(manual)

@@ -1,0 +1,33 @@
+# Long random runs, in short. docs/reliability.md gives the commands for the long ones.
+add_executable(stress_model model_test.c model.c player.c real.c)
+ntl_add_schema(stress_model colony.ntl)
+target_link_libraries(stress_model PRIVATE ntl_test_support)
+add_test(NAME stress.model COMMAND stress_model 100000 1)
+
+ntl_add_schema(stress_mill mill.ntl)
+
+add_executable(stress_churn churn_test.c)
+target_include_directories(stress_churn PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(stress_churn PRIVATE stress_mill ntl_test_support)
+add_test(NAME stress.churn COMMAND stress_churn 100000)
+
+add_executable(stress_threads threads_test.c)
+target_link_libraries(stress_threads PRIVATE stress_mill ntl_test_support ${CMOCKA_LIBRARIES})
+add_test(NAME stress.threads COMMAND stress_threads)
+
+# A message and a component of each size, on both sides of every limit of the quick paths.
+set(declarations "")
+set(components "")
+foreach(size RANGE 1 33)
+    string(APPEND declarations ".message Note${size} { .field uint8[${size}] Bytes; }
+.component Part${size} { .field uint8[${size}] Bytes; .handler Note${size} { .body { emit(msg) } } }\n")
+    string(APPEND components "Part${size}, ")
+endforeach()
+configure_file(sizes.ntl.in sizes.ntl @ONLY)
+add_executable(stress_sizes sizes_test.c)
+ntl_add_schema(stress_sizes ${CMAKE_CURRENT_BINARY_DIR}/sizes.ntl)
+target_include_directories(stress_sizes PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(stress_sizes PRIVATE ntl_test_support ${CMOCKA_LIBRARIES})
+add_test(NAME stress.sizes COMMAND stress_sizes)
+
+add_custom_target(stress DEPENDS stress_model stress_churn stress_sizes stress_threads)
