@@ -46,17 +46,6 @@ static void check_compiled(struct diagnostics *diagnostics, const struct schema 
     }
 }
 
-/* Translating takes as long as all the rest, and only `.compiled` can make an error of it. */
-static bool needs_verdicts(const struct schema *schema, const struct compiler_options *options)
-{
-    bool is_needed =
-        !options->check_only || options->wants_verdicts || options->explain || options->emit_json;
-    for (size_t i = 0; i < schema->handlers.count; i++) {
-        is_needed |= schema->handlers.items[i]->must_compile;
-    }
-    return is_needed;
-}
-
 string_list compiler_search_path(struct arena *arena, const struct compiler_options *options)
 {
     string_list folders = {0};
@@ -116,10 +105,15 @@ struct compilation compile(struct arena *arena, const struct compiler_options *o
         check_script(diagnostics, result.schema);
     }
     struct lowered_schema lowered = {0};
-    if (!options->no_compile && needs_verdicts(result.schema, options)) {
+    bool needs_all =
+        !options->check_only || options->wants_verdicts || options->explain || options->emit_json;
+    if (!options->no_compile && needs_all) {
         lowered = lower_schema(arena, result.inference);
         result.verdicts = lowered.verdicts;
         check_compiled(diagnostics, result.schema, lowered.verdicts);
+    } else if (!options->no_compile) {
+        /* Translating takes as long as all the rest, and only `.compiled` makes errors of it. */
+        check_compiled(diagnostics, result.schema, lower_required(arena, result.inference));
     }
     if (options->explain) {
         explain_schema(result.schema, lowered.verdicts, &result.explanation);

@@ -16,7 +16,7 @@ struct compiler_options {
     /* With check_only: misses code that only Lua's own loader would refuse, to save an editor
      * time. */
     bool skips_script;
-    bool wants_verdicts; /* With check_only, which may otherwise do without them. */
+    bool wants_verdicts; /* With check_only, which otherwise does without them. */
     bool no_compile;     /* Leaves every body in the Lua VM. */
     bool explain;
     bool emit_json;

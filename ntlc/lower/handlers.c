@@ -142,6 +142,7 @@ static bool may_be_broadcast(const struct record *message)
            message->type->size <= MAX_BATCHED_MESSAGE_BYTES;
 }
 
+/* Without an output, it only finds the obstacle. */
 static struct verdict lower_handler(struct job *job, struct text *output)
 {
     struct lowering *lowering = job->lowering;
@@ -161,6 +162,9 @@ static struct verdict lower_handler(struct job *job, struct text *output)
         }
         return lowering->verdict;
     }
+    if (!output) {
+        return (struct verdict){0};
+    }
     /* This finds every function that it calls lowered already, so failing leaves nothing undone. */
     bool is_batched = may_be_broadcast(handler->message) && attempt(job, write_batch);
     text_print(output, "/* %s handles %s. */\n%s%s", handler->component->declaration.name,
@@ -172,6 +176,22 @@ static struct verdict lower_handler(struct job *job, struct text *output)
         attempt(job, write_trial);
     }
     return (struct verdict){.is_batched = is_batched};
+}
+
+const struct verdict *lower_required(struct arena *arena, struct inference *inference)
+{
+    const struct schema *schema = inference->schema;
+    struct lowering lowering = {
+        .arena = arena, .schema = schema, .inference = inference, .lookups = {.arena = arena}};
+    struct verdict *verdicts = ARENA_NEW_ARRAY(arena, struct verdict, schema->handlers.count);
+    for (size_t i = 0; i < schema->handlers.count; i++) {
+        const struct handler *handler = schema->handlers.items[i];
+        if (handler->must_compile) {
+            struct job job = {&lowering, handler, "ntlc_body", .initializers = {.arena = arena}};
+            verdicts[i] = lower_handler(&job, NULL);
+        }
+    }
+    return verdicts;
 }
 
 struct lowered_schema lower_schema(struct arena *arena, struct inference *inference)

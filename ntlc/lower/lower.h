@@ -21,4 +21,8 @@ struct lowered_schema {
 /* The schema and its Lua must be free of errors. The result lives in `arena`. */
 struct lowered_schema lower_schema(struct arena *arena, struct inference *inference);
 
+/* Instead of that: looks for obstacles in just the handlers that say `.compiled`. The other
+ * verdicts are zero, and no code is kept. */
+const struct verdict *lower_required(struct arena *arena, struct inference *inference);
+
 #endif

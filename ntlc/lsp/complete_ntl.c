@@ -372,7 +372,8 @@ void complete_ntl(struct completion *completion)
         complete_dotted(&place);
     } else if (kind == NTL_TOKEN_NAME && is_argument(&place)) {
         complete_argument(&place);
-    } else if (kind == NTL_TOKEN_NAME || kind == NTL_TOKEN_UNKNOWN_DIRECTIVE) {
+    } else if (kind == NTL_TOKEN_UNKNOWN_DIRECTIVE ||
+               (kind == NTL_TOKEN_NAME && !completion->is_triggered)) {
         offer_directives(&place);
         if (kind == NTL_TOKEN_UNKNOWN_DIRECTIVE && is_argument(&place)) {
             offer_words(completion,

@@ -216,6 +216,12 @@ static void a_script_completes_with_types_and_doc_comments(void **state)
         json_array_size(
             ask(client, "completion", "{'context': {'triggerKind': 2, 'triggerCharacter': '.'}}")),
         0);
+
+    type_text(client, "game.ntl", ".component A;\n/$");
+    const char *slash = "{'context': {'triggerKind': 2, 'triggerCharacter': '/'}}";
+    assert_string_equal(labels_of(client, ask(client, "completion", slash)), "");
+    type_text(client, "game.ntl", ".include std/$");
+    assert_contains(labels_of(client, ask(client, "completion", slash)), "input.ntl");
 }
 
 int main(void)
