@@ -46,6 +46,16 @@ static struct inferred analyze_length(struct analysis *analysis,
     return inferred_of(type.kinds & kinds ? KIND_INTEGER : 0);
 }
 
+/* Of a value that is a number or a string, such as an attribute, arithmetic sees only numbers. */
+static struct inferred coerced(struct inferred value)
+{
+    if ((value.kinds & KIND_STRING) && (value.kinds & KINDS_NUMBER)) {
+        value = inferred_only(value, ~(uint32_t)KIND_STRING);
+        value.kinds |= KINDS_NUMBER;
+    }
+    return value;
+}
+
 struct inferred analyze_unary(struct analysis *analysis, const struct lua_expression *expression)
 {
     const struct lua_expression *operand = expression->as.unary.operand;
@@ -60,6 +70,7 @@ struct inferred analyze_unary(struct analysis *analysis, const struct lua_expres
         return analyze_length(analysis, operand, type);
     }
     uint32_t kinds = KINDS_NUMBER | (operation == LUA_OPERATOR_NEGATE ? KINDS_VECTOR : 0);
+    type = coerced(type);
     if (!check_operand(analysis, operation, operand, kinds | KIND_STRING) ||
         (type.kinds & (KIND_UNKNOWN | KIND_STRING))) {
         return inferred_unknown();
@@ -225,6 +236,8 @@ struct inferred analyze_binary(struct analysis *analysis, const struct lua_expre
     if (operation == LUA_OPERATOR_CONCATENATE) {
         return inferred_concatenation(left, right);
     }
+    left = coerced(left);
+    right = coerced(right);
     if ((left.kinds | right.kinds) & KIND_STRING) {
         return inferred_unknown();
     }

@@ -46,9 +46,6 @@ static void lower_repeat(struct function *function, const struct lua_statement *
 static struct operand require_bound(struct function *function, struct operand bound,
                                     const char *role)
 {
-    if (bound.type.kinds & KIND_STRING) {
-        give_up(function, "it does arithmetic on a string");
-    }
     return require(function, bound, KINDS_NUMBER,
                    format(function, "bad 'for' %s (number expected, got ", role), ")");
 }
@@ -102,7 +99,10 @@ static void lower_numeric_for(struct function *function, const struct lua_statem
                         narrow(function, step, KIND_INTEGER).code),
                  "'for' step is zero");
     }
-    limit = require_bound(function, limit, "limit");
+    if ((start.type.kinds | step.type.kinds) & KIND_STRING) {
+        give_up(function, "it does arithmetic on a string");
+    }
+    limit = require_bound(function, coerce(function, limit), "limit");
     step = require_bound(function, step, "step");
     start = require_bound(function, start, "initial value");
     if (!(step.known && step.type.kinds == KIND_INTEGER && step.known->as.integer)) {

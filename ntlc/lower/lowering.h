@@ -189,6 +189,8 @@ struct operand lower_binary(struct function *function, const struct lua_expressi
 struct operand lower_equal(struct function *function, struct operand left, struct operand right);
 struct operand lower_less(struct function *function, struct operand left, struct operand right,
                           bool or_equal);
+/* With a string that spells a number as that number. Any other string stays. */
+struct operand coerce(struct function *function, struct operand operand);
 struct operand spell(struct function *function, const struct operand_list *pieces);
 
 /* members.c */

@@ -8,20 +8,69 @@ static const struct {
     const char *integer;
     const char *real;
     const char *vector;
+    const char *event; /* Its metamethod, for messages. */
 } spellings[] = {
-    [LUA_OPERATOR_BIT_OR] = {"(%s | %s)", NULL, NULL},
-    [LUA_OPERATOR_BIT_XOR] = {"(%s ^ %s)", NULL, NULL},
-    [LUA_OPERATOR_BIT_AND] = {"(%s & %s)", NULL, NULL},
-    [LUA_OPERATOR_SHIFT_LEFT] = {"ntl_shift_left(%s, %s)", NULL, NULL},
-    [LUA_OPERATOR_SHIFT_RIGHT] = {"ntl_shift_right(%s, %s)", NULL, NULL},
-    [LUA_OPERATOR_ADD] = {"ntl_plus(%s, %s)", "(%s + %s)", "add"},
-    [LUA_OPERATOR_SUBTRACT] = {"ntl_minus(%s, %s)", "(%s - %s)", "subtract"},
-    [LUA_OPERATOR_MULTIPLY] = {"ntl_times(%s, %s)", "(%s * %s)", "multiply"},
-    [LUA_OPERATOR_DIVIDE] = {NULL, "(%s / %s)", "divide"},
-    [LUA_OPERATOR_FLOOR_DIVIDE] = {"ntl_quotient(%s, %s)", "floor(%s / %s)", NULL},
-    [LUA_OPERATOR_MODULO] = {"ntl_modulo(%s, %s)", "ntl_real_modulo(%s, %s)", NULL},
-    [LUA_OPERATOR_POWER] = {NULL, "ntl_power(%s, %s)", NULL},
+    [LUA_OPERATOR_BIT_OR] = {"(%s | %s)", NULL, NULL, NULL},
+    [LUA_OPERATOR_BIT_XOR] = {"(%s ^ %s)", NULL, NULL, NULL},
+    [LUA_OPERATOR_BIT_AND] = {"(%s & %s)", NULL, NULL, NULL},
+    [LUA_OPERATOR_SHIFT_LEFT] = {"ntl_shift_left(%s, %s)", NULL, NULL, NULL},
+    [LUA_OPERATOR_SHIFT_RIGHT] = {"ntl_shift_right(%s, %s)", NULL, NULL, NULL},
+    [LUA_OPERATOR_ADD] = {"ntl_plus(%s, %s)", "(%s + %s)", "add", "add"},
+    [LUA_OPERATOR_SUBTRACT] = {"ntl_minus(%s, %s)", "(%s - %s)", "subtract", "sub"},
+    [LUA_OPERATOR_MULTIPLY] = {"ntl_times(%s, %s)", "(%s * %s)", "multiply", "mul"},
+    [LUA_OPERATOR_DIVIDE] = {NULL, "(%s / %s)", "divide", "div"},
+    [LUA_OPERATOR_FLOOR_DIVIDE] = {"ntl_quotient(%s, %s)", "floor(%s / %s)", NULL, "idiv"},
+    [LUA_OPERATOR_MODULO] = {"ntl_modulo(%s, %s)", "ntl_real_modulo(%s, %s)", NULL, "mod"},
+    [LUA_OPERATOR_POWER] = {NULL, "ntl_power(%s, %s)", NULL, "pow"},
 };
+
+struct operand coerce(struct function *function, struct operand operand)
+{
+    if (!(operand.type.kinds & KIND_STRING)) {
+        return operand;
+    }
+    if (!(operand.type.kinds & KINDS_NUMBER) || operand.type.length > inferred_attribute().length) {
+        give_up(function, "it does arithmetic on a string");
+    }
+    operand = reuse(function, operand);
+    struct inferred type = operand.type;
+    type.kinds |= KINDS_NUMBER;
+    const char *value = boxed(function, operand);
+    struct operand number =
+        temporary(function, type,
+                  format(function, "%s ? ntl_body_coerce(context, %s) : %s",
+                         test_kind(function, operand, KIND_STRING).code, value, value));
+    number.name = operand.name;
+    return number;
+}
+
+/* As in Lua, an operator that meets a string needs both sides to be numbers, or to spell them. */
+static void coerce_operands(struct function *function, enum lua_operator operation,
+                            struct operand *left, struct operand *right)
+{
+    bool negates = operation == LUA_OPERATOR_NEGATE;
+    bool takes_vectors = negates || spellings[operation].vector;
+    uint32_t kinds = left->type.kinds | right->type.kinds;
+    if (!(kinds & KIND_STRING) ||
+        (kinds & ~(uint32_t)(KINDS_PLAIN | (takes_vectors ? KINDS_VECTOR : 0)))) {
+        return;
+    }
+    struct operand first = reuse(function, *left);
+    struct operand second = negates ? first : reuse(function, *right);
+    *left = coerce(function, first);
+    *right = negates ? *left : coerce(function, second);
+    refuse_if(function,
+              format(function, "(%s || %s) && !(%s && %s)",
+                     test_kind(function, first, KIND_STRING).code,
+                     test_kind(function, second, KIND_STRING).code,
+                     test_kind(function, *left, KINDS_NUMBER).code,
+                     test_kind(function, *right, KINDS_NUMBER).code),
+              format(function, "ntl_body_refuse_coercion(context, \"%s\", \"%s\", %s, %s)",
+                     lua_operator_text(operation), negates ? "unm" : spellings[operation].event,
+                     kind_of(function, first), kind_of(function, second)));
+    *left = narrow(function, *left, ~(uint32_t)KIND_STRING);
+    *right = narrow(function, *right, ~(uint32_t)KIND_STRING);
+}
 
 static struct operand require_arithmetic(struct function *function, struct operand operand,
                                          bool takes_vectors)
@@ -121,6 +170,7 @@ static struct operand lower_arithmetic(struct function *function, enum lua_opera
         return number_arithmetic(function, operation, left,
                                  as_integer(function, right, no_integer));
     }
+    coerce_operands(function, operation, &left, &right);
     uint32_t kinds = left.type.kinds | right.type.kinds;
     uint32_t others = kinds & ~(uint32_t)(KINDS_NUMBER | KINDS_VECTOR | KIND_STRING);
     if (others && (kinds & KINDS_VECTOR) && spellings[operation].vector &&
@@ -304,6 +354,8 @@ struct operand lower_unary(struct function *function, const struct lua_expressio
     }
     struct operand operand = lower_value(function, source);
     if (expression->as.unary.operation == LUA_OPERATOR_NEGATE) {
+        struct operand same = operand;
+        coerce_operands(function, LUA_OPERATOR_NEGATE, &operand, &same);
         return negate(function, require_arithmetic(function, operand, true));
     }
     operand = as_integer(function, require_bits(function, operand), no_integer);

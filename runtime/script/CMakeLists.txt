@@ -4,6 +4,7 @@ ntl_add_runtime_layer(ntl_script
     budget.c
     builtins.c
     c_locale.c
+    coercion.c
     constants.c
     declaration.c
     entity.c

@@ -98,6 +98,13 @@ NTL_API ntl_status ntl_body_attach(ntl_context *context, ntl_entity entity, ntl_
 /* e:attribute(name). A string stays as it is until the outermost delivery ends. */
 NTL_API ntl_value ntl_body_attribute(const ntl_context *context, ntl_entity entity, ntl_text name);
 
+/* The number that a string of up to 1,023 bytes stands for in arithmetic, or else the string. */
+NTL_API NTL_COLD ntl_value ntl_body_coerce(const ntl_context *context, ntl_value string);
+
+/* For an operator, with its metamethod's name, that has a string and not two numbers. */
+NTL_API NTL_COLD void ntl_body_refuse_coercion(ntl_context *context, const char *sign,
+                                               const char *event, uint32_t left, uint32_t right);
+
 /* An entity's children as they were when a loop over them began. A loop that is left by a jump
  * need not end its snapshot: the end of the outermost delivery does. */
 typedef struct ntl_snapshot {
