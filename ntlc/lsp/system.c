@@ -18,7 +18,8 @@
 
 enum {
     KEPT_HEAP_BYTES = 128 * 1024 * 1024,
-    LARGEST_HEAP_BLOCK = 16 * 1024 * 1024,
+    /* More than the largest block of an arena. */
+    LARGEST_HEAP_BLOCK = 24 * 1024 * 1024,
 };
 
 void system_start(void)
