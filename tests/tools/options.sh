@@ -59,6 +59,25 @@ expect 1 "$ntlc" fmt missing.ntl absent.ntl --diagnostics=json --color always
 has err '"errors": 2'
 [ "$(wc -l <err)" = 1 ] || fail "more than a line"
 
+echo "--check finds what only Lua's loader and the translation to C do, as a build does"
+{
+    echo '.test "more locals than a function of Lua can have" {'
+    printf 'do local _ = %s end\n' {1..33000}
+    echo '}'
+} >crowded.ntl
+expect 1 "$ntlc" crowded.ntl --check
+has err "Lua cannot load this"
+cat >shared.ntl <<'END'
+.library Text { .body { return { twice = function(s) return string.rep(s, 2) end } } }
+.component Free { .handler Tick { .body { print(Text.twice("a")) } } }
+.component Held { .handler Tick { .compiled; .body { print(Text.twice("a")) } } }
+END
+expect 1 "$ntlc" shared.ntl -o unwritten
+mv err built
+expect 1 "$ntlc" shared.ntl --check
+has err "Held's handler of Tick cannot be compiled"
+cmp built err
+
 echo "wrong calls"
 expect 2 "$ntlc" player.ntl --emit yaml
 expect 2 "$ntlc" player.ntl --emit json --emit dot
