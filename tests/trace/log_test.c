@@ -150,6 +150,17 @@ static void a_change_names_its_path_and_many_are_cut(void **state)
     assert_has(log, "self.Cells[16].Depth: 0 -> 1\n      self has more changes\n");
 }
 
+static void a_change_belongs_to_the_handler_that_made_it(void **state)
+{
+    stage *play = *state;
+    ntl_entity trap = ntl_spawn(play->gateway, Arena_Trap_id);
+    start(play, (ntl_trace_desc){0});
+    assert_ok(Arena_send_Stretch(play->gateway, trap, NULL));
+    const char *log = read_log(play);
+    assert_has(log, "\n      self.Length: 0 -> 1\n      Shout to Trap");
+    assert_has(log, "\n          self.Length: 1 -> 5\n      self.Length: 5 -> 10\n");
+}
+
 static void every_kind_of_value_is_spelled(void **state)
 {
     stage *play = *state;
@@ -231,6 +242,7 @@ int test_log(void)
         STAGED(posts_and_timers_name_who_made_them),
         STAGED(emits_and_faults_are_in_their_place),
         STAGED(a_change_names_its_path_and_many_are_cut),
+        STAGED(a_change_belongs_to_the_handler_that_made_it),
         STAGED(every_kind_of_value_is_spelled),
         STAGED(a_filter_keeps_the_whole_cause),
         STAGED(the_table_sums_each_handler),
