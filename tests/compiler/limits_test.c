@@ -146,12 +146,18 @@ static const struct pattern large_game = {
             ".entity P@ { .components { C0 { X = 1 }, D@ } } .component D@ { .requires C@; }\n",
 };
 
+/* An arena's size also counts the unused part of its last block, which may be many MiB. */
+static size_t used_bytes(const struct arena *arena)
+{
+    return arena->size - arena->room.available;
+}
+
 static size_t memory_for(struct arena *arena, struct pattern pattern, int count)
 {
     const char *text = expand(arena, pattern, count);
-    size_t before = arena->size;
+    size_t before = used_bytes(arena);
     assert_string_equal(report_of(compile_text(arena, text)), "");
-    return arena->size - before;
+    return used_bytes(arena) - before;
 }
 
 static void memory_grows_in_step_with_the_schema(void **state)
