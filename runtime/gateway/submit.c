@@ -359,6 +359,12 @@ ntl_status ntl_run(ntl_gateway *gateway, ntl_host_function *function, const void
     return submit_function(gateway, __func__, NTL_ACTION_RUN, function, data, size, NULL);
 }
 
+ntl_status ntl_observe(ntl_gateway *gateway, ntl_host_function *function, const void *data,
+                       size_t size)
+{
+    return submit_function(gateway, __func__, NTL_ACTION_ASK, function, data, size, NULL);
+}
+
 ntl_status ntl_call(ntl_gateway *gateway, ntl_host_function *function, void *data)
 {
     ntl_status status = submit_function(gateway, __func__, NTL_ACTION_RUN, function, NULL, 0, data);

@@ -117,9 +117,9 @@ static void send_tick(ntl_app *app)
 {
     ntl_tick_meter *meter = &app->ticks;
     ntl_input_remind_world(&app->input);
-    ntl_run(app->gateway, begin_tick, &meter, sizeof meter);
+    ntl_observe(app->gateway, begin_tick, &meter, sizeof meter);
     ntl_tick(app->gateway, 1 / app->desc.tick_rate);
-    meter->submitted += ntl_run(app->gateway, end_tick, &meter, sizeof meter) == NTL_OK;
+    meter->submitted += ntl_observe(app->gateway, end_tick, &meter, sizeof meter) == NTL_OK;
 }
 
 static void replay_tick(ntl_app *app)

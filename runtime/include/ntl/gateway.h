@@ -93,6 +93,10 @@ NTL_API ntl_status ntl_run(ntl_gateway *gateway, ntl_host_function *function, co
 /* Waits. Runs `function` on `data` itself, so it can hand back results. */
 NTL_API ntl_status ntl_call(ntl_gateway *gateway, ntl_host_function *function, void *data);
 
+/* ntl_run for a function that changes nothing, which a recording can then pass over. */
+NTL_API ntl_status ntl_observe(ntl_gateway *gateway, ntl_host_function *function, const void *data,
+                               size_t size);
+
 /* Waits. ntl_call for a function that changes nothing, which a recording can then pass over. */
 NTL_API ntl_status ntl_inspect(ntl_gateway *gateway, ntl_host_function *function, void *data);
 
