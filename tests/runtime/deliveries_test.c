@@ -84,11 +84,11 @@ static void removing_and_adding_again_makes_a_new_instance(void **state)
 
 static void make_a_crowd(const handling *call)
 {
-    if (!is_first_poke(call) || call->poke->Amount != 42) {
+    if (!is_first_poke(call) || call->poke->Amount < CROWD) {
         call->stage->count += call->message == Lab_Poke_id;
         return;
     }
-    for (int i = 0; i < CROWD; i++) {
+    for (int i = 0; i < call->poke->Amount; i++) {
         ntl_entity other = ntl_context_spawn(call->context, Lab_Solo_id, NULL, 0);
         REQUIRE(Lab_context_add_Record(call->context, other, NULL) == NTL_OK);
         REQUIRE(Lab_context_post_Poke(call->context, other, NULL));
@@ -96,15 +96,24 @@ static void make_a_crowd(const handling *call)
     *call->value += call->poke->Amount;
 }
 
-static void self_and_message_stay_valid_while_the_world_grows(void **state)
+static void grow_by(scene *stage, int32_t crowd)
 {
-    scene *stage = *state;
     ntl_entity solo = spawn_solo(stage, 1);
     watch(stage, make_a_crowd);
-    Lab_delay_Poke(stage->gateway, solo, &(Lab_Poke){.Amount = 42}, 0);
+    Lab_delay_Poke(stage->gateway, solo, &(Lab_Poke){.Amount = crowd}, 0);
     ntl_tick(stage->gateway, 0);
-    assert_int_equal(value_of(stage, solo), 43);
-    assert_int_equal(stage->count, CROWD);
+    assert_int_equal(value_of(stage, solo), 1 + crowd);
+    assert_int_equal(stage->count, crowd);
+}
+
+static void self_and_message_stay_valid_while_the_world_grows(void **state)
+{
+    grow_by(*state, CROWD);
+}
+
+static void self_and_message_stay_valid_through_a_million_spawns_and_posts(void **state)
+{
+    grow_by(*state, 1000000);
 }
 
 static void destroy_self(const handling *call)
@@ -298,6 +307,7 @@ int test_deliveries(void)
         BOTH_WAYS(a_removed_handler_is_skipped_and_its_neighbour_is_not),
         BOTH_WAYS(removing_and_adding_again_makes_a_new_instance),
         BOTH_WAYS(self_and_message_stay_valid_while_the_world_grows),
+        INLINE(self_and_message_stay_valid_through_a_million_spawns_and_posts),
         BOTH_WAYS(destroy_takes_effect_at_once_but_the_pipe_finishes),
         BOTH_WAYS(teardown_waits_for_the_outermost_delivery_and_precedes_posts),
         BOTH_WAYS(nested_sends_deliver_each_message_once),

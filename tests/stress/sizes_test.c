@@ -6,7 +6,7 @@
 #include "support/require.h"
 
 #include "core/bits.h"
-#include "core/state.h"
+#include "gateway/queue.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -107,6 +107,9 @@ static void send_from_host(bench *stage, bool delays)
                 (i % 3 == 1 ? ntl_send : ntl_post)(stage->gateway, stage->whole, note, bytes, size),
                 NTL_OK);
         }
+        /* The ring has slack past its end, which would hide a small action that straddled it. */
+        const ntl_gateway *gateway = stage->gateway;
+        assert_true(gateway->writable <= ntl_round_up(gateway->written, gateway->capacity));
     }
 }
 
@@ -125,6 +128,8 @@ static void post_on_worker(ntl_context *context, void *data)
                     strstr(ntl_context_error(context), "out of memory"));
             stage->sizes[i] = 0;
         }
+        /* Any of them may have to move to the heap, when nothing can fail any more. */
+        REQUIRE(context->posts.count <= context->posts.schedule.heap_capacity);
     }
 }
 
