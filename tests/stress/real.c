@@ -26,9 +26,10 @@ static void handle(ntl_context *context, ntl_entity entity, ntl_id component, nt
 }
 
 #define ON_POKE(name, owner)                                                                       \
-    void name(ntl_context *context, ntl_entity entity, Colony_##owner *self, Colony_Poke *poke)    \
+    void name(ntl_context *context, ntl_entity entity, Colony_##owner *self, Colony_Poke *message) \
     {                                                                                              \
-        handle(context, entity, Colony_##owner##_id, Colony_Poke_id, &self->Value, &poke->Amount); \
+        handle(context, entity, Colony_##owner##_id, Colony_Poke_id, &self->Value,                 \
+               &message->Amount);                                                                  \
     }
 
 #define ON_LIFE(name, owner, id)                                              \
