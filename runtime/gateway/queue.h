@@ -9,7 +9,7 @@
 enum {
     /* The ring's lines pass from one core to the other and back, so each side asks for them this
      * far ahead. The ring is longer by as much. */
-    NTL_UNITS_AHEAD = 64
+    NTL_UNITS_AHEAD = 128
 };
 
 typedef enum ntl_host_state {
