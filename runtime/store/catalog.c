@@ -77,7 +77,7 @@ static void read_type(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stor
     } else if (kind == NTL_KIND_ARRAY || kind == NTL_KIND_LIST) {
         stored->count = (uint32_t)ntl_get(reader, 4);
         stored->parts = ntl_catalog_allocate(catalog, 1, sizeof *stored->parts);
-        if (ntl_expect(reader, stored->parts && stored->count)) {
+        if (ntl_expect(reader, stored->parts && stored->count) && stored->parts) {
             read_type(catalog, reader, stored->parts, depth + 1);
             stored->is_empty = kind == NTL_KIND_ARRAY && stored->parts->is_empty;
         }
