@@ -1,7 +1,7 @@
 # The runtime as a host sees it. The tests are compiled once and linked twice: to schemas whose
 # bodies are compiled, and to the same schemas in the Lua VM.
 set(native_topics actions batches chaos children context deliveries events frames gateway
-    reflection refusals schedule shortcuts time)
+    reflection refusals schedule services shortcuts time)
 set(lua_topics determinism example faults functions handles memory runner)
 
 foreach(schema lab game broken relay)

@@ -26,6 +26,7 @@ static const struct {
     {"refusals", test_refusals},
     {"runner", test_runner},
     {"schedule", test_schedule},
+    {"services", test_services},
     {"shortcuts", test_shortcuts},
     {"time", test_time},
     {"digest", print_digest},

@@ -140,6 +140,7 @@ int test_reflection(void);
 int test_refusals(void);
 int test_runner(void);
 int test_schedule(void);
+int test_services(void);
 int test_shortcuts(void);
 int test_time(void);
 
