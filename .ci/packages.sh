@@ -11,7 +11,7 @@ require_part_packages() {
 }
 
 require_test_packages() {
-    require_part_packages libcmocka-dev make clang neovim vim mono-mcs graphviz
+    require_part_packages libcmocka-dev git make clang neovim vim mono-mcs graphviz
     # The tests that read these skip without them, and know only Debian's paths.
     if has_command apt-get; then
         require_packages lua-penlight locales

@@ -44,3 +44,11 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX
     BASE_DIRECTORY "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" OUTPUT_VARIABLE prefix_from_pkgconfig)
 configure_file("${templates}/ntl.pc.in" "${staged}/ntl.pc" @ONLY)
 install(FILES "${staged}/ntl.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+# A game that embeds NTL has a package of its own.
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_SOURCE_GENERATOR "")
+    set(CPACK_PACKAGE_FILE_NAME "ntl-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+    include(CPack)
+endif()

@@ -3,6 +3,8 @@ include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
+set(NTL_HOST_NTLC "" CACHE FILEPATH "For a cross build, an ntlc that runs on this machine")
+
 # ntl_add_schema(target file.ntl [SHARED] [INCLUDE_DIRECTORIES folder...] [NO_COMPILE] [OPTIONS option...])
 function(ntl_add_schema target file)
     cmake_parse_arguments(PARSE_ARGV 2 schema "NO_COMPILE;SHARED" "" "INCLUDE_DIRECTORIES;OPTIONS")
@@ -37,6 +39,14 @@ function(ntl_add_schema target file)
         list(APPEND options -I "${folder}")
     endforeach()
 
+    set(compiler ntl::ntlc)
+    if(NTL_HOST_NTLC)
+        set(compiler "${NTL_HOST_NTLC}")
+    elseif(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+        message(FATAL_ERROR "ntl_add_schema: in a cross build, set NTL_HOST_NTLC to an ntlc that "
+            "runs on this machine")
+    endif()
+
     string(MAKE_C_IDENTIFIER "${target}_ntl_${stem}" generator)
     # For Make, CMake adds each depfile to a cache and forgets nothing. A deleted include would stay
     # there, and make every build run ntlc.
@@ -47,11 +57,11 @@ function(ntl_add_schema target file)
     # them out of date for ever, so a stamp records the run in their place.
     add_custom_command(OUTPUT "${output}.stamp"
         BYPRODUCTS "${output}.h" "${output}.c" "${output}.lua"
-        COMMAND ntl::ntlc "${file}" -o "${directory}" ${options}
+        COMMAND "${compiler}" "${file}" -o "${directory}" ${options}
             --depfile "${output}.d" --depfile-target "${output}.stamp"
         COMMAND "${CMAKE_COMMAND}" -E rm -f "${dependency_cache}"
         COMMAND "${CMAKE_COMMAND}" -E touch "${output}.stamp"
-        DEPENDS ntl::ntlc "${file}"
+        DEPENDS "${compiler}" "${file}"
         DEPFILE "${output}.d"
         COMMENT "Compiling ${stem}.ntl for ${target}"
         VERBATIM)

@@ -1,8 +1,10 @@
 # A game outside NTL's tree. The package tests copy it, build it and edit it.
 cmake_minimum_required(VERSION 3.21)
 project(game C)
-if(NTL_SOURCE)
-    add_subdirectory("${NTL_SOURCE}" ntl EXCLUDE_FROM_ALL)
+if(NTL_REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(ntl GIT_REPOSITORY "${NTL_REPOSITORY}" GIT_TAG main BINARY_DIR "${PROJECT_BINARY_DIR}/ntl")
+    FetchContent_MakeAvailable(ntl)
 else()
     find_package(ntl 0.1 REQUIRED)
 endif()
