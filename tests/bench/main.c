@@ -13,6 +13,8 @@ enum {
     LONE_ROUNDS = 3,
     /* So many times a million entities still fit in a world. */
     MOST_SCALE = 16,
+    /* EnTT's usual identifier has twenty bits for the entity. */
+    MOST_ENTT_ENTITIES = (1 << 20) - 1,
     EXIT_WRONG_CALL = 2
 };
 
@@ -108,6 +110,7 @@ typedef struct result {
     double ours;
     double theirs;
     bool has_peer;
+    bool outgrows_peer;
 } result;
 
 static bool has_peer(const row *self)
@@ -126,10 +129,11 @@ static double median(double *values, size_t count)
 /* A machine's speed drifts, so the two take turns, and each goes first every other round. */
 static bool measure(const row *self, const options *wanted, result *outcome)
 {
-    bench_contender *contenders[] = {self->ours, has_peer(self) ? self->theirs : NULL};
     size_t rounds = wanted->quick ? 1 : self->peer && self->peer != &unfused ? ROUNDS : LONE_ROUNDS;
     bench_load load = wanted->quick ? self->quick_load : self->load;
     load.count *= wanted->scale;
+    bool outgrows = self->peer == &entt && load.count > MOST_ENTT_ENTITIES;
+    bench_contender *contenders[] = {self->ours, has_peer(self) && !outgrows ? self->theirs : NULL};
     double values[2][ROUNDS] = {{0}};
     uint64_t first_checksum = 0;
     for (size_t turn = 0; turn < 2 * rounds; turn++) {
@@ -154,7 +158,8 @@ static bool measure(const row *self, const options *wanted, result *outcome)
         }
         values[side][round] = sample.value;
     }
-    *outcome = (result){median(values[0], rounds), median(values[1], rounds), contenders[1]};
+    *outcome =
+        (result){median(values[0], rounds), median(values[1], rounds), contenders[1], outgrows};
     return true;
 }
 
@@ -181,7 +186,8 @@ static void print_line(const row *self, result outcome)
         printf("%9.2f %7.2fx  %s\n", outcome.theirs, outcome.theirs / outcome.ours,
                self->peer->name);
     } else if (self->peer) {
-        printf("%9s %8s  %s is absent: see --install-peers\n", "-", "-", self->peer->name);
+        printf("%9s %8s  %s %s\n", "-", "-", self->peer->name,
+               outcome.outgrows_peer ? "cannot hold so many" : "is absent: see --install-peers");
     } else {
         printf("%9s %8s\n", "-", "-");
     }

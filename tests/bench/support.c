@@ -101,6 +101,8 @@ static void fail_on_log(void *user, const ntl_log_entry *entry)
 
 ntl_world *bench_world(const ntl_schema *schema, ntl_threading threading)
 {
-    return ntl_world_create(
-        &(ntl_world_desc){.schema = schema, .threading = threading, .log = fail_on_log});
+    return ntl_world_create(&(ntl_world_desc){.schema = schema,
+                                              .threading = threading,
+                                              .limits.post_bytes = SIZE_MAX / 2,
+                                              .log = fail_on_log});
 }
