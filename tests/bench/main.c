@@ -116,7 +116,7 @@ typedef struct result {
 static bool has_peer(const row *self)
 {
     char version[64];
-    return self->theirs &&
+    return self->theirs && self->peer &&
            (!self->peer->probe[0] || bench_run_program(self->peer->probe, version, sizeof version));
 }
 
@@ -132,8 +132,9 @@ static bool measure(const row *self, const options *wanted, result *outcome)
     size_t rounds = wanted->quick ? 1 : self->peer && self->peer != &unfused ? ROUNDS : LONE_ROUNDS;
     bench_load load = wanted->quick ? self->quick_load : self->load;
     load.count *= wanted->scale;
+    bool is_present = has_peer(self);
     bool outgrows = self->peer == &entt && load.count > MOST_ENTT_ENTITIES;
-    bench_contender *contenders[] = {self->ours, has_peer(self) && !outgrows ? self->theirs : NULL};
+    bench_contender *contenders[] = {self->ours, is_present && !outgrows ? self->theirs : NULL};
     double values[2][ROUNDS] = {{0}};
     uint64_t first_checksum = 0;
     for (size_t turn = 0; turn < 2 * rounds; turn++) {
