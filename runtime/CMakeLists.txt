@@ -34,6 +34,7 @@ add_subdirectory(reload)
 add_subdirectory(trace)
 
 # Optional libraries on the public API.
+add_subdirectory(reading)
 add_subdirectory(scene)
 add_subdirectory(sdl)
 add_subdirectory(physics)

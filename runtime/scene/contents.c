@@ -78,12 +78,12 @@ static bool read_order_item(scene_reader *reader, const scene_place *place, cons
     const char *name = json_string_value(item);
     ntl_id component = name ? ntl_scene_look_up(&reader->vocabulary, NTL_FIRST_COMPONENT, name) : 0;
     if (!ntl_scene_layout_find(&reader->layout, component)) {
-        scene_guess guess = ntl_scene_guess(reader->report, name ? name : "", SIZE_MAX);
+        ntl_spelling guess = ntl_scene_guess(reader->report, name ? name : "", SIZE_MAX);
         for (uint32_t i = 0; i < reader->layout.count; i++) {
-            ntl_scene_offer(&guess, name_of(reader, reader->layout.components[i]));
+            ntl_spelling_offer(&guess, name_of(reader, reader->layout.components[i]));
         }
         ntl_scene_complain(reader, place, "this is not the name of a component that it has%s",
-                           ntl_scene_suggest(&guess, "").text);
+                           ntl_spelling_suggest(&guess, "").text);
         return false;
     }
     uint32_t count = order->count;

@@ -1,6 +1,6 @@
 /* Loading a scene: parse, check, and hand the tree to the runtime. */
 #include "reader.h"
-#include "syntax.h"
+#include "reading/json.h"
 
 #include <ntl/ntl.h>
 
@@ -86,6 +86,27 @@ static ntl_status load_json(scene_report *report, const ntl_schema *schema, json
     return status;
 }
 
+/* Returns a value to release, or NULL after reporting the first error. */
+static json_t *parse(scene_report *report, const void *data, size_t size)
+{
+    static const ntl_json_advice advice = {
+        .empty = "; a scene without entities is {}",
+        .comment = ", or give an entity a \"comment\" beside its \"type\"",
+        .not_finite = "; write \"inf\", \"-inf\" or \"nan\", in quotes",
+        .too_large = "; write a uint64 in quotes, and a float with an exponent or as \"inf\""};
+    ntl_json json;
+    ntl_status status = ntl_json_open(&json, report->gateway, data, size, &advice);
+    if (status == NTL_NO_MEMORY) {
+        ntl_scene_report(report, status, ": %s", ntl_status_text(status));
+    } else if (status != NTL_OK) {
+        ntl_json_position at = ntl_json_position_of(&json, json.offset);
+        ntl_scene_report(report, status, ":%zu:%zu: %s", at.line, at.column, json.mistake);
+    }
+    json_t *top = json_incref(json.value);
+    ntl_json_close(&json);
+    return top;
+}
+
 static void fetch_schema(ntl_context *context, void *schema)
 {
     *(const ntl_schema **)schema = ntl_context_schema(context);
@@ -119,14 +140,14 @@ static ntl_status load(ntl_gateway *gateway, const char *path, const void *data,
             ntl_gateway_log(gateway, NTL_LOG_ERROR, ntl_gateway_error(gateway));
             return status;
         }
-        top = ntl_scene_parse(&report, text.data, text.size);
+        top = parse(&report, text.data, text.size);
         ntl_buffer_free(&text);
     } else if (!data && size) {
         ntl_scene_report(&report, NTL_INVALID, ": the path or the data is NULL");
     } else if (size > NTL_SCENE_MAX_BYTES) {
         ntl_scene_report(&report, NTL_LIMIT, ": a scene has up to %d bytes", NTL_SCENE_MAX_BYTES);
     } else {
-        top = ntl_scene_parse(&report, data, size);
+        top = parse(&report, data, size);
     }
     status = top ? load_json(&report, schema, top, desc, scene) : ntl_scene_conclude(&report);
     json_decref(top);

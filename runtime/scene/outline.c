@@ -58,7 +58,7 @@ static void complain_of_untyped(scene_reader *reader, const holder *owner, const
     scene_quote key = ntl_scene_quote(place->key, SIZE_MAX);
     const ntl_child *declared = ntl_scene_declared_child(owner->prototype, place->key);
     const char *component = component_with_field(reader, owner, place->key);
-    scene_guess guess = ntl_scene_guess(reader->report, place->key, SIZE_MAX);
+    ntl_spelling guess = ntl_scene_guess(reader->report, place->key, SIZE_MAX);
     ntl_scene_offer_all(&guess, reader->schema, NTL_FIRST_COMPONENT);
     if (!owner->number && strcmp(place->key, "Globals") == 0) {
         ntl_scene_complain(reader, place, "this needs a \"type\"; did you mean 'globals'?");
@@ -72,7 +72,7 @@ static void complain_of_untyped(scene_reader *reader, const holder *owner, const
                            key.text);
     } else if (json_is_object(json) || json_is_array(json)) {
         ntl_scene_complain(reader, place, "there is no component '%s'%s", key.text,
-                           ntl_scene_suggest(&guess, "; a child needs a \"type\"").text);
+                           ntl_spelling_suggest(&guess, "; a child needs a \"type\"").text);
     } else {
         const char *kind = json_is_string(json)    ? "string"
                            : json_is_integer(json) ? "integer"
@@ -91,14 +91,14 @@ static void complain_of_type(scene_reader *reader, const scene_place *place, con
     static const char *const habits[][2] = {
         {"int", "integer"},  {"int32", "integer"}, {"int64", "integer"}, {"double", "float"},
         {"number", "float"}, {"boolean", "bool"},  {"text", "string"}};
-    scene_guess guess = ntl_scene_guess(reader->report, type, SIZE_MAX);
+    ntl_spelling guess = ntl_scene_guess(reader->report, type, SIZE_MAX);
     if (is_entity) {
         ntl_scene_offer_all(&guess, reader->schema, NTL_FIRST_PROTOTYPE);
     }
     for (size_t i = 0; !is_entity && i < sizeof habits / sizeof *habits; i++) {
-        ntl_scene_offer(&guess, habits[i][1]);
+        ntl_spelling_offer(&guess, habits[i][1]);
         if (strcmp(type, habits[i][0]) == 0) {
-            guess = (scene_guess){.best = habits[i][1]};
+            guess = (ntl_spelling){.nearest = habits[i][1]};
         }
     }
     scene_quote quote = ntl_scene_quote(type, SIZE_MAX);
@@ -109,11 +109,11 @@ static void complain_of_type(scene_reader *reader, const scene_place *place, con
                            quote.text, quote.text);
     } else if (is_entity) {
         ntl_scene_complain(reader, place, "there is no prototype '%s'%s", quote.text,
-                           ntl_scene_suggest(&guess, "; 'Entity' is the empty one").text);
+                           ntl_spelling_suggest(&guess, "; 'Entity' is the empty one").text);
     } else {
         ntl_scene_complain(
             reader, place, "an attribute has no type '%s'%s", quote.text,
-            ntl_scene_suggest(&guess, "; it is 'integer', 'float', 'string' or 'bool'").text);
+            ntl_spelling_suggest(&guess, "; it is 'integer', 'float', 'string' or 'bool'").text);
     }
 }
 
@@ -133,14 +133,14 @@ static void check_keys(scene_reader *reader, const scene_place *place, const sce
         if (i < count) {
             continue;
         }
-        scene_guess guess = ntl_scene_guess(reader->report, key, SIZE_MAX);
+        ntl_spelling guess = ntl_scene_guess(reader->report, key, SIZE_MAX);
         while (i--) {
-            ntl_scene_offer(&guess, known[i]);
+            ntl_spelling_offer(&guess, known[i]);
         }
         ntl_scene_complain(
             reader, place, "'%s' cannot stand beside \"type\"%s",
             ntl_scene_quote(key, SIZE_MAX).text,
-            ntl_scene_suggest(&guess, "; components, children and attributes go in \"value\"")
+            ntl_spelling_suggest(&guess, "; components, children and attributes go in \"value\"")
                 .text);
     }
 }
@@ -208,16 +208,17 @@ static void check_omission(scene_reader *reader, const holder *owner, const scen
     if (owner->is_unknown || ntl_scene_declared_child(owner->prototype, member->name)) {
         return;
     }
-    scene_guess guess = ntl_scene_guess(reader->report, member->name, SIZE_MAX);
+    ntl_spelling guess = ntl_scene_guess(reader->report, member->name, SIZE_MAX);
     for (uint32_t i = 0; owner->prototype && i < owner->prototype->child_count; i++) {
-        ntl_scene_offer(&guess, owner->prototype->children[i].name);
+        ntl_spelling_offer(&guess, owner->prototype->children[i].name);
     }
     for (uint32_t i = 0; owner->prototype && i < owner->prototype->part_count; i++) {
-        ntl_scene_offer(&guess, ntl_name_of(reader->schema, owner->prototype->parts[i].component));
+        ntl_spelling_offer(&guess,
+                           ntl_name_of(reader->schema, owner->prototype->parts[i].component));
     }
     ntl_scene_complain(
         reader, place, "null leaves out a prototype's component or child, and there is no '%s'%s",
-        ntl_scene_quote(member->name, SIZE_MAX).text, ntl_scene_suggest(&guess, "").text);
+        ntl_scene_quote(member->name, SIZE_MAX).text, ntl_spelling_suggest(&guess, "").text);
 }
 
 static scene_member read_member(scene_reader *reader, const holder *owner, const char *key,

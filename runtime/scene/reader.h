@@ -85,6 +85,6 @@ void ntl_scene_read_attribute(scene_reader *reader, const scene_place *place, co
 /* "a string", "null" and the like. */
 const char *ntl_scene_describe(const json_t *value);
 /* Offers each name of a kind: `first` is its first id. */
-void ntl_scene_offer_all(scene_guess *guess, const ntl_schema *schema, ntl_id first);
+void ntl_scene_offer_all(ntl_spelling *guess, const ntl_schema *schema, ntl_id first);
 
 #endif

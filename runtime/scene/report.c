@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    LONGEST_GUESS = 64,
     LONGEST_QUOTE = 80,
     LONGEST_FILE = 240,
     TALLY_BYTES = 48
@@ -128,67 +127,9 @@ ntl_status ntl_scene_conclude(scene_report *report)
                          : NTL_OK;
 }
 
-static size_t least(size_t first, size_t second)
+ntl_spelling ntl_scene_guess(const scene_report *report, const char *word, size_t length)
 {
-    return first < second ? first : second;
-}
-
-static bool is_alike(char first, char second)
-{
-    return first == second ||
-           ((first ^ second) == 0x20 && (first | 0x20) >= 'a' && (first | 0x20) <= 'z');
-}
-
-/* The fewest letters to add, drop, change or swap with a neighbour, whatever their case. */
-static size_t distance_between(const char *word, size_t length, const char *other, size_t width)
-{
-    unsigned char cost[LONGEST_GUESS + 1][LONGEST_GUESS + 1];
-    size_t best = 0;
-    for (size_t i = 0; i <= length; i++) {
-        for (size_t j = 0; j <= width; j++) {
-            best = i + j;
-            if (i && j) {
-                best = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                             cost[i - 1][j - 1] + (size_t)!is_alike(word[i - 1], other[j - 1]));
-            }
-            if (i > 1 && j > 1 && is_alike(word[i - 1], other[j - 2]) &&
-                is_alike(word[i - 2], other[j - 1])) {
-                best = least(best, cost[i - 2][j - 2] + (size_t)1);
-            }
-            cost[i][j] = (unsigned char)best;
-        }
-    }
-    return best;
-}
-
-scene_guess ntl_scene_guess(const scene_report *report, const char *word, size_t length)
-{
-    length = length == SIZE_MAX ? strlen(word) : length;
-    bool is_wanted = length <= LONGEST_GUESS && report->count < NTL_SCENE_MAX_ERRORS;
-    return (scene_guess){word, length, is_wanted ? (length + 4) / 3 : 0, NULL};
-}
-
-void ntl_scene_offer(scene_guess *guess, const char *candidate)
-{
-    size_t width = guess->distance ? strlen(candidate) : SIZE_MAX;
-    if (width > LONGEST_GUESS ||
-        width + guess->length - 2 * least(width, guess->length) >= guess->distance) {
-        return;
-    }
-    size_t distance = distance_between(guess->word, guess->length, candidate, width);
-    if (distance < guess->distance) {
-        guess->distance = distance;
-        guess->best = candidate;
-    }
-}
-
-scene_quote ntl_scene_suggest(const scene_guess *guess, const char *otherwise)
-{
-    scene_quote hint;
-    if (guess->best) {
-        snprintf(hint.text, sizeof hint.text, "; did you mean '%s'?", guess->best);
-    } else {
-        snprintf(hint.text, sizeof hint.text, "%s", otherwise);
-    }
-    return hint;
+    ntl_spelling guess = ntl_spelling_start(word, length);
+    guess.distance = report->count < NTL_SCENE_MAX_ERRORS ? guess.distance : 0;
+    return guess;
 }

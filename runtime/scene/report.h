@@ -3,6 +3,7 @@
 #define NTL_SCENE_REPORT_H
 
 #include "paths.h"
+#include "reading/spelling.h"
 
 enum {
     SCENE_LINE_BYTES = 900,
@@ -45,19 +46,7 @@ void ntl_scene_report(scene_report *report, ntl_status status, const char *forma
 /* Gives the gateway its error, if there was any, and returns the status. */
 ntl_status ntl_scene_conclude(scene_report *report);
 
-/* Finds the candidate that a misspelt word is nearest to. */
-typedef struct scene_guess {
-    const char *word;
-    size_t length;
-    size_t distance; /* that a candidate has to beat */
-    const char *best;
-} scene_guess;
-
-/* `length` may be SIZE_MAX for a terminated word. */
-scene_guess ntl_scene_guess(const scene_report *report, const char *word, size_t length);
-void ntl_scene_offer(scene_guess *guess, const char *candidate);
-
-/* "; did you mean 'X'?", or `otherwise`. */
-scene_quote ntl_scene_suggest(const scene_guess *guess, const char *otherwise);
+/* As ntl_spelling_start, but it spares the search once errors are no longer shown. */
+ntl_spelling ntl_scene_guess(const scene_report *report, const char *word, size_t length);
 
 #endif

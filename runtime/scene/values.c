@@ -28,10 +28,10 @@ const char *ntl_scene_describe(const json_t *value)
     return kinds[json_typeof(value)];
 }
 
-void ntl_scene_offer_all(scene_guess *guess, const ntl_schema *schema, ntl_id first)
+void ntl_scene_offer_all(ntl_spelling *guess, const ntl_schema *schema, ntl_id first)
 {
     for (ntl_id id = first; guess->distance && ntl_name_of(schema, id); id++) {
-        ntl_scene_offer(guess, ntl_name_of(schema, id));
+        ntl_spelling_offer(guess, ntl_name_of(schema, id));
     }
 }
 
@@ -202,11 +202,11 @@ static void read_vector(scene_reader *reader, target to, const ntl_type *type, c
 }
 
 /* The end of a message about a path: an entity with that key elsewhere, or a similar key here. */
-static scene_quote suggest_entity(const scene_reader *reader, uint32_t parent, const char *step)
+static ntl_advice suggest_entity(const scene_reader *reader, uint32_t parent, const char *step)
 {
     const ntl_scene *scene = reader->scene;
     size_t length = strcspn(step, "/");
-    scene_guess guess = ntl_scene_guess(reader->report, step, length);
+    ntl_spelling guess = ntl_scene_guess(reader->report, step, length);
     uint32_t sibling_of = reader->number ? ntl_scene_entry(scene, reader->number)->parent : 0;
     bool is_wanted = guess.distance != 0;
     uint32_t namesake = 0;
@@ -214,17 +214,17 @@ static scene_quote suggest_entity(const scene_reader *reader, uint32_t parent, c
         const scene_entry *entry = ntl_scene_entry(scene, number);
         bool is_near = entry->parent == sibling_of || entry->parent == reader->number;
         if (entry->parent == parent) {
-            ntl_scene_offer(&guess, entry->key);
+            ntl_spelling_offer(&guess, entry->key);
         } else if (strncmp(entry->key, step, length) == 0 && !entry->key[length] &&
                    (!namesake || is_near)) {
             namesake = number;
         }
     }
     if (!namesake) {
-        return ntl_scene_suggest(&guess, "");
+        return ntl_spelling_suggest(&guess, "");
     }
     scene_quote path = ntl_scene_spell_place(scene, &(scene_place){.index = namesake});
-    return ntl_scene_suggest(&(scene_guess){.best = path.text}, "");
+    return ntl_spelling_suggest(&(ntl_spelling){.nearest = path.text}, "");
 }
 
 static void read_reference(scene_reader *reader, target to, const json_t *value)
@@ -261,29 +261,28 @@ static ntl_id read_prototype(scene_reader *reader, const scene_place *place, con
     if (!name) {
         expect(reader, place, "a prototype's name or null", value);
     } else if (!id) {
-        scene_guess guess = ntl_scene_guess(reader->report, name, SIZE_MAX);
+        ntl_spelling guess = ntl_scene_guess(reader->report, name, SIZE_MAX);
         ntl_scene_offer_all(&guess, reader->schema, NTL_FIRST_PROTOTYPE);
         ntl_scene_complain(reader, place, "there is no prototype '%s'%s",
                            ntl_scene_quote(name, SIZE_MAX).text,
-                           ntl_scene_suggest(&guess, "").text);
+                           ntl_spelling_suggest(&guess, "").text);
     }
     return id;
 }
 
 /* The member or field that a word is nearest to, or else the first few that there are. */
-static scene_quote suggest_within(const scene_reader *reader, const ntl_type *type,
-                                  const char *word)
+static ntl_advice suggest_within(const scene_reader *reader, const ntl_type *type, const char *word)
 {
     enum {
         LIST_BYTES = 100
     };
-    scene_guess guess = ntl_scene_guess(reader->report, word, SIZE_MAX);
+    ntl_spelling guess = ntl_scene_guess(reader->report, word, SIZE_MAX);
     char list[LIST_BYTES + sizeof ", ..."] = "; it has none";
     size_t used = 0;
     for (uint32_t i = 0; i < type->count; i++) {
         const char *name =
             type->kind == NTL_KIND_ENUM ? type->members[i].name : type->fields[i].name;
-        ntl_scene_offer(&guess, name);
+        ntl_spelling_offer(&guess, name);
         if (used < LIST_BYTES) {
             bool fits = used + sizeof "; it has " + strlen(name) < LIST_BYTES;
             int length = snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "; it has ",
@@ -291,7 +290,7 @@ static scene_quote suggest_within(const scene_reader *reader, const ntl_type *ty
             used = fits ? used + (size_t)length : LIST_BYTES;
         }
     }
-    return ntl_scene_suggest(&guess, list);
+    return ntl_spelling_suggest(&guess, list);
 }
 
 static int32_t read_enum(scene_reader *reader, const scene_place *place, const ntl_type *type,

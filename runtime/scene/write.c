@@ -1,6 +1,6 @@
 /* Writing a scene: first every entity gets a key, so that fields can then refer to any of them. */
-#include "c_locale.h"
 #include "report.h"
+#include "script/c_locale.h"
 #include "writer.h"
 
 #include <ntl/ntl.h>
@@ -270,9 +270,8 @@ static void put_children(scene_writer *writer, const scene_item *parent)
     }
 }
 
-static void write_world(void *data)
+static void write_world(scene_writer *writer)
 {
-    scene_writer *writer = data;
     scene_arena *arena = &writer->arena;
     const ntl_schema *schema = writer->schema;
     scene_item top = {.entity = writer->desc->parent};
@@ -296,6 +295,20 @@ static void write_world(void *data)
     ntl_scene_shut(writer, "}\n");
 }
 
+/* printf spells numbers by the locale, and JSON does not. */
+static void write_in_c_locale(scene_writer *writer)
+{
+    void *locale = ntl_c_locale_open();
+    if (!locale) {
+        ntl_scene_give_up(writer, NTL_NO_MEMORY, NULL);
+        return;
+    }
+    void *before = ntl_c_locale_swap(locale);
+    write_world(writer);
+    ntl_c_locale_swap(before);
+    ntl_c_locale_close(locale);
+}
+
 static void write_on_worker(ntl_context *context, void *data)
 {
     static const uint64_t zeros[sizeof((ntl_scene_write_desc){0}.reserved) / sizeof(uint64_t)];
@@ -306,8 +319,8 @@ static void write_on_worker(ntl_context *context, void *data)
         ntl_scene_give_up(writer, NTL_INVALID, "the descriptor's reserved fields must be zero");
     } else if (writer->desc->parent && !ntl_context_alive(context, writer->desc->parent)) {
         ntl_scene_give_up(writer, NTL_GONE, "the parent is gone");
-    } else if (writer->status == NTL_OK && !ntl_scene_in_c_locale(write_world, writer)) {
-        ntl_scene_give_up(writer, NTL_NO_MEMORY, NULL);
+    } else if (writer->status == NTL_OK) {
+        write_in_c_locale(writer);
     }
 }
 

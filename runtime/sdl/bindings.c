@@ -29,7 +29,7 @@ typedef struct reader {
 
 static int identify_key(const reader *self, ntl_node member, const char *const *keys)
 {
-    ntl_spelling spelling = ntl_spelling_start(member.key);
+    ntl_spelling spelling = ntl_spelling_start(member.key, SIZE_MAX);
     for (int i = 0; keys[i]; i++) {
         if (strcmp(member.key, keys[i]) == 0) {
             return i;
@@ -37,7 +37,7 @@ static int identify_key(const reader *self, ntl_node member, const char *const *
         ntl_spelling_offer(&spelling, keys[i]);
     }
     ntl_document_refuse(&self->document, ntl_node_key(member), "'%.80s' means nothing here%s",
-                        member.key, ntl_spelling_advice(&spelling));
+                        member.key, ntl_spelling_advice(&spelling).text);
     return UNKNOWN_KEY;
 }
 
@@ -55,12 +55,11 @@ static bool refuse_excess(reader *self, ntl_node node, int limit, const char *wh
 
 static bool refuse_name(const reader *self, ntl_node node, const char *name)
 {
-    ntl_spelling spelling = ntl_spelling_start(name);
+    ntl_spelling spelling = ntl_spelling_start(name, SIZE_MAX);
     ntl_sources_offer(&spelling);
-    const char *advice = ntl_spelling_advice(&spelling);
-    return ntl_document_refuse(
-        &self->document, node, "there is no input named '%.80s'%s", name,
-        *advice ? advice : "; names look like 'W', 'Left Shift', 'Mouse Left' and 'Pad A'");
+    const char *examples = "; names look like 'W', 'Left Shift', 'Mouse Left' and 'Pad A'";
+    return ntl_document_refuse(&self->document, node, "there is no input named '%.80s'%s", name,
+                               ntl_spelling_suggest(&spelling, examples).text);
 }
 
 /* Reads the name of one direction of a range, or for INPUT_KEY that of the whole binding. */
@@ -169,7 +168,7 @@ static bool read_binding(reader *self, ntl_node node, ntl_binding start)
 
 static bool find_intent(const reader *self, ntl_node member, uint32_t *index)
 {
-    ntl_spelling spelling = ntl_spelling_start(member.key);
+    ntl_spelling spelling = ntl_spelling_start(member.key, SIZE_MAX);
     for (*index = 0; self->intents && *index < self->intents->count; ++*index) {
         const ntl_enum_member *intent = &self->intents->members[*index];
         /* A player's file outlives the release that it was written for. */
@@ -185,7 +184,7 @@ static bool find_intent(const reader *self, ntl_node member, uint32_t *index)
     }
     return ntl_document_refuse(
         &self->document, ntl_node_key(member), "the game has no intent named '%.80s'%s", member.key,
-        self->intents ? ntl_spelling_advice(&spelling) : "; its schema has no `.enum Intent`");
+        self->intents ? ntl_spelling_advice(&spelling).text : "; its schema has no `.enum Intent`");
 }
 
 static bool read_intent(reader *self, ntl_node node, ntl_intent_kind kind)
@@ -290,7 +289,7 @@ ntl_status ntl_bindings_read(ntl_bindings *bindings, const ntl_type *intents, nt
     reader self = {.bindings = bindings, .intents = intents};
     bindings->dead_zone = DEFAULT_DEAD_ZONE;
     ntl_status status = ntl_document_open(&self.document, notices, name, bytes, size);
-    if (status == NTL_OK && !read_file(&self, (ntl_node){.value = self.document.root})) {
+    if (status == NTL_OK && !read_file(&self, (ntl_node){.value = self.document.json.value})) {
         status = self.past_limit ? NTL_LIMIT : NTL_DAMAGED;
     }
     ntl_document_close(&self.document);

@@ -47,11 +47,11 @@ static bool find_context(const ntl_bindings *bindings, ntl_spelling *spelling, u
 
 ntl_status ntl_input_push(ntl_input *input, const char *context)
 {
-    ntl_spelling spelling = ntl_spelling_start(context ? context : "");
+    ntl_spelling spelling = ntl_spelling_start(context ? context : "", SIZE_MAX);
     uint8_t index;
     if (!find_context(input->bindings, &spelling, &index)) {
         return ntl_complain(input->notices, NTL_INVALID, "the bindings have no context '%s'%s",
-                            spelling.word, ntl_spelling_advice(&spelling));
+                            spelling.word, ntl_spelling_advice(&spelling).text);
     }
     if (input->depth == NTL_MAX_INPUT_CONTEXTS) {
         return ntl_complain(input->notices, NTL_LIMIT,
@@ -84,7 +84,7 @@ static ntl_status trace_contexts(const ntl_input *input, const ntl_bindings *new
                                  const char *name, uint8_t places[NTL_MOST_CONTEXTS])
 {
     for (size_t i = 0; input->bindings && i < input->bindings->context_count; i++) {
-        ntl_spelling spelling = ntl_spelling_start(input->bindings->contexts[i].name);
+        ntl_spelling spelling = ntl_spelling_start(input->bindings->contexts[i].name, SIZE_MAX);
         if (!find_context(newer, &spelling, &places[i])) {
             return ntl_complain(input->notices, NTL_DAMAGED,
                                 "%s: error: the context '%s' is missing, and the game is using it",

@@ -2,124 +2,29 @@
 
 #include <stdio.h>
 
-static const char BLANKS[] = " \t\n";
-
-/* Tells UTF-16 by its mark, or by the zero half of the ASCII character that JSON begins with. */
-static const char *wide_encoding_of(const unsigned char *bytes, size_t size)
+static void complain_at(const ntl_document *document, size_t offset, const char *text)
 {
-    if (size < 2) {
-        return NULL;
-    }
-    if ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1])) {
-        return "UTF-16LE";
-    }
-    if ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1])) {
-        return "UTF-16BE";
-    }
-    return NULL;
-}
-
-/* Drops a byte order mark, and makes every line end in LF. */
-static void tidy(char *text)
-{
-    char *end = text;
-    for (const char *at = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0); *at; at++) {
-        if (*at != '\r') {
-            *end++ = *at;
-        } else if (at[1] != '\n') {
-            *end++ = '\n';
-        }
-    }
-    *end = '\0';
-}
-
-static ntl_status decode(ntl_document *document, const void *bytes, size_t size)
-{
-    const char *encoding = wide_encoding_of(bytes, size);
-    if (!encoding && size && memchr(bytes, 0, size)) {
-        return ntl_complain(document->notices, NTL_DAMAGED,
-                            "%s: error: this is not text: it has a zero byte", document->name);
-    }
-    size = encoding ? size / 2 * 2 : size;
-    char *text = SDL_calloc(size + 2, 1);
-    if (text && size) {
-        memcpy(text, bytes, size);
-    }
-    if (text && encoding) {
-        char *wide = text;
-        text = SDL_iconv_string("UTF-8", encoding, wide, size + 2);
-        SDL_free(wide);
-    }
-    if (!text) {
-        return ntl_complain(document->notices, NTL_NO_MEMORY, "out of memory for %s",
-                            document->name);
-    }
-    tidy(text);
-    document->text = text;
-    return NTL_OK;
-}
-
-static void complain_at(const ntl_document *document, const char *place, const char *text,
-                        const char *advice)
-{
-    size_t line = 1;
-    size_t column = 1;
-    for (const char *at = document->text; at < place; at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
-    }
-    ntl_complain(document->notices, NTL_DAMAGED, "%s:%zu:%zu: error: %s%s", document->name, line,
-                 column, text, advice);
-}
-
-/* For the slips that people make most, given the last byte that Jansson read. */
-static const char *syntax_advice(const char *text, const char *last)
-{
-    const char *before = last;
-    while (before > text && strchr(BLANKS, before[-1])) {
-        before--;
-    }
-    if ((*last == '}' || *last == ']') && before > text && before[-1] == ',') {
-        return "; remove the comma before it";
-    }
-    switch (*last) {
-    case '/':
-    case '#':
-        return "; JSON has no comments";
-    case '\'':
-        return "; JSON takes only double quotes";
-    default:
-        return "";
-    }
+    ntl_json_position at = ntl_json_position_of(&document->json, offset);
+    ntl_complain(document->notices, NTL_DAMAGED, "%s:%zu:%zu: error: %s", document->name, at.line,
+                 at.column, text);
 }
 
 ntl_status ntl_document_open(ntl_document *document, ntl_notices *notices, const char *name,
                              const void *bytes, size_t size)
 {
     *document = (ntl_document){.notices = notices, .name = name};
-    ntl_status status = decode(document, bytes, size);
-    if (!document->text) {
-        return status;
+    ntl_status status = ntl_json_open(&document->json, NULL, bytes, size, &(ntl_json_advice){0});
+    if (status == NTL_NO_MEMORY) {
+        ntl_complain(notices, status, "out of memory for %s", name);
+    } else if (status != NTL_OK) {
+        complain_at(document, document->json.offset, document->json.mistake);
     }
-    json_error_t error;
-    document->root = json_loads(document->text, JSON_REJECT_DUPLICATES, &error);
-    if (document->root) {
-        return NTL_OK;
-    }
-    const char *last = document->text + SDL_max(error.position - 1, 0);
-    const char *advice = syntax_advice(document->text, last);
-    if (strncmp(error.text + 1, "}' expected near '\"", 19) == 0 ||
-        strncmp(error.text + 1, "]' expected near '\"", 19) == 0) {
-        advice = "; is a comma missing before it?";
-    }
-    complain_at(document, last, error.text, advice);
-    return json_error_code(&error) == json_error_out_of_memory ? NTL_NO_MEMORY : NTL_DAMAGED;
+    return status;
 }
 
 void ntl_document_close(ntl_document *document)
 {
-    json_decref(document->root);
-    SDL_free(document->text);
+    ntl_json_close(&document->json);
 }
 
 /* The member at `iterator` of an object, or else at `index` of an array. */
@@ -165,20 +70,26 @@ ntl_node ntl_node_key(ntl_node member)
 }
 
 /* The text is valid JSON, so its tokens need only be told apart. */
-static const char *find_place(const char *at, size_t place)
+static size_t find_place(const ntl_json *json, size_t place)
 {
-    for (;; place--) {
-        at += strspn(at, " \t\n,:]}");
-        if (!place || !*at) {
+    const char *text = json->text;
+    for (size_t at = 0;; place--) {
+        while (at < json->size && strchr(" \t\r\n,:]}", text[at])) {
+            at++;
+        }
+        if (!place || at == json->size) {
             return at;
         }
-        if (*at == '"') {
-            for (at++; *at != '"'; at++) {
-                at += *at == '\\';
+        char first = text[at++];
+        if (first == '"') {
+            for (; text[at] != '"'; at++) {
+                at += text[at] == '\\';
             }
             at++;
-        } else {
-            at += *at == '{' || *at == '[' ? 1 : strcspn(at, " \t\n,]}");
+        } else if (first != '{' && first != '[') {
+            while (at < json->size && !strchr(",]}", text[at])) {
+                at++;
+            }
         }
     }
 }
@@ -190,6 +101,6 @@ bool ntl_document_refuse(const ntl_document *document, ntl_node node, const char
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    complain_at(document, find_place(document->text, node.place), text, "");
+    complain_at(document, find_place(&document->json, node.place), text);
     return false;
 }

@@ -3,14 +3,12 @@
 #define NTL_SDL_DOCUMENT_H
 
 #include "notices.h"
-
-#include <jansson.h>
+#include "reading/json.h"
 
 typedef struct ntl_document {
     ntl_notices *notices;
     const char *name;
-    char *text; /* UTF-8, with each line ending in LF */
-    json_t *root;
+    ntl_json json;
 } ntl_document;
 
 /* A value and where it stands. Jansson keeps no positions, but it keeps the order, so a place is

@@ -93,7 +93,7 @@ static const ntl_option *find_option(const command_line *line, const char *argum
 {
     char name[80];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
-    ntl_spelling spelling = ntl_spelling_start(name);
+    ntl_spelling spelling = ntl_spelling_start(name, SIZE_MAX);
     const ntl_option *option;
     for (size_t i = 0; (option = option_at(line, i)); i++) {
         if (strcmp(option->name, name) == 0) {
@@ -101,8 +101,7 @@ static const ntl_option *find_option(const command_line *line, const char *argum
         }
         ntl_spelling_offer(&spelling, option->name);
     }
-    refuse(line, "there is no option '%s'%s", name,
-           spelling.nearest[0] ? ntl_spelling_advice(&spelling) : "");
+    refuse(line, "there is no option '%s'%s", name, ntl_spelling_suggest(&spelling, "").text);
     return NULL;
 }
 

@@ -2,7 +2,7 @@
 #ifndef NTL_SDL_SOURCES_H
 #define NTL_SDL_SOURCES_H
 
-#include "spelling.h"
+#include "reading/spelling.h"
 
 #include <SDL.h>
 #include <stdbool.h>

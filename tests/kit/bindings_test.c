@@ -68,15 +68,23 @@ static void a_mistake_is_named_with_its_place_and_the_old_bindings_stay(void **s
         {IN_PLAY("`actions`: {`Jump`: `J`}, `states`: {`Jump`: `K`}"),
          "'Jump' is among the actions above, so it cannot be among the states"},
         {IN_PLAY("`exclusive`: `yes`"), "2:14: error: 'exclusive' is true or false"},
-        {IN_PLAY("`actions`: {`Jump`: `J`, `Jump`: `K`}"), "duplicate object key"},
-        {IN_PLAY("`actions`: {`Jump`: [`J`, ]}"), "remove the comma before it"},
-        {IN_PLAY("`actions`: {`Jump`: [`J` `K`]}"), "is a comma missing before it?"},
-        {IN_PLAY("// mine\n"), "2:1: error: string or '}' expected near '/'; JSON has no comments"},
+        {IN_PLAY("`actions`: {`Jump`: `J`, `Jump`: `K`}"), "2:26: error: duplicate key \"Jump\""},
+        {IN_PLAY("`actions`: {`Jump`: [`J`, ]}"), "2:25: error: JSON allows no trailing comma"},
+        {IN_PLAY("`actions`: {`Jump`: [`J` `K`]}"), "2:26: error: a comma is missing before this"},
+        {IN_PLAY("`actions`: {`Jump`: “J”}"), "2:21: error: this is a curly quote"},
+        {IN_PLAY("`actions`:\xC2\xA0{}"), "2:11: error: this is a no-break space"},
+        {IN_PLAY("`actions`: {`Jump`: `Left\xC2\xA0Shift`}"),
+         "; it holds a no-break space; did you mean 'Left Shift'?"},
+        {IN_PLAY("`comment`: `caf\xE9`"),
+         "2:16: error: this is not UTF-8, but perhaps Windows-1252"},
+        {"{`dead_zone`: 0,5}", "1:16: error: JSON needs a decimal point, not a comma"},
+        {IN_PLAY("// mine\n"), "2:1: error: JSON has no comments"},
         {"{\r\r\n`dead_zone`: 1}", "3:14: error: 'dead_zone' is a number from 0 to 0.9"},
         {"{`contexts`: {`menu`: {}}}", "the context 'play' is missing, and the game is using it"},
         {"{}", "1:1: error: there is no context"},
         {"[]", "1:1: error: expected an object"},
-        {"", "1:1: error: "},
+        {"7", "1:1: error: expected an object"},
+        {"", "1:1: error: the file is empty"},
     };
     for (size_t i = 0; i < SDL_arraysize(mistakes); i++) {
         assert_int_equal(parse(stage, mistakes[i][0]), NTL_DAMAGED);
@@ -112,7 +120,7 @@ static void what_is_no_bindings_file_is_refused(void **state)
     expect_log(stage, "cannot read absent.json");
     assert_int_equal(ntl_input_parse_bindings(stage->input, "image", "\x89PNG\0\0", 6),
                      NTL_DAMAGED);
-    expect_log(stage, "image: error: this is not text");
+    expect_log(stage, ": error: this is a zero byte");
 
     char text[RIG_TEXT_BYTES];
     json("{`contexts`: {`0`: {}", text);
