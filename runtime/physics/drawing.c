@@ -104,7 +104,8 @@ static ntl_vec2 point_of(const Std_PhysicsOutline *outline, float x, float y)
     return ntl_vec2_add(outline->Center, ntl_vec2_rotated((ntl_vec2){x, y}, outline->Angle));
 }
 
-static void draw_outline(const Std_PhysicsOutline *outline, ntl_physics_line *line, void *user)
+static void draw_outline(const Std_PhysicsOutline *outline, ntl_physics_line_function *line,
+                         void *user)
 {
     uint32_t rgb = color_of(outline->Kind);
     float radius = outline->Radius;
@@ -135,7 +136,7 @@ static void draw_outline(const Std_PhysicsOutline *outline, ntl_physics_line *li
     }
 }
 
-ntl_status ntl_physics_draw(const ntl_frame *frame, ntl_physics_line *line, void *user)
+ntl_status ntl_physics_draw(const ntl_frame *frame, ntl_physics_line_function *line, void *user)
 {
     if (!frame || !line) {
         return NTL_INVALID;

@@ -187,7 +187,7 @@ int ntl_app_destroy(ntl_app *app)
         }
     }
     ntl_playback_close(app->playback);
-    if (app->initialized && app->desc.record && ntl_stop_recording(app->gateway) != NTL_OK) {
+    if (app->initialized && app->desc.record && ntl_record_stop(app->gateway) != NTL_OK) {
         app->failed = true;
     }
     if (app->initialized && app->desc.destroy) {
@@ -323,7 +323,7 @@ void ntl_app_clear_log(ntl_app *app)
     ntl_notices_clear(&app->notices);
 }
 
-ntl_status ntl_app_watch(ntl_app *app, const char *path, ntl_file_changed *changed, void *user)
+ntl_status ntl_app_watch(ntl_app *app, const char *path, ntl_watch_function *changed, void *user)
 {
     if (!path || !changed) {
         return ntl_complain(&app->notices, NTL_INVALID,

@@ -19,7 +19,7 @@ typedef struct ntl_launch {
 typedef struct ntl_watcher {
     struct ntl_watcher *next;
     ntl_watch file;
-    ntl_file_changed *changed;
+    ntl_watch_function *changed;
     void *user;
 } ntl_watcher;
 

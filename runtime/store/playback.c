@@ -20,8 +20,8 @@ struct ntl_playback {
     ntl_context *context;
     ntl_source source;
     char path[SHORT_PATH_BYTES]; /* for messages */
-    bool ignores_hashes;
-    bool runs_unfinished;
+    bool ignore_hashes;
+    bool run_unfinished;
 
     ntl_reader log;
     ntl_block next;
@@ -106,7 +106,7 @@ static ntl_status compare_hash(ntl_playback *self, ntl_reader *reader, const cha
     uint64_t recorded = ntl_get(reader, 8);
     uint64_t hash = recorded;
     ntl_status status =
-        self->ignores_hashes ? NTL_OK : ntl_snapshot_hash(self->context, &self->scratch, &hash);
+        self->ignore_hashes ? NTL_OK : ntl_snapshot_hash(self->context, &self->scratch, &hash);
     if (status != NTL_OK || reader->failed) {
         return status != NTL_OK ? status : ntl_refuse_nonsense(self->context);
     }
@@ -207,7 +207,7 @@ static ntl_status play_action(ntl_playback *self, ntl_block *block)
 {
     ntl_context *context = self->context;
     bool is_finished = self->next.state == NTL_BLOCK_IS_WHOLE;
-    if (!is_finished && !self->runs_unfinished) {
+    if (!is_finished && !self->run_unfinished) {
         return NTL_OK;
     }
     self->outcome =
@@ -231,7 +231,7 @@ static ntl_status play_action(ntl_playback *self, ntl_block *block)
     if (!self->strayed && take_outcome(&self->outcome, NTL_OUTCOME_HASH)) {
         return compare_hash(self, &self->outcome, when);
     }
-    bool agrees = self->ignores_hashes || (!self->strayed && !ntl_unread(&self->outcome));
+    bool agrees = self->ignore_hashes || (!self->strayed && !ntl_unread(&self->outcome));
     return agrees
                ? NTL_OK
                : diverge(self, block->kind == NTL_BLOCK_TICK ? "in its calls of .functions at"
@@ -376,8 +376,8 @@ static ntl_status open_playback(ntl_gateway *gateway, const char *call,
     *self = (ntl_playback){.gateway = gateway,
                            .context = context,
                            .source = source,
-                           .ignores_hashes = desc->ignores_hashes,
-                           .runs_unfinished = desc->runs_unfinished,
+                           .ignore_hashes = desc->ignore_hashes,
+                           .run_unfinished = desc->run_unfinished,
                            .payload = {empty, empty},
                            .scratch = empty,
                            .ticks_wanted = ticks};

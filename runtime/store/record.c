@@ -346,7 +346,7 @@ ntl_status ntl_record_with(ntl_gateway *gateway, const ntl_record_desc *desc)
     return status == NTL_OK ? ntl_errand(gateway, __func__, start, (void *)desc) : status;
 }
 
-ntl_status ntl_stop_recording(ntl_gateway *gateway)
+ntl_status ntl_record_stop(ntl_gateway *gateway)
 {
     return ntl_errand(gateway, __func__, stop, NULL);
 }

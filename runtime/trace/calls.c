@@ -33,12 +33,9 @@ static ntl_tracer **find_tracer(ntl_context *context)
 
 static ntl_status check_reserved(ntl_context *context, const uint64_t *words, size_t bytes)
 {
-    for (size_t i = 0; i < bytes / sizeof *words; i++) {
-        if (words[i]) {
-            return ntl_refuse(context, NTL_INVALID, "a reserved field is set");
-        }
-    }
-    return NTL_OK;
+    return ntl_is_zeroed(words, bytes)
+               ? NTL_OK
+               : ntl_refuse(context, NTL_INVALID, "a reserved field is set");
 }
 
 static ntl_status check_filter(ntl_context *context, const ntl_trace_filter *filter)
@@ -158,17 +155,17 @@ static ntl_status answer(ntl_context *context, void *data)
     return status == NTL_OK ? print(context, *place, asked, filter) : status;
 }
 
-ntl_status ntl_trace_read(ntl_gateway *gateway, ntl_trace_format format,
-                          const ntl_trace_filter *filter, ntl_buffer *text)
+ntl_status ntl_trace_write_memory(ntl_gateway *gateway, ntl_buffer *buffer, ntl_trace_format format,
+                                  const ntl_trace_filter *filter)
 {
-    if (text) {
-        *text = (ntl_buffer){0};
+    if (buffer) {
+        *buffer = (ntl_buffer){0};
     }
-    return ntl_errand(gateway, __func__, answer, &(request){format, filter, text});
+    return ntl_errand(gateway, __func__, answer, &(request){format, filter, buffer});
 }
 
-ntl_status ntl_trace_write(ntl_gateway *gateway, ntl_trace_format format,
-                           const ntl_trace_filter *filter, const char *path)
+ntl_status ntl_trace_write(ntl_gateway *gateway, const char *path, ntl_trace_format format,
+                           const ntl_trace_filter *filter)
 {
     ntl_buffer text = {0};
     ntl_status status = ntl_errand(gateway, __func__, answer, &(request){format, filter, &text});

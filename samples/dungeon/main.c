@@ -83,7 +83,7 @@ static ntl_status play(game *self)
     }
     story_tell_survivors(self->gateway);
     status = given->save ? ntl_save(self->gateway, given->save) : NTL_OK;
-    return status == NTL_OK ? ntl_stop_recording(self->gateway) : status;
+    return status == NTL_OK ? ntl_record_stop(self->gateway) : status;
 }
 
 int main(int argument_count, char **arguments)

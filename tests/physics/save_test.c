@@ -118,7 +118,7 @@ static void assert_replays(yard *game, bool fills_pit)
         yard_fill_pit(game);
     }
     yard_run(game, 60);
-    assert_int_equal(ntl_stop_recording(game->gateway), NTL_OK);
+    assert_int_equal(ntl_record_stop(game->gateway), NTL_OK);
 
     yard viewer;
     yard_open(&viewer, (ntl_world_desc){0});

@@ -251,7 +251,7 @@ static void a_load_keeps_the_new_code(void **state)
 static const char *read_trace(session *run, ntl_trace_format format)
 {
     ntl_buffer text;
-    assert_ok(ntl_trace_read(run->gateway, format, NULL, &text));
+    assert_ok(ntl_trace_write_memory(run->gateway, &text, format, NULL));
     const char *copy = arena_format(run->arena, "%s", (char *)text.data);
     ntl_buffer_free(&text);
     return copy;

@@ -170,7 +170,7 @@ static void saves_and_replays_have_the_level_without_its_file(void **state)
     assert_int_equal(try_load(on, busy_level, &under), NTL_OK);
     write_out(on, NULL); /* which must not spoil the recording */
     ntl_tick(on->gateway, 1);
-    assert_int_equal(ntl_stop_recording(on->gateway), NTL_OK);
+    assert_int_equal(ntl_record_stop(on->gateway), NTL_OK);
     assert_int_equal(ntl_save_memory(on->gateway, &save), NTL_OK);
     char *world = strdup(write_out(on, NULL));
     assert_true(world && strstr(world, "\"Rank\": {\"type\": \"string\", \"value\": \"high\"}"));

@@ -237,7 +237,7 @@ static void a_log_whose_prototypes_have_merged_is_refused(void **state)
     stage_close(old);
     stage *later = stage_open((ntl_world_desc){.schema = &Untied_schema});
     ntl_playback *playback;
-    ntl_playback_desc desc = {.path = "knots.log", .ignores_hashes = true};
+    ntl_playback_desc desc = {.path = "knots.log", .ignore_hashes = true};
     expect_refusal(later, ntl_playback_open(later->gateway, &desc, &playback), NTL_MISMATCH,
                    "Port and Starboard are one prototype now");
     stage_close(later);

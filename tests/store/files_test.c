@@ -257,7 +257,7 @@ static void a_full_disk_ends_the_recording_and_not_the_game(void **state)
     assert_int_equal(ntl_latest_frame(self->gateway)->number, 30);
     assert_non_null(
         journal_take(&self->log, NTL_LOG_ERROR, "the recording has ended: cannot write"));
-    expect_refusal(self, ntl_stop_recording(self->gateway), NTL_FILE_ERROR, "full.log");
+    expect_refusal(self, ntl_record_stop(self->gateway), NTL_FILE_ERROR, "full.log");
     ntl_replay_progress progress;
     OK(ntl_replay(self->gateway, "full.log", &progress));
     assert_true(progress.cut);

@@ -79,7 +79,7 @@ static void a_log_plays_on_a_later_schema_with_its_recorded_results(void **state
     (void)state;
     stage *second = stage_open((ntl_world_desc){.schema = &Second_schema});
     ntl_playback *playback;
-    ntl_playback_desc desc = {.path = FIXTURES "/version1.log", .ignores_hashes = true};
+    ntl_playback_desc desc = {.path = FIXTURES "/version1.log", .ignore_hashes = true};
     OK(ntl_playback_open(second->gateway, &desc, &playback));
     OK(ntl_playback_advance(playback, 2, NULL));
     ntl_entity entities[3]; /* the lids now come first */

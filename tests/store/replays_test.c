@@ -43,7 +43,7 @@ static void record_turns(recording *self, uint64_t from, uint64_t to)
 
 static void end_recording(recording *self)
 {
-    OK(ntl_stop_recording(self->world->gateway));
+    OK(ntl_record_stop(self->world->gateway));
     stage_close(self->world);
 }
 
@@ -264,8 +264,8 @@ static void a_loaded_handler_that_feeds_saved_state_is_named(void **state)
     expect_refusal(self, ntl_record(self->gateway, "other.log"), NTL_INVALID, "recorded already");
     expect_refusal(self, ntl_replay(self->gateway, "tally.log", NULL), NTL_INVALID,
                    "being recorded");
-    OK(ntl_stop_recording(self->gateway));
-    OK(ntl_stop_recording(self->gateway));
+    OK(ntl_record_stop(self->gateway));
+    OK(ntl_record_stop(self->gateway));
     expect_refusal(self, ntl_replay(self->gateway, "tally.log", NULL), NTL_DIVERGED,
                    "a Loaded handler");
     stage_close(self);
@@ -323,7 +323,7 @@ static void the_action_that_crashed_runs_only_on_request(void **state)
     for (int runs = 0; runs < 2; runs++) {
         ntl_replay_progress progress;
         OK(play(player,
-                (ntl_playback_desc){.data = game.log.data, .size = size, .runs_unfinished = runs},
+                (ntl_playback_desc){.data = game.log.data, .size = size, .run_unfinished = runs},
                 &progress));
         assert_int_equal(count_entities(player), count - 1 + (uint64_t)runs);
     }
@@ -389,11 +389,11 @@ static void a_recording_that_has_failed_is_in_nobodys_way(void **state)
         assert_non_null(journal_take(&self->log, NTL_LOG_ERROR, "the recording has ended"));
         if (plays) {
             OK(ntl_replay(self->gateway, "again.log", NULL));
-            expect_refusal(self, ntl_stop_recording(self->gateway), NTL_FILE_ERROR, "not write");
+            expect_refusal(self, ntl_record_stop(self->gateway), NTL_FILE_ERROR, "not write");
         } else {
             OK(ntl_record(self->gateway, "again.log"));
             OK(ntl_tick(self->gateway, 1));
-            OK(ntl_stop_recording(self->gateway));
+            OK(ntl_record_stop(self->gateway));
         }
         assert_int_equal(writes, 2);
     }
@@ -415,7 +415,7 @@ static void each_allocation_of_a_recording_may_fail(void **state)
     }
     ledger_refuse(&self->accounts, 0, 0);
     assert_true(granted > 5);
-    OK(ntl_stop_recording(self->gateway));
+    OK(ntl_record_stop(self->gateway));
     OK(ntl_replay(self->gateway, "starved.log", NULL));
     stage_close(self);
 }

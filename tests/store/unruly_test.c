@@ -149,7 +149,7 @@ static void a_spoiled_transient_field_does_not_stop_a_save(void **state)
 /* Ends the recording, and returns a world that has played it to the same state. */
 static stage *replay(stage *recorded)
 {
-    OK(ntl_stop_recording(recorded->gateway));
+    OK(ntl_record_stop(recorded->gateway));
     stage *player = open_empty();
     OK(ntl_replay(player->gateway, "unruly.log", NULL));
     assert_int_equal(hash_of(player), hash_of(recorded));
@@ -257,11 +257,11 @@ static void a_trace_runs_on_through_loads_and_playbacks(void **state)
     OK(ntl_record(self->gateway, "unruly.log"));
     save_and_load(self);
     OK(Unruly_broadcast_Nudge(self->gateway, 0, NULL));
-    OK(ntl_stop_recording(self->gateway));
+    OK(ntl_record_stop(self->gateway));
     OK(ntl_replay(self->gateway, "unruly.log", NULL));
     ntl_spawn(self->gateway, Unruly_Lantern_id);
     ntl_buffer text;
-    OK(ntl_trace_read(self->gateway, NTL_TRACE_LOG, NULL, &text));
+    OK(ntl_trace_write_memory(self->gateway, &text, NTL_TRACE_LOG, NULL));
     const char *rest = text.data;
     static const char *const in_order[] = {"Uninstalled", "Loaded", "Nudge",
                                            "Loaded",      "Nudge",  "Installed"};

@@ -113,13 +113,13 @@ static void an_empty_and_an_overrun_trace_are_valid_files(void **state)
     for (int i = 0; i < 500; i++) {
         Arena_send_Ignite(play->gateway, play->knight, NULL);
     }
-    assert_ok(ntl_trace_write(play->gateway, NTL_TRACE_CHROME, NULL, path));
+    assert_ok(ntl_trace_write(play->gateway, path, NTL_TRACE_CHROME, NULL));
     json_t *root = json_load_file(path, 0, NULL);
     assert_int_equal(remove(path), 0);
     assert_true(number_at(json_object_get(root, "otherData"), "dropped records") > 0);
     json_decref(root);
 
-    assert_int_equal(ntl_trace_write(play->gateway, NTL_TRACE_CHROME, NULL, "no/such/folder.json"),
+    assert_int_equal(ntl_trace_write(play->gateway, "no/such/folder.json", NTL_TRACE_CHROME, NULL),
                      NTL_FILE_ERROR);
     assert_non_null(journal_take(&play->log, NTL_LOG_ERROR, "no/such/folder.json"));
 }

@@ -188,17 +188,18 @@ static void a_refusal_leaves_the_trace_as_it_was(void **state)
                    NTL_NO_MEMORY, "memory");
     ntl_buffer text;
     ntl_trace_filter wrong = {.message = Arena_Health_id};
-    assert_refused(play, ntl_trace_read(gateway, NTL_TRACE_LOG, &wrong, &text), NTL_INVALID,
+    assert_refused(play, ntl_trace_write_memory(gateway, &text, NTL_TRACE_LOG, &wrong), NTL_INVALID,
                    "message");
-    assert_refused(play, ntl_trace_read(gateway, (ntl_trace_format)3, NULL, &text), NTL_INVALID,
-                   "format");
-    assert_refused(play, ntl_trace_read(gateway, NTL_TRACE_LOG, NULL, NULL), NTL_INVALID, "NULL");
+    assert_refused(play, ntl_trace_write_memory(gateway, &text, (ntl_trace_format)3, NULL),
+                   NTL_INVALID, "format");
+    assert_refused(play, ntl_trace_write_memory(gateway, NULL, NTL_TRACE_LOG, NULL), NTL_INVALID,
+                   "NULL");
 
     for (ntl_trace_format format = NTL_TRACE_LOG; format <= NTL_TRACE_CHROME; format++) {
         for (size_t granted = 0; granted < 4; granted++) {
             ledger_refuse(&play->accounts, granted, 1);
-            assert_refused(play, ntl_trace_read(gateway, format, NULL, &text), NTL_NO_MEMORY,
-                           "memory");
+            assert_refused(play, ntl_trace_write_memory(gateway, &text, format, NULL),
+                           NTL_NO_MEMORY, "memory");
             assert_null(text.data);
         }
     }

@@ -226,7 +226,8 @@ static void a_stopped_trace_stays_until_it_is_discarded(void **state)
     assert_ok(ntl_trace_discard(play->gateway));
     assert_true(held - play->accounts.bytes >= 16 * 1024 * 1024);
     ntl_buffer text;
-    assert_int_equal(ntl_trace_read(play->gateway, NTL_TRACE_LOG, NULL, &text), NTL_INVALID);
+    assert_int_equal(ntl_trace_write_memory(play->gateway, &text, NTL_TRACE_LOG, NULL),
+                     NTL_INVALID);
     assert_non_null(journal_take(&play->log, NTL_LOG_ERROR, "there is no trace"));
     assert_null(text.data);
 }

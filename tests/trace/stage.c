@@ -73,7 +73,7 @@ void start(stage *play, ntl_trace_desc desc)
 const char *read_trace(stage *play, ntl_trace_format format, const ntl_trace_filter *filter)
 {
     ntl_buffer_free(&play->text);
-    assert_ok(ntl_trace_read(play->gateway, format, filter, &play->text));
+    assert_ok(ntl_trace_write_memory(play->gateway, &play->text, format, filter));
     assert_int_equal(strlen(play->text.data), play->text.size);
     return play->text.data;
 }

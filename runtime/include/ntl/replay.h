@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /* Starts a log with the world as it is, and adds every gateway's actions to it until
- * ntl_stop_recording or the world's end. Fails with NTL_INVALID if the world is being recorded,
+ * ntl_record_stop or the world's end. Fails with NTL_INVALID if the world is being recorded,
  * and as ntl_save does. If a later write fails, that is logged and the game runs on. */
 NTL_API ntl_status ntl_record(ntl_gateway *gateway, const char *path);
 
@@ -31,7 +31,7 @@ typedef struct ntl_record_desc {
 NTL_API ntl_status ntl_record_with(ntl_gateway *gateway, const ntl_record_desc *desc);
 
 /* Ends the latest log, or returns the failure that ended it earlier. Harmless without one. */
-NTL_API ntl_status ntl_stop_recording(ntl_gateway *gateway);
+NTL_API ntl_status ntl_record_stop(ntl_gateway *gateway);
 
 typedef struct ntl_replay_progress {
     uint64_t tick;    /* the world's count of ticks; after NTL_DIVERGED, the first that differs */
@@ -55,8 +55,8 @@ typedef struct ntl_playback_desc {
     const char *path; /* or else bytes, which must outlive the playback */
     const void *data;
     size_t size;
-    bool ignores_hashes;  /* play on when the world differs, as it does after the rules changed */
-    bool runs_unfinished; /* also run the action in which the recording crashed */
+    bool ignore_hashes;   /* play on when the world differs, as it does after the rules changed */
+    bool run_unfinished;  /* also run the action in which the recording crashed */
     uint64_t reserved[8]; /* must be zero */
 } ntl_playback_desc;
 

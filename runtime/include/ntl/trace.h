@@ -49,15 +49,14 @@ NTL_API ntl_status ntl_trace_stop(ntl_gateway *gateway);
 /* Ends the recording, and frees it. Harmless without one. */
 NTL_API ntl_status ntl_trace_discard(ntl_gateway *gateway);
 
-/* Puts the trace so far in a new buffer, as UTF-8 with a zero byte after its end. `filter` may be
- * NULL. Fails with NTL_NO_MEMORY, or with NTL_INVALID if there is no trace, and then leaves the
- * buffer empty. */
-NTL_API ntl_status ntl_trace_read(ntl_gateway *gateway, ntl_trace_format format,
-                                  const ntl_trace_filter *filter, ntl_buffer *text);
+/* Writes the trace so far, as UTF-8 and as ntl_write_file does. `filter` may be NULL. Fails with
+ * NTL_FILE_ERROR, NTL_NO_MEMORY, or NTL_INVALID if there is no trace. */
+NTL_API ntl_status ntl_trace_write(ntl_gateway *gateway, const char *path, ntl_trace_format format,
+                                   const ntl_trace_filter *filter);
 
-/* The same, to a file as ntl_write_file does. */
-NTL_API ntl_status ntl_trace_write(ntl_gateway *gateway, ntl_trace_format format,
-                                   const ntl_trace_filter *filter, const char *path);
+/* The same, to a new buffer with a zero byte after its end, which a failure leaves empty. */
+NTL_API ntl_status ntl_trace_write_memory(ntl_gateway *gateway, ntl_buffer *buffer,
+                                          ntl_trace_format format, const ntl_trace_filter *filter);
 
 #ifdef __cplusplus
 }

@@ -10,13 +10,14 @@ extern "C" {
 #endif
 
 /* Draws one line, in the game's units. `rgb` is 0xRRGGBB. */
-typedef void ntl_physics_line(void *user, ntl_vec2 from, ntl_vec2 to, uint32_t rgb);
+typedef void ntl_physics_line_function(void *user, ntl_vec2 from, ntl_vec2 to, uint32_t rgb);
 
 /* Any thread, while `frame` is valid; it reads nothing else, so the worker may be running. Draws
  * the shapes and contacts of that tick, or nothing if no entity had PhysicsDebug. Returns
  * NTL_INVALID if `frame` or `line` is NULL, and NTL_MISMATCH if the frame's schema does not include
  * this release's std/physics.ntl. */
-NTL_API ntl_status ntl_physics_draw(const ntl_frame *frame, ntl_physics_line *line, void *user);
+NTL_API ntl_status ntl_physics_draw(const ntl_frame *frame, ntl_physics_line_function *line,
+                                    void *user);
 
 #ifdef __cplusplus
 }

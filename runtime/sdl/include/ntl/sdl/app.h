@@ -157,12 +157,12 @@ NTL_API const char *ntl_app_log_line(const ntl_app *app, size_t index, ntl_log_l
 /* Takes all lines off the screen. */
 NTL_API void ntl_app_clear_log(ntl_app *app);
 
-typedef void ntl_file_changed(ntl_app *app, void *user, const char *path);
+typedef void ntl_watch_function(ntl_app *app, void *user, const char *path);
 
 /* Calls `changed` a moment after each time that the file is written, replaced or created, paused or
  * not. Copies `path`, which is not relative to `folder`. Fails with NTL_INVALID or NTL_NO_MEMORY.
  */
-NTL_API ntl_status ntl_app_watch(ntl_app *app, const char *path, ntl_file_changed *changed,
+NTL_API ntl_status ntl_app_watch(ntl_app *app, const char *path, ntl_watch_function *changed,
                                  void *user);
 
 /* Watches the .lua file that ntlc writes, and gives it to ntl_reload. The log tells the outcome. */
