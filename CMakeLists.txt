@@ -33,10 +33,12 @@ include(GNUInstallDirs)
 include(FeatureSummary)
 find_package(Lua 5.4 EXACT REQUIRED)
 find_package(Threads REQUIRED)
+include(ntlc/cmake/Platform.cmake)
 include(ntlc/cmake/Parts.cmake)
 
 add_subdirectory(ntlc)
 add_subdirectory(runtime)
+add_subdirectory(runtime/platform)
 include(ntlc/cmake/Install.cmake)
 
 if(NTL_BUILD_TESTS)

@@ -32,6 +32,7 @@ find_program(RE2C_EXECUTABLE re2c REQUIRED)
 # The folder beside an ntlc that is not installed, in which it finds std/.
 set(built_definitions ntlc-defs)
 
+add_subdirectory(platform)
 add_subdirectory(base)
 add_subdirectory(syntax/lua)
 add_subdirectory(syntax)

@@ -1,4 +1,5 @@
 #include "command.h"
+#include "platform.h"
 
 #ifdef NTLC_HAS_LSP
 #include "lsp.h"
@@ -57,12 +58,17 @@ static void read_and_run(struct arena *arena, void *user)
     run->status = run_command(arena, &run->command);
 }
 
-int main(int argument_count, char **arguments)
+static int run_arguments(char **arguments)
 {
-    struct run run = {.arguments = arguments + (argument_count > 0)};
+    struct run run = {.arguments = arguments};
     if (!compiler_run(0, read_and_run, &run)) {
         report_lack_of_memory(&run.command);
         return STATUS_ERRORS;
     }
     return (int)run.status;
+}
+
+int main(int argument_count, char **arguments)
+{
+    return platform_main(run_arguments, argument_count, arguments);
 }

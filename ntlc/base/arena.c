@@ -1,7 +1,7 @@
 #include "arena.h"
 
 #include "format.h"
-#include "pages.h"
+#include "platform.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ static char *add_block(struct arena *arena, size_t size)
     if (!block) {
         fail(arena);
     }
-    prefer_large_pages(block, sizeof(*block) + size);
+    platform_prefer_large_pages(block, sizeof(*block) + size);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->size += size;
@@ -111,7 +111,7 @@ void *arena_enlarge(struct arena *arena, void *memory, size_t size, size_t new_s
     if (!block) {
         fail(arena);
     }
-    prefer_large_pages(block, sizeof(*block) + new_size);
+    platform_prefer_large_pages(block, sizeof(*block) + new_size);
     *link = block;
     arena->size += new_size - size;
     return block->bytes;

@@ -2,25 +2,25 @@
 #include "files.h"
 
 #include "path.h"
+#include "platform.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char *identify(const struct file_system *self, struct arena *arena, const char *path)
 {
     (void)self;
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return NULL;
-    }
-    return arena_format(arena, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    struct file_facts facts;
+    return platform_examine(path, &facts)
+               ? arena_format(arena, "%" PRIx64 ":%" PRIx64, facts.device, facts.number)
+               : NULL;
+}
+
+static const char *not_plain(enum file_kind kind)
+{
+    return kind == FILE_KIND_FOLDER ? "it is a folder" : "it is not a plain file";
 }
 
 static const char *too_large(struct arena *arena, size_t limit)
@@ -30,23 +30,22 @@ static const char *too_large(struct arena *arena, size_t limit)
 
 static struct file_contents read_up_to(struct arena *arena, const char *path, size_t limit)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    struct file_facts facts;
+    if (!platform_examine(path, &facts)) {
         return (struct file_contents){.problem = strerror(errno)};
     }
-    if (!S_ISREG(status.st_mode)) {
-        return (struct file_contents){
-            .problem = S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a plain file"};
+    if (facts.kind != FILE_KIND_PLAIN) {
+        return (struct file_contents){.problem = not_plain(facts.kind)};
     }
-    if ((uintmax_t)status.st_size > limit) {
+    if (facts.size > limit) {
         return (struct file_contents){.problem = too_large(arena, limit)};
     }
-    char *bytes = arena_allocate(arena, (size_t)status.st_size + 1);
-    FILE *file = fopen(path, "rb");
+    char *bytes = arena_allocate(arena, (size_t)facts.size + 1);
+    FILE *file = platform_open(path);
     if (!file) {
         return (struct file_contents){.problem = strerror(errno)};
     }
-    size_t size = fread(bytes, 1, (size_t)status.st_size, file);
+    size_t size = fread(bytes, 1, (size_t)facts.size, file);
     const char *problem = ferror(file) ? strerror(errno) : NULL;
     fclose(file);
     return (struct file_contents){bytes, size, problem};
@@ -73,19 +72,9 @@ static void create_folders_of(char *path)
 {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(path, 0777);
+        platform_create_folder(path);
         *slash = '/';
     }
-}
-
-/* Ctrl-C and the like wait until the drafts are gone. Returns the mask to put back. */
-static sigset_t defer_signals(void)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    return before;
 }
 
 static bool report_writing(struct diagnostics *diagnostics, const char *path, const char *problem)
@@ -100,12 +89,12 @@ static bool report_writing(struct diagnostics *diagnostics, const char *path, co
 /* Returns a problem or NULL. */
 static const char *write_draft(const struct output_file *output, char *draft)
 {
-    struct stat status;
-    if (stat(output->path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a plain file";
+    struct file_facts facts;
+    if (platform_examine(output->path, &facts) && facts.kind != FILE_KIND_PLAIN) {
+        return not_plain(facts.kind);
     }
     create_folders_of(draft);
-    FILE *file = fopen(draft, "wb");
+    FILE *file = platform_create(draft);
     if (!file) {
         return strerror(errno);
     }
@@ -116,74 +105,71 @@ static const char *write_draft(const struct output_file *output, char *draft)
     return error == 0 ? NULL : strerror(error);
 }
 
-bool files_write(struct diagnostics *diagnostics, output_list outputs)
+struct batch {
+    output_list outputs;
+    char **drafts; /* NULL for an output that would not change. */
+    const char *failed_path;
+    const char *problem;
+};
+
+static void write_batch(void *user)
 {
-    char **drafts = ARENA_NEW_ARRAY(diagnostics->arena, char *, outputs.count);
-    for (size_t i = 0; i < outputs.count; i++) {
-        if (!is_unchanged(diagnostics->arena, &outputs.items[i])) {
-            drafts[i] = arena_format(diagnostics->arena, "%s.%ld.tmp", outputs.items[i].path,
-                                     (long)getpid());
+    struct batch *batch = user;
+    const struct output_file *outputs = batch->outputs.items;
+    char **drafts = batch->drafts;
+    for (size_t i = 0; !batch->problem && i < batch->outputs.count; i++) {
+        batch->failed_path = outputs[i].path;
+        batch->problem = drafts[i] ? write_draft(&outputs[i], drafts[i]) : NULL;
+    }
+    for (size_t i = 0; i < batch->outputs.count; i++) {
+        if (drafts[i] && !batch->problem && !platform_rename(drafts[i], outputs[i].path)) {
+            batch->failed_path = outputs[i].path;
+            batch->problem = strerror(errno);
+        }
+        if (drafts[i] && batch->problem) {
+            platform_remove(drafts[i]);
         }
     }
-    const char *problem = NULL;
-    const char *failed_path = NULL;
-    sigset_t signals = defer_signals();
-    for (size_t i = 0; !problem && i < outputs.count; i++) {
-        failed_path = outputs.items[i].path;
-        problem = drafts[i] ? write_draft(&outputs.items[i], drafts[i]) : NULL;
-    }
-    for (size_t i = 0; i < outputs.count; i++) {
-        if (drafts[i] && !problem && rename(drafts[i], outputs.items[i].path) != 0) {
-            failed_path = outputs.items[i].path;
-            problem = strerror(errno);
-        }
-        if (drafts[i] && problem) {
-            remove(drafts[i]);
-        }
-    }
-    sigprocmask(SIG_SETMASK, &signals, NULL);
-    return report_writing(diagnostics, failed_path, problem);
 }
 
-/* Returns false with errno set. */
-static bool fill_replacement(int file, const struct stat *original, struct output_file output)
+bool files_write(struct diagnostics *diagnostics, output_list outputs)
 {
-    for (size_t done = 0; done < output.size;) {
-        ssize_t written = write(file, output.bytes + done, output.size - done);
-        if (written < 0) {
-            return false;
+    struct arena *arena = diagnostics->arena;
+    struct batch batch = {outputs, .drafts = ARENA_NEW_ARRAY(arena, char *, outputs.count)};
+    for (size_t i = 0; i < outputs.count; i++) {
+        if (!is_unchanged(arena, &outputs.items[i])) {
+            batch.drafts[i] =
+                arena_format(arena, "%s.%lu.tmp", outputs.items[i].path, platform_process_number());
         }
-        done += (size_t)written;
     }
-    /* Only root can give a file away, and some file systems have no owners or modes at all. */
-    (void)(fchown(file, original->st_uid, original->st_gid) == 0 ||
-           fchown(file, (uid_t)-1, original->st_gid) == 0);
-    fchmod(file, original->st_mode & 0777);
-    return fsync(file) == 0;
+    platform_run_undisturbed(write_batch, &batch);
+    return report_writing(diagnostics, batch.failed_path, batch.problem);
+}
+
+struct rewriting {
+    struct output_file output;
+    const char *problem;
+};
+
+static void rewrite(void *user)
+{
+    struct rewriting *rewriting = user;
+    char target[PLATFORM_PATH_BYTES];
+    bool exists = platform_real_path(rewriting->output.path, target);
+    /* Renaming would get past this, and version control often marks a locked file so. */
+    if (exists && platform_is_read_only(target)) {
+        rewriting->problem = "it is read-only";
+    } else if (!exists ||
+               !platform_rewrite(target, rewriting->output.bytes, rewriting->output.size)) {
+        rewriting->problem = strerror(errno);
+    }
 }
 
 bool file_rewrite(struct diagnostics *diagnostics, struct output_file output)
 {
-    struct arena *arena = diagnostics->arena;
-    char target[PATH_MAX];
-    struct stat status;
-    if (!realpath(output.path, target) || stat(target, &status) != 0) {
-        return report_writing(diagnostics, output.path, strerror(errno));
-    }
-    /* Renaming would get past this, and version control often marks a locked file so. */
-    if (!(status.st_mode & 0222) || access(target, W_OK) != 0) {
-        return report_writing(diagnostics, output.path, "it is read-only");
-    }
-    char *draft = arena_format(arena, "%s.ntlc-XXXXXX", path_directory(arena, target));
-    sigset_t signals = defer_signals();
-    int file = mkstemp(draft);
-    int error = file >= 0 && fill_replacement(file, &status, output) ? 0 : errno;
-    if (file >= 0 && (close(file) != 0 || error != 0 || rename(draft, target) != 0)) {
-        error = error != 0 ? error : errno;
-        remove(draft);
-    }
-    sigprocmask(SIG_SETMASK, &signals, NULL);
-    return report_writing(diagnostics, output.path, error == 0 ? NULL : strerror(error));
+    struct rewriting rewriting = {.output = output};
+    platform_run_undisturbed(rewrite, &rewriting);
+    return report_writing(diagnostics, output.path, rewriting.problem);
 }
 
 struct file_contents read_standard_input(struct arena *arena)
@@ -200,33 +186,78 @@ struct file_contents read_standard_input(struct arena *arena)
 
 uint64_t file_stamp(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    struct file_facts facts;
+    if (!platform_examine(path, &facts)) {
         return 0;
     }
-    uint64_t nanoseconds =
-        (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
-    return (nanoseconds * 31 + status.st_ino) << 1 | 1;
+    const uint64_t parts[] = {facts.number, facts.size, facts.written, facts.changed};
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        stamp = stamp * UINT64_C(0x100000001B3) + parts[i];
+    }
+    return stamp << 1 | 1;
 }
 
-bool wait_while_stderr_is_read(int milliseconds)
+const char *file_real_path(struct arena *arena, const char *path)
 {
-    /* With no event asked for, only a hang-up or an error ends the wait. */
-    struct pollfd output = {.fd = STDERR_FILENO};
-    return poll(&output, 1, milliseconds) <= 0;
+    char real[PLATFORM_PATH_BYTES];
+    if (platform_real_path(path, real)) {
+        return arena_copy(arena, real, strlen(real));
+    }
+    if (platform_real_path(path_directory(arena, path), real)) {
+        return path_join(arena, arena_copy(arena, real, strlen(real)), path_file_name(path));
+    }
+    return path_normalize(arena, path);
 }
 
-const char *program_path(struct arena *arena)
+static int compare_names(const void *left, const void *right)
 {
-    char path[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
-    return length > 0 && length < PATH_MAX ? arena_copy(arena, path, (size_t)length) : NULL;
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void read_names(struct arena *arena, struct platform_folder *folder, string_list *names)
+{
+    bool is_folder;
+    for (const char *name; (name = platform_folder_next(folder, &is_folder)) != NULL;) {
+        if (*name != '.') {
+            ARRAY_PUSH(arena, names, arena_format(arena, "%s%s", name, is_folder ? "/" : ""));
+        }
+    }
+}
+
+/* Closes the folder also if memory runs out. */
+static void read_and_close(struct arena *arena, struct platform_folder *folder, string_list *names)
+{
+    jmp_buf *outer = arena->out_of_memory;
+    jmp_buf inner;
+    arena->out_of_memory = &inner;
+    if (setjmp(inner) != 0) {
+        arena->out_of_memory = outer;
+        platform_folder_close(folder);
+        longjmp(*outer, 1);
+    }
+    read_names(arena, folder, names);
+    arena->out_of_memory = outer;
+    platform_folder_close(folder);
+}
+
+string_list folder_list(struct arena *arena, const char *path)
+{
+    string_list names = {0};
+    struct platform_folder *folder = platform_folder_open(path);
+    if (folder) {
+        read_and_close(arena, folder, &names);
+    }
+    if (names.count > 1) {
+        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    }
+    return names;
 }
 
 bool terminal_wants_color(void)
 {
     const char *no_color = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(no_color && *no_color) &&
+    return platform_stderr_is_terminal() && !(no_color && *no_color) &&
            !(terminal && strcmp(terminal, "dumb") == 0);
 }

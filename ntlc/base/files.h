@@ -1,4 +1,4 @@
-/* All that the compiler asks of the operating system. */
+/* Reading and writing whole files, in an arena and with diagnostics. */
 #ifndef NTLC_FILES_H
 #define NTLC_FILES_H
 
@@ -41,15 +41,15 @@ bool file_rewrite(struct diagnostics *diagnostics, struct output_file output);
 /* Refuses more than SOURCE_MAX_SIZE. */
 struct file_contents read_standard_input(struct arena *arena);
 
-/* A number that changes when the file is written or replaced, as far as its timestamp shows. Zero
- * if there is no file. */
+/* An odd number that changes when the file does, as far as its timestamps show. Zero if there is no
+ * file. */
 uint64_t file_stamp(const char *path);
 
-/* Waits. Returns false, at once, if stderr is a pipe or a terminal that has been closed. */
-bool wait_while_stderr_is_read(int milliseconds);
+/* An absolute path without its links, dots and doubled slashes. The file need not exist. */
+const char *file_real_path(struct arena *arena, const char *path);
 
-/* The absolute path of the running program, with links resolved, or NULL if it is unknown. */
-const char *program_path(struct arena *arena);
+/* The names in a folder that do not start with a dot, in order. A folder's ends in a slash. */
+string_list folder_list(struct arena *arena, const char *path);
 
 /* Whether stderr is a terminal whose user wants color. */
 bool terminal_wants_color(void);

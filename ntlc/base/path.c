@@ -1,5 +1,6 @@
 #include "path.h"
 
+#include "platform.h"
 #include "text.h"
 
 #include <string.h>
@@ -47,6 +48,10 @@ const char *path_join(struct arena *arena, const char *directory, const char *pa
 
 const char *path_normalize(struct arena *arena, const char *path)
 {
+    struct text joined = {.arena = arena};
+    if (*path == '/') {
+        text_append(&joined, PLATFORM_HAS_SHARES && path[1] == '/' ? "//" : "/");
+    }
     string_list parts = {0};
     while (*path) {
         size_t length = strcspn(path, "/");
@@ -59,7 +64,6 @@ const char *path_normalize(struct arena *arena, const char *path)
             ARRAY_PUSH(arena, &parts, part);
         }
     }
-    struct text joined = {.arena = arena};
     for (size_t i = 0; i < parts.count; i++) {
         text_print(&joined, "%s%s", i == 0 ? "" : "/", parts.items[i]);
     }

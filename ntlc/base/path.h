@@ -17,7 +17,7 @@ const char *path_stem(struct arena *arena, const char *path);
 /* Returns `path` itself if it is absolute or `directory` is empty. */
 const char *path_join(struct arena *arena, const char *directory, const char *path);
 
-/* Drops "." and "name/.." from a relative path. With symbolic links, that may name another file. */
+/* Drops ".", "name/.." and doubled slashes. With symbolic links, that may name another file. */
 const char *path_normalize(struct arena *arena, const char *path);
 
 #endif

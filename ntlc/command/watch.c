@@ -2,6 +2,7 @@
  * again and again. That works on every file system and with every way of saving. It compares
  * contents as well as times, since two saves can share a timestamp. */
 #include "command.h"
+#include "platform.h"
 
 #include <stdio.h>
 
@@ -106,7 +107,7 @@ static void look(struct arena *arena, void *user)
 static bool changes_within(struct watcher *watcher, int milliseconds)
 {
     watcher->has_changed = false;
-    watcher->is_abandoned = !wait_while_stderr_is_read(milliseconds);
+    watcher->is_abandoned = !platform_wait_while_stderr_is_read(milliseconds);
     return !watcher->is_abandoned && compiler_run(0, look, watcher) && watcher->has_changed;
 }
 

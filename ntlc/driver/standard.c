@@ -2,16 +2,19 @@
 
 #include "files.h"
 #include "path.h"
+#include "platform.h"
 
 const char *standard_directory(struct arena *arena)
 {
     static const char *const places[] = {NTLC_BUILT_DEFINITIONS, NTLC_INSTALLED_DEFINITIONS};
-    const char *program = program_path(arena);
-    for (size_t i = 0; program && i < COUNT_OF(places); i++) {
+    char program[PLATFORM_PATH_BYTES];
+    if (!platform_program_path(program)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
         /* The program's path holds no link, so ".." can be taken out of it. */
         const char *folder =
             path_normalize(arena, path_join(arena, path_directory(arena, program), places[i]));
-        folder = path_join(arena, *program == '/' ? "/" : "", folder);
         if (disk_file_system.identify(&disk_file_system, arena, path_join(arena, folder, "std"))) {
             return folder;
         }

@@ -6,6 +6,5 @@ endif()
 ntlc_add_layer(lsp USES driver
     SOURCES builds.c catalog.c complete_lua.c complete_ntl.c completion.c documents.c formatting.c
         hover.c index.c index_lua.c manual.c navigation.c outline.c protocol.c publish.c rename.c
-        server.c signatures.c system.c transport.c typing.c uri.c)
+        server.c signatures.c transport.c typing.c uri.c)
 target_link_libraries(ntlc_lsp PRIVATE PkgConfig::Jansson)
-set_source_files_properties(system.c PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)

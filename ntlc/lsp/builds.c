@@ -1,14 +1,13 @@
 /* Runs the compiler on the open documents, and keeps what it found until a file changes. */
 #include "characters.h"
 #include "server.h"
-#include "system.h"
 
 #include <string.h>
 
 static const char *real_path(const struct server *server, struct arena *arena, const char *path)
 {
     const struct document *document = find_document(server, path);
-    return document ? arena_copy(arena, path, strlen(path)) : system_real_path(arena, path);
+    return document ? arena_copy(arena, path, strlen(path)) : file_real_path(arena, path);
 }
 
 static const char *identify(const struct file_system *self, struct arena *arena, const char *path)

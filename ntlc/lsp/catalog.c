@@ -4,7 +4,6 @@
 #include "ntl_syntax.h"
 #include "path.h"
 #include "server.h"
-#include "system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,16 +48,16 @@ static void add_path(struct search *search, string_list *list, const char *path)
 static void search_folder(struct search *search, const char *folder, string_list *subfolders)
 {
     struct arena *arena = &search->server->scratch;
-    string_list names = system_list(arena, folder);
+    string_list names = folder_list(arena, folder);
     search->name_count += names.count;
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(arena, folder, names.items[i]);
         if (has_extension(names.items[i], ".ntl")) {
-            add_path(search, &search->paths, system_real_path(arena, path));
+            add_path(search, &search->paths, file_real_path(arena, path));
         } else if (subfolders && !*path_file_name(path) &&
                    strcmp(names.items[i], "node_modules/") != 0 &&
-                   !system_stamp(path_join(arena, path, "CMakeCache.txt"))) {
-            add_path(search, subfolders, system_real_path(arena, path));
+                   !file_stamp(path_join(arena, path, "CMakeCache.txt"))) {
+            add_path(search, subfolders, file_real_path(arena, path));
         }
     }
 }

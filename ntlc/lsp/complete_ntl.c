@@ -6,7 +6,6 @@
 #include "ntl_lexer.h"
 #include "path.h"
 #include "signatures.h"
-#include "system.h"
 
 #include <string.h>
 
@@ -207,7 +206,7 @@ static void offer_directives(const struct place *place)
 
 static void offer_folder(struct completion *completion, const char *folder, const char *extension)
 {
-    string_list names = system_list(completion->arena, folder);
+    string_list names = folder_list(completion->arena, folder);
     for (size_t i = 0; i < names.count; i++) {
         bool is_folder = *path_file_name(names.items[i]) == '\0';
         if (is_folder || has_extension(names.items[i], extension)) {

@@ -2,7 +2,6 @@
 #include "characters.h"
 #include "path.h"
 #include "server.h"
-#include "system.h"
 #include "uri.h"
 
 #include <string.h>
@@ -125,7 +124,7 @@ bool decode_position(const json_t *position, const char *text, size_t length, si
 const char *path_of_uri(struct server *server, const char *uri)
 {
     const char *path = uri_to_path(&server->scratch, uri);
-    return path ? system_real_path(&server->scratch, path) : uri;
+    return path ? file_real_path(&server->scratch, path) : uri;
 }
 
 /* The client may know a folder by way of a link, and would not recognize its real path. */

@@ -7,7 +7,6 @@
 #include "server.h"
 #include "signatures.h"
 #include "standard.h"
-#include "system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +38,7 @@ static bool is_standard(struct arena *arena, const struct source *source)
     return standard &&
            starts_with(source->identity,
                        arena_format(arena, "%s/",
-                                    system_real_path(arena, path_join(arena, standard, "std"))));
+                                    file_real_path(arena, path_join(arena, standard, "std"))));
 }
 
 static bool can_rename(struct request *request, const struct meaning *meaning)

@@ -4,7 +4,7 @@
 #include "characters.h"
 #include "lsp.h"
 #include "path.h"
-#include "system.h"
+#include "platform.h"
 #include "uri.h"
 
 #include <string.h>
@@ -303,7 +303,7 @@ bool lsp_serve(const struct compiler_options *options, const char *version)
                             .folders = json_object(),
                             .include_directories = json_array(),
                             .published = json_object()};
-    system_start();
+    platform_prepare_to_serve();
     serve(&server);
     release_caches(&server);
     release_documents(&server);

@@ -1,7 +1,7 @@
 #include "transport.h"
 
 #include "characters.h"
-#include "system.h"
+#include "platform.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static bool take(struct transport *transport, char *bytes, size_t size)
     while (size > 0) {
         if (transport->next == transport->end) {
             transport->next = 0;
-            transport->end = system_read(transport->buffer, sizeof transport->buffer);
+            transport->end = platform_read_input(transport->buffer, sizeof transport->buffer);
         }
         if (transport->end == 0) {
             transport->is_closed = true;
@@ -135,7 +135,7 @@ json_t *transport_receive(struct transport *transport)
 
 bool transport_has_input(const struct transport *transport)
 {
-    return transport->next < transport->end || system_has_input();
+    return transport->next < transport->end || platform_has_input();
 }
 
 void transport_send(struct transport *transport, json_t *message)
@@ -145,8 +145,8 @@ void transport_send(struct transport *transport, json_t *message)
     if (text) {
         char header[LINE_CAPACITY];
         snprintf(header, sizeof header, "Content-Length: %zu\r\n\r\n", strlen(text));
-        transport->is_closed |=
-            !system_write(header, strlen(header)) || !system_write(text, strlen(text));
+        transport->is_closed |= !platform_write_output(header, strlen(header)) ||
+                                !platform_write_output(text, strlen(text));
     }
     free(text);
 }

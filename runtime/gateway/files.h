@@ -3,12 +3,14 @@
 #ifndef NTL_GATEWAY_FILES_H
 #define NTL_GATEWAY_FILES_H
 
+#include "platform/files.h"
+
 #include <ntl/types.h>
 
 /* All zero is one that is not open. */
 typedef struct ntl_stream {
     bool is_open;
-    int file;
+    ntl_file file;
     char path[256]; /* for messages */
 } ntl_stream;
 

@@ -5,7 +5,7 @@
 #include "gateway/actions.h"
 #include "gateway/events.h"
 #include "gateway/frames.h"
-#include "gateway/platform.h"
+#include "platform/threads.h"
 
 /* Runs every action in the gateway's place, for as long as it is set. */
 typedef struct ntl_witness {

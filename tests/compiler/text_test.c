@@ -171,6 +171,8 @@ static void paths_are_tidied_as_text(void **state)
 {
     assert_string_equal(path_normalize(*state, "./a//b/../c.ntl"), "a/c.ntl");
     assert_string_equal(path_normalize(*state, "a/../../../b"), "../../b");
+    assert_string_equal(path_normalize(*state, "/a/./b//../c"), "/a/c");
+    assert_string_equal(path_normalize(*state, "C:/a/../b"), "C:/b");
     assert_string_equal(path_stem(*state, "a.b/c.d.ntl"), "c.d");
     assert_string_equal(path_join(*state, "a", "/b"), "/b");
 }

@@ -1,4 +1,4 @@
-#include "gateway/platform.h"
+#include "platform/threads.h"
 
 #include <time.h>
 
@@ -22,6 +22,11 @@ bool ntl_thread_start(ntl_thread *thread, void *(*run)(void *), void *argument)
 void ntl_thread_join(ntl_thread thread)
 {
     pthread_join(thread, NULL);
+}
+
+uintptr_t ntl_thread_number(void)
+{
+    return (uintptr_t)pthread_self();
 }
 
 uint64_t ntl_steady_clock(void)

@@ -1,10 +1,13 @@
-/* All that the runtime asks of the operating system: one thread, a lock, and waiting. */
-#ifndef NTL_GATEWAY_PLATFORM_H
-#define NTL_GATEWAY_PLATFORM_H
+/* One thread, a lock, waiting and a clock. */
+#ifndef NTL_PLATFORM_THREADS_H
+#define NTL_PLATFORM_THREADS_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 
 enum {
     /* Address space only: pages are touched as compiled Lua recurses into them. */
@@ -18,25 +21,43 @@ enum {
 #endif
 };
 
+/* A monitor is a lock, with a signal that can be waited for under it. */
+#ifdef _WIN32
+/* Each of Windows' own types here is one pointer. <windows.h> takes too many names to include. */
+typedef struct ntl_thread {
+    void *handle;
+    void *(*run)(void *);
+    void *argument;
+} ntl_thread;
+
+typedef struct ntl_monitor {
+    void *mutex;
+    void *signal;
+} ntl_monitor;
+#else
 typedef pthread_t ntl_thread;
 
-/* A lock, with a signal that can be waited for under it. */
 typedef struct ntl_monitor {
     pthread_mutex_t mutex;
     pthread_cond_t signal;
 } ntl_monitor;
+#endif
 
+/* `thread` stays where it is until it is joined. */
 bool ntl_thread_start(ntl_thread *thread, void *(*run)(void *), void *argument);
 void ntl_thread_join(ntl_thread thread);
 
 /* Never zero, and different for any two threads that are running. */
+uintptr_t ntl_thread_number(void);
+
+/* Likewise, and quicker where it can be. */
 static inline uintptr_t ntl_thread_identity(void)
 {
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__)) && \
     (__GNUC__ >= 11 || __clang_major__ >= 14)
     return (uintptr_t)__builtin_thread_pointer(); /* Without a call, on every action. */
 #else
-    return (uintptr_t)pthread_self();
+    return ntl_thread_number();
 #endif
 }
 
