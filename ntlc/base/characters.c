@@ -122,7 +122,7 @@ void utf8_append(struct text *text, uint32_t code_point)
     text_append_bytes(text, bytes + first, sizeof(bytes) - first);
 }
 
-const char *describe_character(struct arena *arena, const char *bytes, size_t length)
+static const char *lookalike_name(uint32_t code_point)
 {
     /* What word processors and web pages put in place of ASCII. */
     static const struct {
@@ -137,19 +137,53 @@ const char *describe_character(struct arena *arena, const char *bytes, size_t le
         {0x202F, 0x202F, "no-break space"},      {0x2212, 0x2212, "typographic minus sign"},
         {0x3000, 0x3000, "ideographic space"},   {0xFEFF, 0xFEFF, "byte order mark"},
     };
+    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
+        if (code_point >= lookalikes[i].first && code_point <= lookalikes[i].last) {
+            return lookalikes[i].name;
+        }
+    }
+    return NULL;
+}
+
+const char *describe_character(struct arena *arena, const char *bytes, size_t length)
+{
     uint32_t code_point;
     size_t size = utf8_decode(bytes, length, &code_point);
     if (size == 0) {
         return arena_format(arena, "byte 0x%02X, which is not UTF-8 (is the file in Windows-1252?)",
                             (unsigned)code_point);
     }
-    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
-        if (code_point >= lookalikes[i].first && code_point <= lookalikes[i].last) {
-            return arena_format(arena, "%s (U+%04X)", lookalikes[i].name, (unsigned)code_point);
-        }
+    const char *name = lookalike_name(code_point);
+    if (name) {
+        return arena_format(arena, "%s (U+%04X)", name, (unsigned)code_point);
     }
     if (size == 1) {
         return arena_format(arena, "character '%c'", *bytes);
     }
     return arena_format(arena, "character '%.*s' (U+%04X)", (int)size, bytes, (unsigned)code_point);
+}
+
+const char *describe_lookalike(struct arena *arena, const char *bytes, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        uint32_t code_point;
+        size_t size = utf8_decode(bytes + at, length - at, &code_point);
+        if (size == 0 || lookalike_name(code_point)) {
+            return describe_character(arena, bytes + at, length - at);
+        }
+        at += size;
+    }
+    return NULL;
+}
+
+const char *hint_for_unfinished_string(const char *bytes, size_t length)
+{
+    /* In double quotes, a single curly one is most likely an apostrophe. */
+    char kind = *bytes == '"' ? '\x9C' : '\x98';
+    for (size_t at = 1; *bytes != '[' && at + 3 <= length; at++) {
+        if (memcmp(bytes + at, "\xE2\x80", 2) == 0 && (char)(bytes[at + 2] & ~3) == kind) {
+            return "a curly quote does not end a string; retype it as a plain one";
+        }
+    }
+    return NULL;
 }

@@ -25,5 +25,9 @@ void utf8_append(struct text *text, uint32_t code_point);
 
 /* Names a character that no token starts with, such as "a curly quote (U+201C)". */
 const char *describe_character(struct arena *arena, const char *bytes, size_t length);
+/* Likewise for the first that only looks like ASCII, or is not UTF-8. NULL if there is none. */
+const char *describe_lookalike(struct arena *arena, const char *bytes, size_t length);
+/* Given its text from the opening quote on. NULL unless a curly quote was meant to close it. */
+const char *hint_for_unfinished_string(const char *bytes, size_t length);
 
 #endif

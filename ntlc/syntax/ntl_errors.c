@@ -1,5 +1,6 @@
 /* Explains an NTL syntax error, and finds where parsing can go on. */
 #include "characters.h"
+#include "lua_syntax.h"
 #include "ntl_parser.h"
 #include "suggestion.h"
 
@@ -18,8 +19,34 @@ static void offer_directives(struct diagnostic *error, const char *written)
     suggestion_offer(&suggestion, ".transient");
 }
 
+static const char *hint_for_string(struct span string)
+{
+    return hint_for_unfinished_string(string.source->text + string.start,
+                                      string.end - string.start);
+}
+
+/* A string that a curly quote was meant to end takes the brace on its line with it. */
+static bool report_swallowed_brace(struct ntl_parser *parser, struct span body)
+{
+    const char *text = body.source->text;
+    for (struct span rest = body; rest.start < rest.end;) {
+        struct span token = lua_next_span(&rest);
+        char quote = text[token.start];
+        if ((quote == '"' || quote == '\'') && text[token.end - 1] != quote &&
+            hint_for_string(token)) {
+            diagnose(parser->diagnostics, DIAGNOSTIC_LUA_SYNTAX, token, "unfinished string")->hint =
+                hint_for_string(token);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void report_unclosed(struct ntl_parser *parser, struct span body)
 {
+    if (report_swallowed_brace(parser, body)) {
+        return;
+    }
     body.end = body.start + 1;
     diagnose(parser->diagnostics, DIAGNOSTIC_SYNTAX, body, "this body has no closing '}'")->hint =
         "braces in Lua strings and comments do not count, so look for an unclosed quote, a '--' "
@@ -62,7 +89,8 @@ static bool report_bad_token(struct ntl_parser *parser, const struct ntl_token *
                  span_quote(parser->arena, span));
         return true;
     case NTL_TOKEN_UNFINISHED_STRING:
-        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, span, "this string does not end on its line");
+        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, span, "this string does not end on its line")
+            ->hint = hint_for_string(span);
         return true;
     case NTL_TOKEN_UNFINISHED_COMMENT:
         diagnose(diagnostics, DIAGNOSTIC_SYNTAX, opening, "this comment is never closed");

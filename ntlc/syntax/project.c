@@ -5,6 +5,8 @@
 #include "ntl_syntax.h"
 #include "path.h"
 
+#include <string.h>
+
 struct loader {
     struct arena *arena;
     struct diagnostics *diagnostics;
@@ -92,8 +94,9 @@ static const struct source *find_source(struct loader *loader, const struct dire
     }
     struct diagnostic *error = diagnose(loader->diagnostics, DIAGNOSTIC_FILE, directive->name.span,
                                         "cannot find '%s'", directive->name.text);
-    if (starts_with(path, "\xE2\x80\x9C")) {
-        diagnostic_hint(error, "the path starts with a curly quote; use '\"'");
+    const char *lookalike = describe_lookalike(loader->arena, path, strlen(path));
+    if (lookalike) {
+        diagnostic_hint(error, "the path holds a %s", lookalike);
     } else {
         diagnostic_hint(error, "looked for '%s', then in any -I folders and among NTL's own files",
                         location.path);

@@ -261,7 +261,11 @@ void lua_report_unexpected(struct lua_parser *parser, const bool *is_expected)
     struct diagnostic *error =
         diagnose(parser->diagnostics, DIAGNOSTIC_LUA_SYNTAX, token.span, "%s", message);
     struct clues clues = gather_clues(parser);
-    error->hint = hint_for_habit(parser, &clues, token.span);
+    error->hint = token.kind == LUA_TOKEN_UNFINISHED_STRING
+                      ? hint_for_unfinished_string(token.span.source->text + token.span.start,
+                                                   token.span.end - token.span.start)
+                      : NULL;
+    error->hint = error->hint ? error->hint : hint_for_habit(parser, &clues, token.span);
     if (!expected || !expected->closes || clues.open.count == 0) {
         return;
     }

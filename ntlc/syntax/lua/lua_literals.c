@@ -130,6 +130,12 @@ struct lua_expression *lua_new_literal(struct lua_parser *parser, struct lua_tok
             literal->kind = LUA_EXPRESSION_FLOAT;
             literal->as.real = number_parse(parser->arena, text, length);
         }
+    } else if (!utf8_is_valid(text, length)) {
+        diagnose(parser->diagnostics, DIAGNOSTIC_ENCODING, token.span,
+                 "this string is not valid UTF-8")
+            ->hint = "the file may be in Windows-1252 or Latin-1; save it as UTF-8, or write a "
+                     "byte as \\xE9";
+        return NULL;
     } else if (*text == '[') {
         literal->as.string = decode_long_string(parser->arena, text, length);
     } else if (!lua_decode_string(parser->diagnostics, DIAGNOSTIC_LUA_SYNTAX, token.span,
