@@ -53,10 +53,21 @@ function(ntl_add_schema target file)
     set(dependency_cache
         "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${generator}.dir/compiler_depend.internal")
 
+    # Make would not notice that a byproduct was deleted, so there each is an input of the run,
+    # with an empty rule.
+    set(files "${output}.h" "${output}.c" "${output}.lua")
+    set(relation BYPRODUCTS)
+    if(CMAKE_GENERATOR MATCHES "Makefiles")
+        set(relation DEPENDS)
+        foreach(generated IN LISTS files)
+            add_custom_command(OUTPUT "${generated}" COMMAND "" COMMENT "")
+        endforeach()
+    endif()
+
     # ntlc leaves unchanged outputs untouched, so that no C is compiled again. Make would then find
     # them out of date for ever, so a stamp records the run in their place.
     add_custom_command(OUTPUT "${output}.stamp"
-        BYPRODUCTS "${output}.h" "${output}.c" "${output}.lua"
+        ${relation} ${files}
         COMMAND "${compiler}" "${file}" -o "${directory}" ${options}
             --depfile "${output}.d" --depfile-target "${output}.stamp"
         COMMAND "${CMAKE_COMMAND}" -E rm -f "${dependency_cache}"

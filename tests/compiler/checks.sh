@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# Sourced by the shell tests. Moves to a scratch folder that is removed on exit.
+# Sourced by the shell tests. Moves to a scratch folder that is removed on exit, and whose name a
+# test may choose in $scratch_name.
 set -euo pipefail
 
-scratch=$(mktemp -d)
+scratch=$(mktemp -d "${TMPDIR:-/tmp}/${scratch_name:-ntl}.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds a game with find_package(ntl), and checks that each edit rebuilds what it must and no more.
 generator=$3
+scratch_name="déjà vu"
 # shellcheck source-path=SCRIPTDIR source=install.sh
 . "$(dirname "$0")/install.sh"
 # shellcheck source-path=SCRIPTDIR source=exports.sh
@@ -40,7 +41,7 @@ has out "damage takes points"
 has out "the menu is tested too"
 
 echo "std/ comes from the moved folder"
-has build/game_ntl/menu.d "$(cd prefix && pwd -P)/share/ntl/std/input.ntl"
+has build/game_ntl/menu.d "$(cd prefix && pwd -P | sed 's/ /\\ /g')/share/ntl/std/input.ntl"
 
 echo "a shared schema holds the runtime, and exports only what is public"
 plugin_works build
@@ -52,6 +53,14 @@ edit defs/scripts/damage.lua 'self.Points = self.Points - 2 * msg.Amount'
 build
 lacks out "main.c"
 game_prints 6
+
+echo "a deleted output is made again"
+for output in game.h game.c game.lua; do
+    mv "build/game_ntl/$output" deleted
+    build
+    cmp deleted "build/game_ntl/$output"
+    build_does_nothing
+done
 
 echo "editing an included file regenerates"
 edit library/goblin.ntl '.entity Goblin { .components { Health { Points = 50 } } }'
