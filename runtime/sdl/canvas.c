@@ -177,6 +177,20 @@ static bool is_drawable(const ntl_canvas *canvas, SDL_Rect area, int margin)
            area.y - margin < canvas->height && area.y + area.h + margin > 0;
 }
 
+/* Along one axis, shrinks a sprite's place on the canvas to the part of its region that is inside
+ * the texture, which SDL would stretch over all of it. Returns how far the place's start moved. */
+static int trim(int *start, int *length, int region_start, int region_length, int side,
+                bool flipped)
+{
+    double scale = (double)*length / region_length;
+    int before = ntl_snap(scale * SDL_max(-region_start, 0));
+    int after = ntl_snap(scale * SDL_max(region_start + region_length - side, 0));
+    int moved = flipped ? after : before;
+    *start += moved;
+    *length -= before + after;
+    return moved;
+}
+
 void ntl_draw_sprite(ntl_canvas *canvas, const ntl_texture *texture, ntl_vec2 position,
                      const ntl_sprite *sprite)
 {
@@ -198,16 +212,24 @@ void ntl_draw_sprite(ntl_canvas *canvas, const ntl_texture *texture, ntl_vec2 po
     area.x = ntl_snap((double)position.x - canvas->camera.x - pivot.x);
     area.y = ntl_snap((double)position.y - canvas->camera.y - pivot.y);
 
+    /* The region was meant for the real image, and may lie outside the placeholder. */
+    SDL_Rect source = whole;
+    if (has_region && !texture->is_placeholder) {
+        if (!SDL_IntersectRect(&region, &whole, &source)) {
+            return;
+        }
+        pivot.x -= (float)trim(&area.x, &area.w, region.x, region.w, whole.w, sprite->flip_x);
+        pivot.y -= (float)trim(&area.y, &area.h, region.y, region.h, whole.h, sprite->flip_y);
+    }
+
     bool turns = sprite->rotation != 0;
     int sweep = turns ? area.w + area.h + ntl_snap(2 * hypotf(pivot.x, pivot.y)) : 0;
     if (!is_drawable(canvas, area, sweep)) {
         return;
     }
-    /* The region was meant for the real image, and may lie outside the placeholder. */
-    const SDL_Rect *source = texture->is_placeholder ? &whole : &region;
     tint(texture->handle, ntl_color_or(sprite->tint, NTL_WHITE), blend_mode_of(canvas));
     if (!turns && !sprite->flip_x && !sprite->flip_y) {
-        SDL_RenderCopy(canvas->renderer, texture->handle, source, &area);
+        SDL_RenderCopy(canvas->renderer, texture->handle, &source, &area);
         return;
     }
     int flip =
@@ -215,7 +237,7 @@ void ntl_draw_sprite(ntl_canvas *canvas, const ntl_texture *texture, ntl_vec2 po
     SDL_FRect target = {(float)area.x, (float)area.y, (float)area.w, (float)area.h};
     /* A right angle in a float is a little off, and would be resampled like any other. */
     double degrees = round(fmod(sprite->rotation * DEGREES_IN_A_RADIAN, 360) * 1000) / 1000;
-    SDL_RenderCopyExF(canvas->renderer, texture->handle, source, &target, degrees, &pivot,
+    SDL_RenderCopyExF(canvas->renderer, texture->handle, &source, &target, degrees, &pivot,
                       (SDL_RendererFlip)flip);
 }
 

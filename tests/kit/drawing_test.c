@@ -118,6 +118,12 @@ static void sprites_scale_flip_turn_and_tint(void **state)
         {{.scale = 8, .tint = ntl_rgba(0x80FF00, 0.5F)}, 0x400000, 0x008000, 0x000000},
         {{.scale = 8, .tint = ntl_rgba(0x000000, 0)}, 0x000000, 0x000000, 0x000000},
         {{.region = {1, 0, 1, 2}, .size = {16, 16}}, 0x00FF00, 0x00FF00, 0xFFFFFF},
+        /* Regions that overhang the texture, or miss it. */
+        {{.region = {1, 0, 2, 2}, .scale = 8}, 0x00FF00, 0x000000, 0xFFFFFF},
+        {{.region = {1, 0, 2, 2}, .scale = 8, .flip_x = true}, 0x000000, 0x00FF00, 0x000000},
+        {{.region = {0, -1, 2, 2}, .scale = 8}, 0x000000, 0x000000, 0xFF0000},
+        {{.region = {-1, 0, 2, 2}, .scale = 8, .rotation = PI / 2}, 0x000000, 0x000000, 0x0000FF},
+        {{.region = {2, 0, 2, 2}, .scale = 8}, 0x000000, 0x000000, 0x000000},
         {{.scale = 8, .pivot = {0.5F, 0.5F}}, 0xFFFFFF, 0x000000, 0x000000},
         {{.scale = 8, .pivot = {0.5F, 0.5F}, .rotation = PI / 2}, 0x000000, 0xFFFFFF, 0x000000},
     };

@@ -33,6 +33,7 @@ typedef enum ntl_blend {
     NTL_BLEND_MULTIPLY
 } ntl_blend;
 
+/* The app's logical resolution. */
 NTL_API ntl_vec2 ntl_canvas_size(const ntl_canvas *canvas);
 
 /* These three hold for the calls that follow, until the end of the picture. The camera is the point
@@ -74,7 +75,8 @@ typedef struct ntl_sprite {
     uint64_t reserved[4];
 } ntl_sprite;
 
-/* Puts the sprite's pivot at `position`. `sprite` may be NULL. */
+/* Puts the sprite's pivot at `position`. `sprite` may be NULL. Where its region overhangs the
+ * texture, it is transparent. */
 NTL_API void ntl_draw_sprite(ntl_canvas *canvas, const ntl_texture *texture, ntl_vec2 position,
                              const ntl_sprite *sprite);
 
