@@ -282,8 +282,9 @@ static bool read_heading(scene_reader *reader, const char *key, json_t *json)
         reader->globals = json;
         return true;
     }
-    return strcmp(key, "comment") == 0 ? !json_is_object(json)
-                                       : strcmp(key, "$schema") == 0 && json_is_string(json);
+    return strcmp(key, "comment") == 0 || strcmp(key, "version") == 0
+               ? !json_is_object(json)
+               : strcmp(key, "$schema") == 0 && json_is_string(json);
 }
 
 static void read_members(scene_reader *reader, holder *owner, json_t *object)
@@ -418,6 +419,12 @@ void ntl_scene_read_outline(scene_reader *reader, json_t *top)
         ntl_scene_report(reader->report, NTL_MISMATCH,
                          ": a scene is an object of named entities, not %s",
                          ntl_scene_describe(top));
+        return;
+    }
+    const json_t *version = json_object_get(top, "version");
+    if (version && !json_is_object(version) && json_number_value(version) != 1) {
+        ntl_scene_report(reader->report, NTL_MISMATCH,
+                         ": this release of NTL knows only version 1 of scenes");
         return;
     }
     holder file = {0};

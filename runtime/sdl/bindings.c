@@ -6,7 +6,8 @@ static const float DEFAULT_DEAD_ZONE = 0.2F;
 static const double WIDEST_DEAD_ZONE = 0.9;
 
 /* The keys of each kind of object. Those that stand for an enum come first, in its order. */
-static const char *const FILE_KEYS[] = {"contexts", "dead_zone", "comment", NULL};
+static const char *const FILE_KEYS[] = {"contexts", "dead_zone", "comment",
+                                        "version",  "$schema",   NULL};
 static const char *const CONTEXT_KEYS[] = {"actions",   "states",  "ranges",
                                            "exclusive", "comment", NULL};
 static const char *const BINDING_KEYS[] = {"left", "right", "up", "down", "input", "player", NULL};
@@ -265,9 +266,21 @@ static bool read_dead_zone(reader *self, ntl_node node)
     return true;
 }
 
+/* Before all else, since a later version may have keys that this one would complain of. */
+static bool check_version(const reader *self, ntl_node file)
+{
+    for (ntl_node item = ntl_node_first(file); item.value; item = ntl_node_next(file, item)) {
+        if (strcmp(item.key, "version") == 0 && json_number_value(item.value) != 1) {
+            return ntl_document_refuse(&self->document, item,
+                                       "this release of NTL knows only version 1 of bindings");
+        }
+    }
+    return true;
+}
+
 static bool read_file(reader *self, ntl_node node)
 {
-    bool fine = expect_object(self, node, "{\"contexts\": {}}");
+    bool fine = expect_object(self, node, "{\"contexts\": {}}") && check_version(self, node);
     for (ntl_node item = ntl_node_first(node); fine && item.value;
          item = ntl_node_next(node, item)) {
         int key = identify_key(self, item, FILE_KEYS);
@@ -290,7 +303,7 @@ ntl_status ntl_bindings_read(ntl_bindings *bindings, const ntl_type *intents, nt
     bindings->dead_zone = DEFAULT_DEAD_ZONE;
     ntl_status status = ntl_document_open(&self.document, notices, name, bytes, size);
     if (status == NTL_OK && !read_file(&self, (ntl_node){.value = self.document.json.value})) {
-        status = self.past_limit ? NTL_LIMIT : NTL_DAMAGED;
+        status = self.past_limit ? NTL_LIMIT : NTL_MISMATCH;
     }
     ntl_document_close(&self.document);
     return status;

@@ -86,7 +86,7 @@ static ntl_status trace_contexts(const ntl_input *input, const ntl_bindings *new
     for (size_t i = 0; input->bindings && i < input->bindings->context_count; i++) {
         ntl_spelling spelling = ntl_spelling_start(input->bindings->contexts[i].name, SIZE_MAX);
         if (!find_context(newer, &spelling, &places[i])) {
-            return ntl_complain(input->notices, NTL_DAMAGED,
+            return ntl_complain(input->notices, NTL_MISMATCH,
                                 "%s: error: the context '%s' is missing, and the game is using it",
                                 name, spelling.word);
         }
@@ -120,13 +120,13 @@ static ntl_status replace_bindings(ntl_input *input, const char *name, const voi
     return NTL_OK;
 }
 
-ntl_status ntl_input_parse_bindings(ntl_input *input, const char *name, const void *text,
-                                    size_t size)
+ntl_status ntl_input_load_bindings_memory(ntl_input *input, const void *data, size_t size,
+                                          const char *name)
 {
-    if (!name || (size && !text)) {
+    if (!name || (size && !data)) {
         return ntl_complain(input->notices, NTL_INVALID, "the bindings or their name are NULL");
     }
-    ntl_status status = replace_bindings(input, name, text, size);
+    ntl_status status = replace_bindings(input, name, data, size);
     if (status == NTL_OK) {
         ntl_watch_close(&input->file);
     }

@@ -18,7 +18,8 @@ static const char *json(const char *text, char buffer[RIG_TEXT_BYTES])
 static ntl_status parse(rig *stage, const char *text)
 {
     char buffer[RIG_TEXT_BYTES];
-    return ntl_input_parse_bindings(stage->input, "keys.json", json(text, buffer), strlen(text));
+    return ntl_input_load_bindings_memory(stage->input, json(text, buffer), strlen(text),
+                                          "keys.json");
 }
 
 static void write_json(const char *path, const char *text)
@@ -36,6 +37,14 @@ static void expect_jump_on(rig *stage, SDL_Scancode key)
     send_key(key, false);
     rig_turns(stage, 1);
     expect_text(stage->intents, "Jump1");
+}
+
+static void expect_refusal(rig *stage, const char *text, ntl_status status, const char *error)
+{
+    assert_int_equal(parse(stage, text), status);
+    assert_memory_equal(stage->log, "keys.json:", strlen("keys.json:"));
+    expect_log(stage, error);
+    expect_jump_on(stage, SDL_SCANCODE_J);
 }
 
 static void a_mistake_is_named_with_its_place_and_the_old_bindings_stay(void **state)
@@ -68,30 +77,37 @@ static void a_mistake_is_named_with_its_place_and_the_old_bindings_stay(void **s
         {IN_PLAY("`actions`: {`Jump`: `J`}, `states`: {`Jump`: `K`}"),
          "'Jump' is among the actions above, so it cannot be among the states"},
         {IN_PLAY("`exclusive`: `yes`"), "2:14: error: 'exclusive' is true or false"},
-        {IN_PLAY("`actions`: {`Jump`: `J`, `Jump`: `K`}"), "2:26: error: duplicate key \"Jump\""},
-        {IN_PLAY("`actions`: {`Jump`: [`J`, ]}"), "2:25: error: JSON allows no trailing comma"},
-        {IN_PLAY("`actions`: {`Jump`: [`J` `K`]}"), "2:26: error: a comma is missing before this"},
-        {IN_PLAY("`actions`: {`Jump`: “J”}"), "2:21: error: this is a curly quote"},
-        {IN_PLAY("`actions`:\xC2\xA0{}"), "2:11: error: this is a no-break space"},
         {IN_PLAY("`actions`: {`Jump`: `Left\xC2\xA0Shift`}"),
          "; it holds a no-break space; did you mean 'Left Shift'?"},
-        {IN_PLAY("`comment`: `caf\xE9`"),
-         "2:16: error: this is not UTF-8, but perhaps Windows-1252"},
-        {"{`dead_zone`: 0,5}", "1:16: error: JSON needs a decimal point, not a comma"},
-        {IN_PLAY("// mine\n"), "2:1: error: JSON has no comments"},
         {"{\r\r\n`dead_zone`: 1}", "3:14: error: 'dead_zone' is a number from 0 to 0.9"},
         {"{`contexts`: {`menu`: {}}}", "the context 'play' is missing, and the game is using it"},
         {"{}", "1:1: error: there is no context"},
         {"[]", "1:1: error: expected an object"},
         {"7", "1:1: error: expected an object"},
+        {"{`chords`: {}, `version`: 2}", "1:27: error: this release of NTL knows only version 1"},
+        {"{`version`: `1`}", "knows only version 1"},
+    };
+    const char *const damage[][2] = {
+        {IN_PLAY("`actions`: {`Jump`: `J`, `Jump`: `K`}"), "2:26: error: duplicate key \"Jump\""},
+        {IN_PLAY("`actions`: {`Jump`: [`J`, ]}"), "2:25: error: JSON allows no trailing comma"},
+        {IN_PLAY("`actions`: {`Jump`: [`J` `K`]}"), "2:26: error: a comma is missing before this"},
+        {IN_PLAY("`actions`: {`Jump`: “J”}"), "2:21: error: this is a curly quote"},
+        {IN_PLAY("`actions`:\xC2\xA0{}"), "2:11: error: this is a no-break space"},
+        {IN_PLAY("`comment`: `caf\xE9`"),
+         "2:16: error: this is not UTF-8, but perhaps Windows-1252"},
+        {"{`dead_zone`: 0,5}", "1:16: error: JSON needs a decimal point, not a comma"},
+        {IN_PLAY("// mine\n"), "2:1: error: JSON has no comments"},
         {"", "1:1: error: the file is empty"},
     };
     for (size_t i = 0; i < SDL_arraysize(mistakes); i++) {
-        assert_int_equal(parse(stage, mistakes[i][0]), NTL_DAMAGED);
-        assert_memory_equal(stage->log, "keys.json:", strlen("keys.json:"));
-        expect_log(stage, mistakes[i][1]);
-        expect_jump_on(stage, SDL_SCANCODE_J);
+        expect_refusal(stage, mistakes[i][0], NTL_MISMATCH, mistakes[i][1]);
     }
+    for (size_t i = 0; i < SDL_arraysize(damage); i++) {
+        expect_refusal(stage, damage[i][0], NTL_DAMAGED, damage[i][1]);
+    }
+    assert_int_equal(
+        parse(stage, "{`$schema`: `keys.schema.json`, `version`: 1, `contexts`: {`play`: {}}}"),
+        NTL_OK);
 }
 
 static void every_usual_encoding_is_read(void **state)
@@ -118,7 +134,7 @@ static void what_is_no_bindings_file_is_refused(void **state)
     rig *stage = *state;
     assert_int_equal(ntl_input_load_bindings(stage->input, "absent.json"), NTL_FILE_ERROR);
     expect_log(stage, "cannot read absent.json");
-    assert_int_equal(ntl_input_parse_bindings(stage->input, "image", "\x89PNG\0\0", 6),
+    assert_int_equal(ntl_input_load_bindings_memory(stage->input, "\x89PNG\0\0", 6, "image"),
                      NTL_DAMAGED);
     expect_log(stage, ": error: this is a zero byte");
 

@@ -401,7 +401,7 @@ static void a_tap_is_seen_by_exactly_one_update(void **state)
     rig *stage = *state;
     stage->desc.update = poll_in_update;
     rig_start(stage);
-    ntl_input_parse_bindings(stage->input, "bindings", BINDINGS, strlen(BINDINGS));
+    ntl_input_load_bindings_memory(stage->input, BINDINGS, strlen(BINDINGS), "bindings");
     ntl_input_push(stage->input, "play");
     tap(SDL_SCANCODE_SPACE);
     rig_turns(stage, 2);

@@ -195,6 +195,17 @@ static void a_file_may_have_a_comment(void **state)
     expect_outline(on, at(on, "comment"), "Knight(Health Armor Shield)");
 }
 
+static void a_later_version_is_refused_as_such(void **state)
+{
+    stage *on = *state;
+    refuse(on, "{'Gate': {'prefab': 'gate.json'}, 'version': 2}", NTL_MISMATCH,
+           "scene: this release of NTL knows only version 1 of scenes");
+    load(on, "{'version': 1}");
+    assert_int_equal(count_entities(on), 0);
+    load(on, "{'version': {'type': 'Knight'}}");
+    expect_outline(on, at(on, "version"), "Knight(Health Armor Shield)");
+}
+
 static void former_names_still_load(void **state)
 {
     stage *on = *state;
@@ -234,6 +245,7 @@ int main(void)
         STAGED(a_scene_loads_under_a_parent_and_goes_with_it),
         STAGED(globals_are_set_where_they_are_named),
         STAGED(a_file_may_have_a_comment),
+        STAGED(a_later_version_is_refused_as_such),
         STAGED(former_names_still_load),
         STAGED(checking_spawns_nothing),
     };

@@ -2,7 +2,9 @@
  * entities that have the Controlled component of std/input.ntl.
  *
  * An `intent` is a member of the schema's `.enum Intent`. A `player` counts from 1; where a call
- * asks about one, 0 means any. Thread: the app's. */
+ * asks about one, 0 means any.
+ *
+ * Thread: the app's. Ownership: no pointer is kept. */
 #ifndef NTL_SDL_INPUT_H
 #define NTL_SDL_INPUT_H
 
@@ -37,12 +39,13 @@ typedef struct ntl_intent {
 
 /* Replaces the bindings with a file's, whose name starts at the app's folder. It must have every
  * context that the old ones have. After a failure, which is logged with its line and column, the
- * old bindings stay: NTL_FILE_ERROR, NTL_DAMAGED, NTL_LIMIT or NTL_NO_MEMORY. */
+ * old bindings stay: NTL_FILE_ERROR, NTL_DAMAGED for what is not JSON, NTL_MISMATCH for what does
+ * not fit the format or the game, NTL_LIMIT or NTL_NO_MEMORY. */
 NTL_API ntl_status ntl_input_load_bindings(ntl_input *input, const char *path);
 
-/* The same from memory. `name` stands for the file in messages. */
-NTL_API ntl_status ntl_input_parse_bindings(ntl_input *input, const char *name, const void *text,
-                                            size_t size);
+/* The same, from `size` bytes that need no terminator. `name` stands for the file in messages. */
+NTL_API ntl_status ntl_input_load_bindings_memory(ntl_input *input, const void *data, size_t size,
+                                                  const char *name);
 
 /* Puts a context of the bindings on top. It takes the inputs that it binds from those below, or all
  * if it is exclusive. Logs and returns NTL_INVALID for an unknown name, or NTL_LIMIT. */
