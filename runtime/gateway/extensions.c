@@ -20,8 +20,9 @@ void *ntl_context_extension(ntl_context *context, const ntl_extension *extension
             return own->state;
         }
     }
-    if (!extension || extension->size > SIZE_MAX / 2) {
-        ntl_refuse(context, NTL_INVALID, "the extension is NULL, or too large");
+    if (!extension || extension->size > SIZE_MAX / 2 ||
+        !ntl_is_zeroed(extension->reserved, sizeof extension->reserved)) {
+        ntl_refuse(context, NTL_INVALID, "the extension is NULL or too large, or was not zeroed");
         return NULL;
     }
     ntl_extension_state *own = ntl_allocate_zeroed(&context->allocator, bytes_of(extension));

@@ -136,6 +136,20 @@ static const char *program_of(int count, char **arguments)
     return slash ? slash + 1 : path;
 }
 
+/* So that a later release can give the reserved words a meaning. */
+static bool are_zeroed(const command_line *line)
+{
+    const ntl_option *option;
+    for (size_t i = 0; (option = option_at(line, i)); i++) {
+        if (memcmp(option->reserved, (ntl_option){0}.reserved, sizeof option->reserved) != 0) {
+            fprintf(stderr, "%s: `reserved` is not zero in the option %s\n", line->program,
+                    option->name);
+            return false;
+        }
+    }
+    return true;
+}
+
 int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments)
 {
     ntl_app_desc chosen = desc ? *desc : (ntl_app_desc){0};
@@ -166,6 +180,9 @@ int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments)
     command_line line = {program_of(argument_count, arguments),
                          {chosen.options, common},
                          {chosen.options ? chosen.option_count : 0, SDL_arraysize(common)}};
+    if (!are_zeroed(&line)) {
+        return EXIT_FAILURE;
+    }
     if (!parse(&line, argument_count, arguments)) {
         return EXIT_USAGE;
     }

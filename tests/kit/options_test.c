@@ -213,6 +213,11 @@ static void a_game_adds_options_and_mistakes_are_explained(void **state)
         assert_int_equal(run(stage, mistakes[i][0]), 2);
         expect_log(stage, mistakes[i][1]);
     }
+
+    stage->desc.options = &(ntl_option){"--watch", .flag = &watch, .reserved[2] = 1};
+    stage->desc.option_count = 1;
+    assert_int_equal(run(stage, "--watch"), 1);
+    expect_log(stage, "`reserved` is not zero in the option --watch");
     stage->desc.options = NULL;
 }
 

@@ -69,6 +69,20 @@ static void an_extension_opens_once_and_closes_after_the_last_entity(void **stat
     assert_string_equal(stage->trail, "close:2:0");
 }
 
+static void use_later_extension(ntl_context *context, void *stage)
+{
+    static const ntl_extension extension = {.size = 1, .reserved[3] = 1};
+    note(stage, "%s",
+         ntl_context_extension(context, &extension) ? "made" : ntl_context_error(context));
+}
+
+static void an_extension_of_a_later_release_is_refused(void **state)
+{
+    scene *stage = *state;
+    on_worker(stage, use_later_extension);
+    assert_trail(stage, "the extension is NULL or too large, or was not zeroed");
+}
+
 static void note_number(ntl_context *context, void *number)
 {
     note(ntl_context_user(context), "%d", *(int *)number);
@@ -111,6 +125,7 @@ int test_services(void)
         BOTH_WAYS(the_counters_tell_of_pools),
         THREADED(the_counters_tell_how_deep_the_gateway_got),
         BOTH_WAYS(an_extension_opens_once_and_closes_after_the_last_entity),
+        THREADED(an_extension_of_a_later_release_is_refused),
         THREADED(an_observer_gets_a_copy_and_is_not_waited_for),
         BOTH_WAYS(the_log_may_have_a_pointer_of_its_own),
     };
