@@ -20,8 +20,7 @@ static ntl_status ask(ntl_gateway *gateway, const char *call, ntl_host_function 
         return status;
     }
     if (asked->capacity && !asked->answer) {
-        ntl_log(&gateway->world->context.logger, NTL_LOG_ERROR, "%s: the result is NULL", call);
-        return NTL_INVALID;
+        return ntl_reject(gateway, call, "the result is NULL");
     }
     status = ntl_ask(gateway, call, answer, asked);
     return status == NTL_OK ? asked->status : status;
@@ -175,8 +174,7 @@ static bool admit_main(ntl_gateway *gateway, const char *call)
         return false;
     }
     if (gateway->number) {
-        ntl_log(&gateway->world->context.logger, NTL_LOG_ERROR,
-                "%s: only the main gateway has events and frames", call);
+        ntl_reject(gateway, call, "only the main gateway has events and frames");
     }
     return !gateway->number;
 }

@@ -230,6 +230,11 @@ ntl_status ntl_refuse_call(ntl_gateway *gateway, const char *call, ntl_status st
     return ntl_refuse_as_noted(gateway, call, status);
 }
 
+ntl_status ntl_reject(ntl_gateway *gateway, const char *call, const char *reason)
+{
+    return ntl_refuse_as_noted(gateway, call, ntl_note(gateway->error, NTL_INVALID, "%s", reason));
+}
+
 const char *ntl_gateway_error(const ntl_gateway *gateway)
 {
     return gateway ? gateway->error : "the gateway is NULL";

@@ -142,4 +142,7 @@ NTL_COLD ntl_status ntl_refuse_as_noted(const ntl_gateway *gateway, const char *
 /* The same, but only NTL_INVALID has its reason noted: any other status gives its own text. */
 NTL_COLD ntl_status ntl_refuse_call(ntl_gateway *gateway, const char *call, ntl_status status);
 
+/* The same for NTL_INVALID, with a reason that is yet to be noted. */
+NTL_COLD ntl_status ntl_reject(ntl_gateway *gateway, const char *call, const char *reason);
+
 #endif

@@ -29,12 +29,6 @@ static ntl_status submit_plain(ntl_gateway *gateway, const char *call, ntl_actio
     return status == NTL_OK ? submit(gateway, call, action, NULL, 0) : status;
 }
 
-static ntl_status reject(ntl_gateway *gateway, const char *call, const char *reason)
-{
-    snprintf(gateway->error, sizeof gateway->error, "%s", reason);
-    return ntl_refuse_call(gateway, call, NTL_INVALID);
-}
-
 static ntl_status admit_id(ntl_gateway *gateway, const char *call, ntl_id id, ntl_id first)
 {
     ntl_status status = ntl_admit(gateway, call);
@@ -298,7 +292,7 @@ ntl_status ntl_set_global(ntl_gateway *gateway, uint32_t field, const void *valu
     }
     const ntl_type *globals = gateway->schema->globals;
     if (field >= globals->count || (size && !value)) {
-        return reject(gateway, __func__, "there is no such field, or the value is NULL");
+        return ntl_reject(gateway, __func__, "there is no such field, or the value is NULL");
     }
     value = value ? value : "";
     if (!check_global(gateway->schema, &globals->fields[field], value, size, gateway->error)) {
@@ -342,7 +336,7 @@ static ntl_status submit_function(ntl_gateway *gateway, const char *call, ntl_ac
         return status;
     }
     if (!function || (size && !copied) || size > SIZE_MAX / 2) {
-        return reject(gateway, call, "the function or its data is NULL");
+        return ntl_reject(gateway, call, "the function or its data is NULL");
     }
     ntl_run_payload *payload =
         ntl_queue_begin(gateway, (ntl_action){.kind = (uint8_t)kind}, sizeof *payload + size);

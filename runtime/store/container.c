@@ -85,8 +85,7 @@ ntl_status ntl_admit_desc(ntl_gateway *gateway, const char *call, const uint64_t
 {
     ntl_status status = ntl_admit(gateway, call);
     if (status == NTL_OK && (!reserved || !ntl_is_zeroed(reserved, bytes))) {
-        ntl_note(gateway->error, NTL_INVALID, "the descriptor is NULL, or was not zeroed");
-        return ntl_refuse_call(gateway, call, NTL_INVALID);
+        return ntl_reject(gateway, call, "the descriptor is NULL, or was not zeroed");
     }
     return status;
 }

@@ -167,6 +167,7 @@ static void null_pointers_are_refused(void **state)
     ntl_gateway *gateway = stage->gateway;
     ntl_entity solo = spawn_solo(stage, 1);
     assert_refused(stage, Lab_read_First(gateway, solo, NULL), "NULL");
+    assert_string_equal(ntl_gateway_error(gateway), "the result is NULL");
     assert_refused(stage, ntl_read_prototype(gateway, solo, NULL), "NULL");
     assert_refused(stage, ntl_read_counters(gateway, NULL), "NULL");
     assert_refused(stage, ntl_list_entities(gateway, NULL, 1, &(size_t){0}), "NULL");
