@@ -15,6 +15,7 @@ static ntl_status serve(ntl_context *context, void *data)
     ntl_record_reload(context, asked->text, asked->size);
     ntl_status status = ntl_reload_text(context, asked->text, asked->size);
     if (status != NTL_OK) {
+        ntl_record_refusal(context);
         char reason[NTL_ERROR_BYTES];
         memcpy(reason, context->error, sizeof reason);
         ntl_refuse(context, status, "cannot reload %.300s: %s", asked->name, reason);
@@ -45,8 +46,7 @@ ntl_status ntl_reload_memory(ntl_gateway *gateway, const void *data, size_t size
         return status;
     }
     if (size && !data) {
-        ntl_note(gateway->error, NTL_INVALID, "the data is NULL");
-        return ntl_refuse_as_noted(gateway, __func__, NTL_INVALID);
+        return ntl_reject(gateway, __func__, "the data is NULL");
     }
     return ntl_errand(gateway, __func__, serve, &(request){data, size, "the text"});
 }
@@ -60,8 +60,7 @@ ntl_status ntl_read_reload_report(ntl_gateway *gateway, ntl_reload_report *repor
 {
     ntl_status status = ntl_admit(gateway, __func__);
     if (status == NTL_OK && !report) {
-        ntl_note(gateway->error, NTL_INVALID, "the result is NULL");
-        return ntl_refuse_as_noted(gateway, __func__, NTL_INVALID);
+        return ntl_reject(gateway, __func__, "the result is NULL");
     }
     return status == NTL_OK ? ntl_ask(gateway, __func__, answer_report, report) : status;
 }

@@ -160,10 +160,16 @@ static ntl_status run_gateway_action(ntl_playback *self, ntl_block *block)
     return NTL_OK;
 }
 
-/* What the world refused then, it refuses now, and that is no failure of the playback. */
-static ntl_status tolerate(ntl_status status)
+static ntl_status run_reload(ntl_playback *self, const ntl_reader *contents)
 {
-    return status == NTL_NO_MEMORY ? status : NTL_OK;
+    ntl_context *context = self->context;
+    ntl_status status = ntl_reload_text(context, (const char *)contents->at, ntl_unread(contents));
+    if (status == NTL_OK || status == NTL_NO_MEMORY) {
+        return status;
+    }
+    return self->ignore_hashes
+               ? NTL_OK
+               : ntl_blame("its reload does not fit this build", context->error, NTL_MISMATCH);
 }
 
 static ntl_status run_tree(ntl_playback *self, ntl_reader *contents)
@@ -179,8 +185,12 @@ static ntl_status run_tree(ntl_playback *self, ntl_reader *contents)
     ntl_writer *room = &self->payload.bytes;
     room->buffer.size = 0;
     void *entities = ntl_room(room, (1 + ntl_tree_count(contents->at, size)) * sizeof(ntl_entity));
-    return entities ? tolerate(ntl_tree_spawn(context, parent, contents->at, size, entities))
-                    : ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    if (!entities) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    /* What the world refused then, it refuses now, and that is no failure of the playback. */
+    ntl_status status = ntl_tree_spawn(context, parent, contents->at, size, entities);
+    return status == NTL_NO_MEMORY ? status : NTL_OK;
 }
 
 static ntl_status run_action(ntl_playback *self, ntl_block *block)
@@ -195,7 +205,7 @@ static ntl_status run_action(ntl_playback *self, ntl_block *block)
         return status;
     }
     case NTL_BLOCK_RELOAD:
-        return tolerate(ntl_reload_text(context, (const char *)contents->at, ntl_unread(contents)));
+        return run_reload(self, contents);
     case NTL_BLOCK_TREE:
         return run_tree(self, contents);
     default:

@@ -9,8 +9,8 @@
 
 static const char MISHAP[] = "the dice fell off the table";
 
-/* With the rest, the log has every kind of block and entry but those that hold a build's own bytes:
- * a reload and a tree. */
+/* With the rest, the log has every kind of block and entry but a reload, which is for one
+ * release, and a tree, which has a log of its own. */
 static void rummage(stage *self)
 {
     ntl_gateway *gateway = self->gateway;
@@ -35,8 +35,32 @@ static void rummage(stage *self)
     OK(ntl_tick(gateway, 0));
 }
 
+/* Has every kind of record that a tree can. */
+static void write_tree_fixture(void)
+{
+    stage *self = stage_open((ntl_world_desc){.schema = &First_schema});
+    OK(ntl_record(self->gateway, "new_tree.log"));
+    const ntl_attribute attributes[] = {
+        {"Count", NTL_ATTRIBUTE_INTEGER, .as.integer = -5},
+        {"Height", NTL_ATTRIBUTE_FLOAT, .as.real = 0.25},
+        {"Maker", NTL_ATTRIBUTE_STRING, .as.string = "Ming"},
+        {"Rare", NTL_ATTRIBUTE_BOOL, .as.boolean = true},
+    };
+    const ntl_tree_node nodes[] = {
+        {First_Vase_id, .removals = (ntl_id[]){First_Dust_id}, .removal_count = 1,
+         .initializers = &NTL_FIELD(First_Ware, Stock, 9), .initializer_count = 1,
+         .references = &(ntl_tree_reference){First_Ware_id, offsetof(First_Ware, Twin), 2},
+         .reference_count = 1, .attributes = attributes, .attribute_count = 4},
+        {First_Cover_id, .depth = 1, .name = "Top"},
+    };
+    OK(ntl_spawn_tree(self->gateway, &(ntl_tree){.nodes = nodes, .node_count = 2}, NULL));
+    OK(ntl_tick(self->gateway, 1));
+    stage_close(self);
+}
+
 static void write_fixtures(void)
 {
+    write_tree_fixture();
     stage *self = stage_open((ntl_world_desc){.schema = &First_schema});
     OK(ntl_record(self->gateway, "new.log"));
     stock_shop(self);
@@ -74,6 +98,22 @@ static void a_log_of_version_1_plays_with_all_its_hashes_right(void **state)
     stage_close(first);
 }
 
+static void a_tree_of_version_1_plays(void **state)
+{
+    (void)state;
+    stage *first = stage_open((ntl_world_desc){.schema = &First_schema});
+    ntl_replay_progress progress;
+    OK(ntl_replay(first->gateway, FIXTURES "/version1_tree.log", &progress));
+    assert_true(progress.finished && !progress.cut && progress.actions == 2);
+    ntl_entity entities[2];
+    size_t count;
+    OK(ntl_list_entities(first->gateway, entities, 2, &count));
+    First_Ware ware;
+    OK(First_read_Ware(first->gateway, entities[0], &ware));
+    assert_true(count == 2 && ware.Stock == 9 && ware.Twin == entities[1]);
+    stage_close(first);
+}
+
 static void a_log_plays_on_a_later_schema_with_its_recorded_results(void **state)
 {
     (void)state;
@@ -102,6 +142,7 @@ int test_fixtures(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_save_of_version_1_loads),
         cmocka_unit_test(a_log_of_version_1_plays_with_all_its_hashes_right),
+        cmocka_unit_test(a_tree_of_version_1_plays),
         cmocka_unit_test(a_log_plays_on_a_later_schema_with_its_recorded_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

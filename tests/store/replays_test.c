@@ -5,7 +5,8 @@
 
 enum {
     MOST_TURNS = 100,
-    LOG_HEADING_BYTES = 12
+    LOG_HEADING_BYTES = 12,
+    RELOAD_BLOCK = 30
 };
 
 typedef struct recording {
@@ -220,6 +221,48 @@ static void reloads_and_trees_are_in_the_log(void **state)
         stage_close(player);
         ntl_buffer_free(&game.log);
     }
+}
+
+/* Spoils the text of each reload, and keeps its block whole. */
+static void spoil_reloads(ntl_buffer *log)
+{
+    ntl_reader reader = ntl_reader_of(log->data, log->size);
+    ntl_take(&reader, LOG_HEADING_BYTES);
+    while (ntl_unread(&reader)) {
+        size_t size = (uint32_t)ntl_get(&reader, 8);
+        unsigned char *block = (unsigned char *)ntl_take(&reader, size + 8);
+        assert_non_null(block);
+        if (block && block[0] == RELOAD_BLOCK) {
+            block[size - 1] ^= 1;
+            ntl_to_little(block + size, ntl_checksum(block, size), 8);
+        }
+    }
+}
+
+static void a_reload_that_no_longer_fits_is_named_unless_it_never_did(void **state)
+{
+    (void)state;
+    recording game;
+    begin_recording(&game, 1, 0);
+    expect_refusal(game.world, ntl_reload_memory(game.world->gateway, "junk", 4), NTL_DAMAGED,
+                   "not a .lua file");
+    record_turns(&game, 0, 2);
+    OK(ntl_reload(game.world->gateway, EDITED_HIVE));
+    record_turns(&game, 2, 4);
+    end_recording(&game);
+    spoil_reloads(&game.log);
+
+    stage *player = stage_open((ntl_world_desc){0});
+    ntl_replay_progress progress;
+    ntl_playback_desc desc = all_of(&game);
+    expect_refusal(player, play(player, desc, &progress), NTL_MISMATCH,
+                   "its reload does not fit this build: it is damaged");
+    assert_int_equal(progress.tick, 2);
+    desc.ignore_hashes = true;
+    OK(play(player, desc, &progress));
+    assert_true(progress.finished && progress.tick == 4);
+    stage_close(player);
+    ntl_buffer_free(&game.log);
 }
 
 static void the_first_tick_that_differs_is_named(void **state)
@@ -460,6 +503,7 @@ int test_replays(void)
         cmocka_unit_test(host_functions_loads_and_other_gateways_are_in_the_log),
         cmocka_unit_test(threads_that_race_with_ticks_and_loads_play_in_the_order_they_ran),
         cmocka_unit_test(reloads_and_trees_are_in_the_log),
+        cmocka_unit_test(a_reload_that_no_longer_fits_is_named_unless_it_never_did),
         cmocka_unit_test(the_first_tick_that_differs_is_named),
         cmocka_unit_test(a_loaded_handler_that_feeds_saved_state_is_named),
         cmocka_unit_test(a_log_cut_at_any_length_plays_up_to_the_cut),

@@ -2,6 +2,7 @@
  * what cannot be recorded.
  *
  * Thread: the gateway's. Every call waits.
+ * Ownership: a call copies its descriptor and path.
  * Failures: a call that fails logs why, and ntl_gateway_error says the same. */
 #ifndef NTL_REPLAY_H
 #define NTL_REPLAY_H
@@ -28,6 +29,7 @@ typedef struct ntl_record_desc {
     uint64_t reserved[8];   /* must be zero */
 } ntl_record_desc;
 
+/* ntl_record, with options. `user` must outlive the recording. */
 NTL_API ntl_status ntl_record_with(ntl_gateway *gateway, const ntl_record_desc *desc);
 
 /* Ends the latest log, or returns the failure that ended it earlier. Harmless without one. */
@@ -42,8 +44,9 @@ typedef struct ntl_replay_progress {
 } ntl_replay_progress;
 
 /* Replaces the world with the log's first state and plays all of it. `progress` may be NULL. Fails
- * with NTL_DIVERGED, and as ntl_load does; the world then stays as far as it was played. A log that
- * is cut short is no failure. */
+ * with NTL_DIVERGED, with NTL_MISMATCH at a scene or a reload that does not fit this build, and as
+ * ntl_load does; the world then stays as far as it was played. A log that is cut short is no
+ * failure. */
 NTL_API ntl_status ntl_replay(ntl_gateway *gateway, const char *path,
                               ntl_replay_progress *progress);
 
@@ -65,7 +68,8 @@ typedef struct ntl_playback_desc {
 NTL_API ntl_status ntl_playback_open(ntl_gateway *gateway, const ntl_playback_desc *desc,
                                      ntl_playback **playback);
 
-/* Plays until `ticks` more have run or the log ends. After a failure it plays no more. */
+/* Plays until `ticks` more have run or the log ends. `progress` may be NULL. Fails as ntl_replay
+ * does, and then plays no more. */
 NTL_API ntl_status ntl_playback_advance(ntl_playback *playback, uint64_t ticks,
                                         ntl_replay_progress *progress);
 
