@@ -3,6 +3,11 @@
 
 #include <inttypes.h>
 
+uint32_t ntl_version(void)
+{
+    return NTL_VERSION;
+}
+
 static bool check_desc(const ntl_world_desc *desc, const ntl_logger *logger)
 {
     const char *problem = NULL;

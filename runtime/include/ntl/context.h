@@ -19,6 +19,7 @@ extern "C" {
 /* The descriptor's user pointer. */
 NTL_API void *ntl_context_user(const ntl_context *context);
 
+/* The schema that the world was created with. */
 NTL_API const ntl_schema *ntl_context_schema(const ntl_context *context);
 
 /* The world's clock, in seconds. */

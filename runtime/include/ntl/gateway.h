@@ -19,8 +19,8 @@
 extern "C" {
 #endif
 
-/* Why the latest call that was refused on this gateway was, as the log was told. Valid until the
- * next call; never NULL. */
+/* The reason for this gateway's latest refusal, as the log has it. Valid until the next call; never
+ * NULL. */
 NTL_API const char *ntl_gateway_error(const ntl_gateway *gateway);
 
 /* Returns the new entity's handle at once. Another gateway's actions may overtake this one, so
@@ -100,7 +100,7 @@ NTL_API ntl_status ntl_observe(ntl_gateway *gateway, ntl_host_function *function
 /* Waits. ntl_call for a function that changes nothing, which a recording can then pass over. */
 NTL_API ntl_status ntl_inspect(ntl_gateway *gateway, ntl_host_function *function, void *data);
 
-/* Waits. */
+/* Waits, and does nothing else. */
 NTL_API ntl_status ntl_flush(ntl_gateway *gateway);
 
 /* Waits. Copies a component to `value`, or returns NTL_GONE or NTL_MISSING. */
@@ -139,7 +139,7 @@ typedef struct ntl_counters {
     uint64_t reserved[5];
 } ntl_counters;
 
-/* Waits. */
+/* Waits. Fills in all of `counters`. */
 NTL_API ntl_status ntl_read_counters(ntl_gateway *gateway, ntl_counters *counters);
 
 /* A message that a handler emitted, or a notice that `lost` events did not fit at this point. */

@@ -1,4 +1,5 @@
-/* The agreement between ntlc and the runtime. Generated code includes this header; games do not.
+/* The agreement between ntlc and the runtime. Generated code includes this header; games do not,
+ * and what it declares may change in any release. The names in this comment never do.
  *
  * For `.namespace Game;` a generated header declares the following. G stands for
  * `ntl_gateway *gateway`, C for `ntl_context *context` and E for `ntl_entity entity`. Each typed
@@ -52,7 +53,7 @@
 
 /* Changes with any layout or function that generated code relies on. ntlc writes its own number
  * into the schema and into a static assertion, so stale code fails at build time or at the latest
- * in ntl_world_create. */
+ * in ntl_world_create. It is also the version in the names of the shared libraries. */
 #define NTL_ABI_VERSION 1
 
 #ifdef __cplusplus

@@ -15,6 +15,7 @@
 #include <ntl/tree.h>
 #include <ntl/types.h>
 #include <ntl/vector.h>
+#include <ntl/version.h>
 #include <ntl/world.h>
 
 #endif

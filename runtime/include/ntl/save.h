@@ -2,6 +2,7 @@
  * changing schema.
  *
  * Thread: the gateway's. Every call waits, and acts between two actions.
+ * Ownership: no pointer is kept.
  * Failures: a call that fails changes nothing, neither the world nor a file. It logs why, and
  * ntl_gateway_error says the same. */
 #ifndef NTL_SAVE_H
@@ -38,6 +39,7 @@ typedef struct ntl_load_desc {
     uint64_t reserved[8]; /* must be zero */
 } ntl_load_desc;
 
+/* Either load, with options. NTL_INVALID unless it has exactly one of a path and bytes. */
 NTL_API ntl_status ntl_load_with(ntl_gateway *gateway, const ntl_load_desc *desc);
 
 /* Stores a hash of all that a save holds, but for the values of handles. It takes about as long as

@@ -1,5 +1,8 @@
 /* Reflection: the tables that ntlc writes, and lookups in them. All of it is constant, lives as
- * long as the program, and may be read from any thread. */
+ * long as the program, and may be read from any thread.
+ *
+ * ntl_schema and ntl_type are reached by pointer, and a later release may add to their ends. The
+ * other structs lie in arrays, and never change. */
 #ifndef NTL_SCHEMA_H
 #define NTL_SCHEMA_H
 
@@ -9,6 +12,7 @@
 extern "C" {
 #endif
 
+/* Saves and logs store these numbers. A later release may add kinds at the end. */
 typedef enum ntl_kind {
     NTL_KIND_BOOL,
     NTL_KIND_INT8,

@@ -3,7 +3,9 @@
  * Each turn of the loop takes input, runs the steps that are due (`update`, then a tick), draws the
  * newest frame while the worker ticks, and then hands over the world's events.
  *
- * Thread: the app's own, for every call and callback. */
+ * Thread: the app's own, for every call and callback, unless it says otherwise.
+ * Ownership: the app owns all that it returns. Only a descriptor's pointers and `user` are kept.
+ * Failures: each is logged, and a call that names none has none. */
 #ifndef NTL_SDL_APP_H
 #define NTL_SDL_APP_H
 
@@ -20,7 +22,7 @@ extern "C" {
 typedef struct ntl_app ntl_app;
 
 /* A command-line option of the game's own. Set exactly one of the four pointers; what it points at
- * is left alone unless the option is given. */
+ * is left alone unless the option is given. It hides an option of the kit that has its name. */
 typedef struct ntl_option {
     const char *name; /* with its dashes: "--watch" */
     const char *help;
@@ -30,7 +32,7 @@ typedef struct ntl_option {
     const char **text;
     const char *value_name; /* for --help: "FILE" */
     int64_t least, most;    /* of an integer or a number; any if both are zero */
-    uint64_t reserved[3];
+    uint64_t reserved[3];   /* must be zero */
 } ntl_option;
 
 /* Zero means the default, and only world.schema is required. Strings must outlive the app. */
@@ -81,8 +83,8 @@ typedef struct ntl_app_desc {
      * with it, and fails if the world diverges. */
     const char *replay;
 
-    bool hide_log; /* keeps the log off the screen; see ntl_app_log_line */
-    uint64_t reserved[16];
+    bool hide_log;         /* keeps the log off the screen; see ntl_app_log_line */
+    uint64_t reserved[16]; /* must be zero */
 } ntl_app_desc;
 
 /* Reads the command line, then creates the app, runs it and destroys it. Returns the exit status:
@@ -110,6 +112,7 @@ NTL_API ntl_content *ntl_app_content(ntl_app *app);
  * `name` is or memory runs out. */
 NTL_API const char *ntl_app_path(ntl_app *app, const char *name);
 
+/* Whether the descriptor or the command line asked for a demo. */
 NTL_API bool ntl_app_is_demo(const ntl_app *app);
 
 /* Whether it shows a recording, in which `event` must leave the world and saves alone. */
@@ -165,7 +168,8 @@ typedef void ntl_watch_function(ntl_app *app, void *user, const char *path);
 NTL_API ntl_status ntl_app_watch(ntl_app *app, const char *path, ntl_watch_function *changed,
                                  void *user);
 
-/* Watches the .lua file that ntlc writes, and gives it to ntl_reload. The log tells the outcome. */
+/* Watches the .lua file that ntlc writes, and gives it to ntl_reload. The log tells the outcome.
+ * Fails as ntl_app_watch does. */
 NTL_API ntl_status ntl_app_watch_script(ntl_app *app, const char *path);
 
 #ifdef __cplusplus

@@ -43,6 +43,7 @@ NTL_API ntl_texture *ntl_content_find(const ntl_content *content, const char *na
 /* In pixels; it may change with the file. Zero for NULL. */
 NTL_API ntl_vec2 ntl_texture_size(const ntl_texture *texture);
 
+/* Whether it shows the checkerboard. False for NULL. */
 NTL_API bool ntl_texture_is_placeholder(const ntl_texture *texture);
 
 #ifdef __cplusplus
