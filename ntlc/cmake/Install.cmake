@@ -12,7 +12,7 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/defs/std" DESTINATION "${CMAKE_INSTALL_
 install(EXPORT ntl-targets NAMESPACE ntl:: DESTINATION "${package_directory}")
 
 configure_file("${templates}/ntl-config.cmake.in" "${staged}/ntl-config.cmake" @ONLY)
-write_basic_package_version_file("${staged}/ntl-config-version.cmake" COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file("${staged}/ntl-config-version.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES "${staged}/ntl-config.cmake" "${staged}/ntl-config-version.cmake"
     "${templates}/NtlSchema.cmake" "${templates}/test_main.c.in" "${templates}/schema.c.in"
     "${templates}/library.c.in"

@@ -4,6 +4,12 @@ if(PKG_CONFIG_FOUND)
     pkg_check_modules(Jansson QUIET IMPORTED_TARGET GLOBAL jansson)
 endif()
 
+# A game's generated code fits one ABI version, so that is what tells shared libraries apart.
+set(abi_header "${PROJECT_SOURCE_DIR}/runtime/include/ntl/generated.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${abi_header}")
+file(STRINGS "${abi_header}" ntl_abi_version REGEX "^#define NTL_ABI_VERSION ")
+string(REGEX MATCH "[0-9]+" ntl_abi_version "${ntl_abi_version}")
+
 # Declares the library ntl::<name> of the calling directory, whose public headers are in include/ntl.
 # ntl-<name>-needs.cmake, beside it, finds its dependencies again for an installed game.
 function(ntl_add_part name)
@@ -16,7 +22,7 @@ function(ntl_add_part name)
     set_target_properties(ntl_${name} PROPERTIES
         EXPORT_NAME ${name} OUTPUT_NAME ntl-${name} POSITION_INDEPENDENT_CODE ON
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+        SOVERSION ${ntl_abi_version})
 
     set(package_directory "${CMAKE_INSTALL_LIBDIR}/cmake/ntl")
     install(TARGETS ntl_${name} EXPORT ntl-${name}-targets)

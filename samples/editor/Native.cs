@@ -74,11 +74,14 @@ struct WorldDescriptor {
 
 static class Native
 {
-    public const uint AbiVersion = 1;
+    public const uint LeastVersion = 1000; // 0.1.0
     public const uint FirstPrototype = 0x3000000;
     public const int Inline = 1;
 
     const string Library = "level";
+
+    [DllImport(Library)]
+    public static extern uint ntl_version();
 
     [DllImport(Library)]
     public static extern IntPtr ntl_library_schema(UIntPtr index);

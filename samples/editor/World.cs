@@ -32,9 +32,9 @@ sealed class World : IDisposable
 
     public World()
     {
-        // A schema starts with this number, which tells whether Native.cs still fits.
-        if (Marshal.ReadInt32(schema) != Native.AbiVersion) {
-            throw new EditorException("the library was built with another release of NTL");
+        // What Native.cs declares stays as it is in every later release.
+        if (Native.ntl_version() < Native.LeastVersion) {
+            throw new EditorException("the library was built with too old a release of NTL");
         }
         // An inline world has done each action when its call returns.
         var descriptor = new WorldDescriptor { Schema = schema, Threading = Native.Inline };

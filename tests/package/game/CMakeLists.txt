@@ -6,7 +6,7 @@ if(NTL_REPOSITORY)
     FetchContent_Declare(ntl GIT_REPOSITORY "${NTL_REPOSITORY}" GIT_TAG main BINARY_DIR "${PROJECT_BINARY_DIR}/ntl")
     FetchContent_MakeAvailable(ntl)
 else()
-    find_package(ntl 0.1 REQUIRED)
+    find_package(ntl 0.0.1 REQUIRED) # which any later release satisfies
 endif()
 enable_testing()
 
