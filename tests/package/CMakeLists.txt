@@ -8,6 +8,13 @@ add_library(package_game OBJECT game/loader.c game/main.c game/natives.c)
 ntl_add_schema(package_game game/defs/game.ntl INCLUDE_DIRECTORIES game/library)
 ntl_add_schema(package_game game/defs/menu.ntl)
 
+add_test(NAME package.surface COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/surface/compare.sh"
+    $<TARGET_FILE:ntlc> "${CMAKE_C_COMPILER}" "${PROJECT_SOURCE_DIR}")
+add_library(package_sizes OBJECT surface/sizes.c)
+target_include_directories(package_sizes PRIVATE
+    "${PROJECT_SOURCE_DIR}/runtime/scene/include" "${PROJECT_SOURCE_DIR}/runtime/sdl/include")
+target_link_libraries(package_sizes PRIVATE ntl::ntl)
+
 function(add_package_test name tool script)
     find_program(NTL_TEST_${tool} ${tool})
     if(NTL_TEST_${tool})
