@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+leave_to lsp.neovim lua
