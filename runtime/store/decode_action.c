@@ -34,15 +34,15 @@ static double get_seconds(ntl_reader *reader)
     return ntl_expect(reader, ntl_is_duration(seconds)) ? seconds : 0;
 }
 
-static ntl_families get_families(const decoding *self)
+static void get_broadcast(const decoding *self, ntl_action *action)
 {
     uint64_t stored = ntl_get(self->reader, 8);
-    ntl_families families = 0;
     for (size_t i = 0; i < 64; i++) {
-        families |= stored >> i & 1 ? self->catalog->families[i] : 0;
+        action->target |= stored >> i & 1 ? self->catalog->families[i] : 0;
     }
-    /* None would mean everyone. */
-    return families || !stored ? families : UINT64_C(1) << 63;
+    /* With all of its families gone it reaches nobody, though no families would mean everyone. */
+    action->kind = action->target || !stored ? NTL_ACTION_BROADCAST : NTL_ACTION_PADDING;
+    action->id = get_message(self);
 }
 
 static ntl_stored *get_component(const decoding *self)
@@ -170,9 +170,7 @@ ntl_action ntl_decode_action(ntl_catalog *catalog, ntl_block *block, ntl_payload
         ntl_put_bytes(&payload->bytes, &(double){get_seconds(self.reader)}, sizeof(double));
         break;
     case NTL_BLOCK_BROADCAST:
-        action.kind = NTL_ACTION_BROADCAST;
-        action.target = get_families(&self);
-        action.id = get_message(&self);
+        get_broadcast(&self, &action);
         break;
     case NTL_BLOCK_UNPOST:
         action.kind = NTL_ACTION_UNPOST;

@@ -243,6 +243,27 @@ static void a_log_whose_prototypes_have_merged_is_refused(void **state)
     stage_close(later);
 }
 
+static void a_logged_broadcast_to_a_family_that_is_gone_reaches_nobody(void **state)
+{
+    (void)state;
+    stage *old = stage_open((ntl_world_desc){.schema = &Early_schema});
+    OK(ntl_record(old->gateway, "drum.log"));
+    ntl_spawn(old->gateway, Early_Drum_id);
+    OK(Early_broadcast_Beat(old->gateway, Early_Family_Bygone, NULL));
+    OK(Early_broadcast_Beat(old->gateway, 0, NULL));
+    stage_close(old);
+    stage *later = stage_open((ntl_world_desc){.schema = &Later_schema});
+    ntl_playback *playback;
+    ntl_playback_desc desc = {.path = "drum.log", .ignore_hashes = true};
+    OK(ntl_playback_open(later->gateway, &desc, &playback));
+    OK(ntl_playback_advance(playback, UINT64_MAX, NULL));
+    ntl_playback_close(playback);
+    ntl_event event;
+    assert_true(ntl_poll(later->gateway, &event));
+    assert_false(ntl_poll(later->gateway, &event));
+    stage_close(later);
+}
+
 int test_evolution(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +274,7 @@ int test_evolution(void)
         cmocka_unit_test(nested_empty_and_transient_parts_follow_their_changes),
         cmocka_unit_test(two_things_may_become_one_unless_an_entity_has_both),
         cmocka_unit_test(a_log_whose_prototypes_have_merged_is_refused),
+        cmocka_unit_test(a_logged_broadcast_to_a_family_that_is_gone_reaches_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
