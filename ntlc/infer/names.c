@@ -30,8 +30,8 @@ static const struct {
     {"self", "only a handler has 'self'; pass it as an argument"},
     {"msg", "only a handler has 'msg'; pass it as an argument"},
     {"entity", "only a handler has 'entity'; pass it as an argument"},
-    {"tick", "only a .test has 'tick'"},
-    {"emitted", "only a .test has 'emitted'"},
+    {"tick", "only a .test has 'tick'; pass it as an argument"},
+    {"emitted", "only a .test has 'emitted'; pass it as an argument"},
 };
 
 static bool is_known(const struct analysis *analysis, const char *name)
