@@ -4,6 +4,7 @@ ntl_add_runtime_layer(ntl_gateway
     extensions.c
     files.c
     frames.c
+    functions.c
     inspect.c
     queue.c
     submit.c
