@@ -33,6 +33,22 @@ static inline void ntl_action_begin(ntl_context *context)
     context->runaway_forgiven = false;
 }
 
+enum {
+    /* What the handlers of a whole level post is delivered afterwards, on one budget to which each
+     * entity adds this. */
+    NTL_STEPS_FOR_POSTS = 256
+};
+
+/* Gives an action that greets many entities a fresh budget, and `extra`, so that no level is too
+ * large. A runaway gets none, or one mistake would cost a budget for every entity. */
+static inline void ntl_renew_budget(ntl_context *context, uint64_t extra)
+{
+    if (!context->runaway) {
+        uint64_t steps = context->limits.steps + extra;
+        context->head.steps = steps < INT64_MAX ? (int64_t)steps : INT64_MAX;
+    }
+}
+
 static inline void ntl_action_end(ntl_context *context)
 {
     if (context->unsettled) {

@@ -1,32 +1,21 @@
 /* A load, all or nothing: the saved world is built beside the old one, which goes only once nothing
  * can fail any more. */
+#include "core/action.h"
 #include "core/delivery.h"
 #include "core/slots.h"
 #include "gateway/world.h"
 #include "store/snapshot.h"
 
 enum {
-    ROUTE_LOADED = NTL_MESSAGE_LOADED - NTL_FIRST_MESSAGE,
-    /* What the handlers post is delivered afterwards, on one budget that each entity adds to. */
-    STEPS_FOR_POSTS = 256
+    ROUTE_LOADED = NTL_MESSAGE_LOADED - NTL_FIRST_MESSAGE
 };
-
-/* Each entity was spawned on a budget of its own, so no world is too large to be greeted. After a
- * runaway only native handlers run, or one mistake would cost a budget for every entity. */
-static void renew_budget(ntl_context *context, uint64_t extra)
-{
-    if (!context->runaway) {
-        uint64_t steps = context->limits.steps + extra;
-        context->head.steps = steps < INT64_MAX ? (int64_t)steps : INT64_MAX;
-    }
-}
 
 static void greet_pool(ntl_context *context, const ntl_pool *pool, uint64_t visit)
 {
     for (uint32_t row = 0, end = ntl_pool_end(context, pool, visit); row < end; row++) {
         ntl_entity entity = ntl_entity_at(context, pool, row);
         if (ntl_held_alive(context, entity)) {
-            renew_budget(context, 0);
+            ntl_renew_budget(context, 0);
             ntl_announce(context, entity, ROUTE_LOADED, 0);
         }
     }
@@ -41,7 +30,7 @@ static void greet(const ntl_restoration *load)
     for (size_t i = 0; i < load->arrival_count; i++) {
         ntl_arrival arrival = load->arrivals[i];
         if (ntl_has_had_since(context, arrival.entity, arrival.component, began)) {
-            renew_budget(context, 0);
+            ntl_renew_budget(context, 0);
             ntl_announce(context, arrival.entity, NTL_ROUTE_INSTALLED, arrival.component);
         }
     }
@@ -50,7 +39,7 @@ static void greet(const ntl_restoration *load)
             greet_pool(context, &context->pools[number], visit);
         }
     }
-    renew_budget(context, context->counters.entities * STEPS_FOR_POSTS);
+    ntl_renew_budget(context, context->counters.entities * NTL_STEPS_FOR_POSTS);
 }
 
 /* The transient ones are the host's own business, and stay as Uninstalled left them. */

@@ -29,8 +29,7 @@ static ntl_status save(ntl_gateway *gateway, const char *call, bool has_target, 
         return status;
     }
     if (!has_target) {
-        ntl_note(gateway->error, NTL_INVALID, "the path or the buffer is NULL");
-        return ntl_refuse_call(gateway, call, NTL_INVALID);
+        return ntl_reject(gateway, call, "the path or the buffer is NULL");
     }
     ntl_writer writer = {.buffer = ntl_gateway_buffer(gateway)};
     status = ntl_errand(gateway, call, write_save, &writer);

@@ -148,7 +148,7 @@ ntl_status ntl_tree_check(const ntl_schema *schema, const void *bytes, size_t si
                               check.reason)
                    : ntl_note(error, NTL_INVALID, "the globals: %.900s", check.reason);
     }
-    return reader.is_damaged || check.entities_seen != check.entity_count
+    return reader.bytes.failed || check.entities_seen != check.entity_count
                ? ntl_note(error, NTL_DAMAGED, "a tree's bytes are damaged or cut short")
                : NTL_OK;
 }

@@ -11,7 +11,7 @@ enum {
 
 /* The first failure sticks. */
 typedef struct writer {
-    ntl_buffer *bytes;
+    ntl_writer bytes;
     char *error;
     ntl_status status;
 } writer;
@@ -25,34 +25,18 @@ static bool require(writer *out, bool condition, const char *flaw)
     return out->status == NTL_OK;
 }
 
-static void put_bytes(writer *out, const void *bytes, size_t size)
+static void put(writer *out, uint64_t number, size_t width)
 {
-    if (out->status != NTL_OK || !size) {
-        return;
-    }
-    void *room = ntl_buffer_extend(out->bytes, size);
-    if (room) {
-        memcpy(room, bytes, size);
-    } else {
-        out->status = ntl_note(out->error, NTL_NO_MEMORY, "%s", ntl_status_text(NTL_NO_MEMORY));
-    }
-}
-
-static void put(writer *out, uint64_t number, size_t size)
-{
-    unsigned char bytes[VALUE_BYTES];
-    for (size_t i = 0; i < sizeof bytes; i++) {
-        bytes[i] = (unsigned char)(number >> 8 * i);
-    }
-    put_bytes(out, bytes, size);
+    ntl_put(&out->bytes, number, width);
 }
 
 static void put_text(writer *out, const char *text)
 {
     size_t size = text ? strlen(text) + 1 : 0;
-    require(out, size <= UINT32_MAX, "a name is too long");
-    put(out, size, NUMBER_BYTES);
-    put_bytes(out, text, size);
+    if (require(out, size <= UINT32_MAX, "a name is too long")) {
+        put(out, size, NUMBER_BYTES);
+        ntl_put_bytes(&out->bytes, text, size);
+    }
 }
 
 static void put_place(writer *out, ntl_record_kind kind, ntl_id component, uint32_t offset)
@@ -72,7 +56,7 @@ static void put_initializers(writer *out, const ntl_initializer *initializers, s
         }
         put_place(out, NTL_RECORD_INITIALIZER, given->component, given->offset);
         put(out, given->size, NUMBER_BYTES);
-        put_bytes(out, given->value, given->size);
+        ntl_put_bytes(&out->bytes, given->value, given->size);
     }
 }
 
@@ -105,7 +89,8 @@ static void put_attribute(writer *out, const ntl_attribute *attribute)
 
 static void put_node(writer *out, const ntl_tree_node *node)
 {
-    require(out, !node->reserved[0] && !node->reserved[1], "a node's reserved fields must be zero");
+    require(out, ntl_is_zeroed(node->reserved, sizeof node->reserved),
+            "a node's reserved fields must be zero");
     put(out, NTL_RECORD_ENTITY, KIND_BYTES);
     put(out, node->prototype, NUMBER_BYTES);
     put(out, node->depth, NUMBER_BYTES);
@@ -126,10 +111,10 @@ static void put_node(writer *out, const ntl_tree_node *node)
 
 ntl_status ntl_tree_encode(const ntl_tree *tree, ntl_buffer *bytes, char *error)
 {
-    writer out = {bytes, error, NTL_OK};
-    for (size_t i = 0; i < sizeof tree->reserved / sizeof *tree->reserved; i++) {
-        require(&out, !tree->reserved[i], "the tree's reserved fields must be zero");
-    }
+    bytes->allocator = ntl_choose_allocator(bytes->allocator);
+    writer out = {{*bytes, false}, error, NTL_OK};
+    require(&out, ntl_is_zeroed(tree->reserved, sizeof tree->reserved),
+            "the tree's reserved fields must be zero");
     require(&out, tree->node_count <= INT32_MAX, "the tree has more nodes than any world holds");
     put(&out, tree->node_count, NUMBER_BYTES);
     put_initializers(&out, tree->globals, tree->global_count);
@@ -138,72 +123,52 @@ ntl_status ntl_tree_encode(const ntl_tree *tree, ntl_buffer *bytes, char *error)
          i++) {
         put_node(&out, &tree->nodes[i]);
     }
-    return out.status;
+    *bytes = out.bytes.buffer;
+    return out.status == NTL_OK && out.bytes.failed
+               ? ntl_note(error, NTL_NO_MEMORY, "%s", ntl_status_text(NTL_NO_MEMORY))
+               : out.status;
 }
 
-/* NULL past the end. */
-static const unsigned char *take_bytes(ntl_tree_reader *reader, size_t size)
+static uint32_t take_number(ntl_reader *reader)
 {
-    reader->is_damaged |= size > reader->left;
-    if (reader->is_damaged) {
-        return NULL;
-    }
-    reader->next += size;
-    reader->left -= size;
-    return reader->next - size;
+    return (uint32_t)ntl_get(reader, NUMBER_BYTES);
 }
 
-static uint64_t take(ntl_tree_reader *reader, size_t size)
-{
-    const unsigned char *bytes = take_bytes(reader, size);
-    uint64_t number = 0;
-    while (bytes && size--) {
-        number = number << 8 | bytes[size];
-    }
-    return number;
-}
-
-static uint32_t take_number(ntl_tree_reader *reader)
-{
-    return (uint32_t)take(reader, NUMBER_BYTES);
-}
-
-static const char *take_text(ntl_tree_reader *reader)
+static const char *take_text(ntl_reader *reader)
 {
     size_t size = take_number(reader);
-    const char *text = size ? (const char *)take_bytes(reader, size) : NULL;
-    reader->is_damaged |= text && memchr(text, 0, size) != text + size - 1;
+    const char *text = size ? (const char *)ntl_take(reader, size) : NULL;
+    ntl_expect(reader, !text || memchr(text, 0, size) == text + size - 1);
     return text;
 }
 
-static void take_attribute(ntl_tree_reader *reader, ntl_attribute *attribute)
+static void take_attribute(ntl_reader *reader, ntl_attribute *attribute)
 {
-    attribute->kind = (ntl_attribute_kind)take(reader, KIND_BYTES);
+    attribute->kind = (ntl_attribute_kind)ntl_get(reader, KIND_BYTES);
     attribute->name = take_text(reader);
     if (attribute->kind == NTL_ATTRIBUTE_STRING) {
         attribute->as.string = take_text(reader);
     } else if (attribute->kind == NTL_ATTRIBUTE_BOOL) {
-        attribute->as.boolean = take(reader, VALUE_BYTES) != 0;
+        attribute->as.boolean = ntl_get(reader, VALUE_BYTES) != 0;
     } else {
-        attribute->as.integer = (int64_t)take(reader, VALUE_BYTES);
+        attribute->as.integer = (int64_t)ntl_get(reader, VALUE_BYTES);
     }
 }
 
 ntl_tree_reader ntl_tree_begin(const void *bytes, size_t size)
 {
-    ntl_tree_reader reader = {.next = bytes, .left = size};
-    uint32_t count = take_number(&reader);
-    reader.is_damaged |= count > reader.left / LEAST_ENTITY_BYTES;
-    reader.entity_count = reader.is_damaged ? 0 : count;
-    return reader;
+    ntl_tree_reader tree = {.bytes = ntl_reader_of(bytes, size)};
+    tree.entity_count = ntl_get_count(&tree.bytes, LEAST_ENTITY_BYTES);
+    return tree;
 }
 
-bool ntl_tree_read(ntl_tree_reader *reader, ntl_tree_record *record)
+bool ntl_tree_read(ntl_tree_reader *tree, ntl_tree_record *record)
 {
-    if (!reader->left) {
+    ntl_reader *reader = &tree->bytes;
+    if (!ntl_unread(reader)) {
         return false;
     }
-    *record = (ntl_tree_record){.kind = (ntl_record_kind)take(reader, KIND_BYTES)};
+    *record = (ntl_tree_record){.kind = (ntl_record_kind)ntl_get(reader, KIND_BYTES)};
     switch (record->kind) {
     case NTL_RECORD_ENTITY:
         record->entity.prototype = take_number(reader);
@@ -217,7 +182,7 @@ bool ntl_tree_read(ntl_tree_reader *reader, ntl_tree_record *record)
         record->initializer.component = take_number(reader);
         record->initializer.offset = take_number(reader);
         record->initializer.size = take_number(reader);
-        record->initializer.value = take_bytes(reader, record->initializer.size);
+        record->initializer.value = ntl_take(reader, record->initializer.size);
         break;
     case NTL_RECORD_REFERENCE:
         record->reference.component = take_number(reader);
@@ -228,8 +193,8 @@ bool ntl_tree_read(ntl_tree_reader *reader, ntl_tree_record *record)
         take_attribute(reader, &record->attribute);
         break;
     default:
-        reader->is_damaged = true;
+        ntl_expect(reader, false);
         break;
     }
-    return !reader->is_damaged;
+    return !reader->failed;
 }

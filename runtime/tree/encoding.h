@@ -7,8 +7,7 @@
 #ifndef NTL_TREE_ENCODING_H
 #define NTL_TREE_ENCODING_H
 
-#include <ntl/files.h>
-#include <ntl/tree.h>
+#include "store/bytes.h"
 
 /* The numbers are part of stored formats. */
 typedef enum ntl_record_kind {
@@ -36,10 +35,8 @@ typedef struct ntl_tree_record {
 } ntl_tree_record;
 
 typedef struct ntl_tree_reader {
-    const unsigned char *next;
-    size_t left;
+    ntl_reader bytes;
     uint32_t entity_count;
-    bool is_damaged;
 } ntl_tree_reader;
 
 /* Any thread. Appends the tree, but for its parent, to `bytes`. Fails with NTL_NO_MEMORY, or with

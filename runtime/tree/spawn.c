@@ -1,14 +1,10 @@
 /* Spawns a tree in two halves: building it, which can fail and be undone unseen, and greeting it,
  * which runs the handlers. */
+#include "core/action.h"
 #include "core/components.h"
 #include "core/delivery.h"
 #include "core/entities.h"
 #include "tree/encoding.h"
-
-/* What the handlers post is delivered afterwards, on one budget that each entity adds this to. */
-enum {
-    STEPS_FOR_POSTS = 256
-};
 
 typedef struct planting {
     ntl_context *context;
@@ -114,19 +110,11 @@ static void connect(const planting *tree)
     }
 }
 
-static void renew_budget(ntl_context *context, uint64_t extra)
-{
-    if (!context->runaway) {
-        uint64_t steps = context->limits.steps + extra;
-        context->head.steps = steps < INT64_MAX ? (int64_t)steps : INT64_MAX;
-    }
-}
-
 /* Runs Spawned for the entities from `depth` down, whose children have all had their turn. */
 static void finish(const planting *tree, size_t open, size_t depth)
 {
     while (open > depth) {
-        renew_budget(tree->context, 0);
+        ntl_renew_budget(tree->context, 0);
         ntl_announce(tree->context, tree->latest[--open], NTL_ROUTE_SPAWNED, 0);
     }
 }
@@ -144,12 +132,12 @@ static void greet(const planting *tree)
             finish(tree, open, record.entity.depth);
             open = record.entity.depth;
             tree->latest[open++] = *next;
-            renew_budget(context, 0);
+            ntl_renew_budget(context, 0);
             ntl_components_install_newcomer(context, *next++);
         }
     }
     finish(tree, open, 0);
-    renew_budget(context, (uint64_t)tree->made * STEPS_FOR_POSTS);
+    ntl_renew_budget(context, (uint64_t)tree->made * NTL_STEPS_FOR_POSTS);
 }
 
 /* Half a level is of no use to anyone. */

@@ -45,9 +45,6 @@ ntl_status ntl_spawn_tree(ntl_gateway *gateway, const ntl_tree *tree, ntl_entity
     if (status != NTL_OK) {
         return status;
     }
-    if (!tree) {
-        ntl_note(gateway->error, NTL_INVALID, "the tree is NULL");
-        return ntl_refuse_as_noted(gateway, __func__, NTL_INVALID);
-    }
-    return submit(gateway, __func__, tree, entities);
+    return tree ? submit(gateway, __func__, tree, entities)
+                : ntl_reject(gateway, __func__, "the tree is NULL");
 }
