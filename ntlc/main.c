@@ -13,9 +13,17 @@ struct run {
     enum exit_status status;
 };
 
-static enum exit_status print(const char *text)
+static enum exit_status print(struct arena *arena, const struct command *command, const char *text)
 {
-    return fputs(text, stdout) >= 0 && fflush(stdout) == 0 ? STATUS_SUCCESS : STATUS_ERRORS;
+    struct diagnostics diagnostics = {.arena = arena};
+    struct text result = {.arena = arena};
+    text_append(&result, text);
+    print_result(&diagnostics, &result);
+    if (diagnostics.error_count == 0) {
+        return STATUS_SUCCESS;
+    }
+    report(command, &diagnostics);
+    return STATUS_ERRORS;
 }
 
 static enum exit_status serve(const struct command *command)
@@ -39,9 +47,9 @@ static enum exit_status run_command(struct arena *arena, const struct command *c
     }
     switch (command->task) {
     case TASK_HELP:
-        return print(command_help);
+        return print(arena, command, command_help);
     case TASK_VERSION:
-        return print("ntlc " NTLC_VERSION "\n");
+        return print(arena, command, "ntlc " NTLC_VERSION "\n");
     case TASK_FORMAT:
         return run_formatter(arena, command);
     case TASK_SERVE:

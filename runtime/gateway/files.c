@@ -116,6 +116,16 @@ static const char *find_obstacle(const char *path)
     return facts.is_read_only ? "read-only" : NULL;
 }
 
+static ntl_status replace(const char *path, const void *data, size_t size, char *error)
+{
+    const char *obstacle = find_obstacle(path);
+    if (obstacle) {
+        return ntl_note(error, NTL_FILE_ERROR, "cannot write %.800s: it is %s", path, obstacle);
+    }
+    int code = ntl_file_replace(path, data, size);
+    return code ? refuse_file(error, "write", path, code) : NTL_OK;
+}
+
 ntl_status ntl_write_file(ntl_gateway *gateway, const char *path, const void *data, size_t size)
 {
     if (!gateway) {
@@ -124,21 +134,26 @@ ntl_status ntl_write_file(ntl_gateway *gateway, const char *path, const void *da
     if (!path || (size && !data)) {
         return ntl_note(gateway->error, NTL_INVALID, "the path or the data is NULL");
     }
-    const char *obstacle = find_obstacle(path);
-    if (obstacle) {
-        return ntl_note(gateway->error, NTL_FILE_ERROR, "cannot write %.800s: it is %s", path,
-                        obstacle);
-    }
-    int code = ntl_file_replace(path, data, size);
-    return code ? refuse_file(gateway->error, "write", path, code) : NTL_OK;
+    return replace(path, data, size, gateway->error);
 }
 
-ntl_status ntl_stream_open(ntl_stream *stream, const char *path, char *error)
+ntl_status ntl_stream_open(ntl_stream *stream, const char *path, const void *head, size_t size,
+                           char *error)
 {
     snprintf(stream->path, sizeof stream->path, "%s", path);
-    int code = ntl_file_create(path, &stream->file);
-    stream->is_open = !code;
-    return code ? refuse_file(error, "write", path, code) : NTL_OK;
+    ntl_file_facts facts;
+    bool is_channel = ntl_path_examine(path, &facts) &&
+                      (facts.kind == NTL_FILE_KIND_OTHER || facts.kind == NTL_FILE_KIND_DEVICE);
+    ntl_status status = is_channel ? NTL_OK : replace(path, head, size, error);
+    if (status != NTL_OK) {
+        return status;
+    }
+    int code = ntl_file_append(path, &stream->file);
+    if (code) {
+        return refuse_file(error, "write", path, code);
+    }
+    stream->is_open = true;
+    return is_channel ? ntl_stream_write(stream, head, size, error) : NTL_OK;
 }
 
 ntl_status ntl_stream_write(ntl_stream *stream, const void *data, size_t size, char *error)

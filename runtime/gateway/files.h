@@ -14,8 +14,10 @@ typedef struct ntl_stream {
     char path[256]; /* for messages */
 } ntl_stream;
 
-/* Empties the file if it exists. */
-ntl_status ntl_stream_open(ntl_stream *stream, const char *path, char *error);
+/* Begins it with `head`. A file that was there stays until all of that is written. A pipe or a
+ * device will do too. */
+ntl_status ntl_stream_open(ntl_stream *stream, const char *path, const void *head, size_t size,
+                           char *error);
 
 /* What it has written outlives the process. */
 ntl_status ntl_stream_write(ntl_stream *stream, const void *data, size_t size, char *error);

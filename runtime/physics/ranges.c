@@ -3,11 +3,20 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-/* The sign of a NaN differs between compiled code and the VM, and must not show. */
-static double printable(float value)
+ntl_physics_numeral ntl_physics_spell(double value)
 {
-    return isnan(value) ? NAN : value;
+    /* The sign of a NaN differs between compiled code and the VM, and must not show. */
+    ntl_physics_numeral numeral;
+    snprintf(numeral.text, sizeof numeral.text, "%g", isnan(value) ? (double)NAN : value);
+    char *point = numeral.text + strspn(numeral.text, "-0123456789");
+    if (isfinite(value) && *point && *point != 'e') {
+        const char *fraction = point + strcspn(point, "0123456789");
+        *point = '.';
+        memmove(point + 1, fraction, strlen(fraction) + 1);
+    }
+    return numeral;
 }
 
 bool ntl_physics_refuse(Std_PhysicsFault *fault, const char *field, const char *format, ...)
@@ -24,13 +33,15 @@ bool ntl_physics_refuse(Std_PhysicsFault *fault, const char *field, const char *
 bool ntl_physics_refuse_number(Std_PhysicsFault *fault, const char *field, float value, float low,
                                float high)
 {
-    return ntl_physics_refuse(fault, field, "is %g, but must be from %g to %g", printable(value),
-                              low, high);
+    return ntl_physics_refuse(fault, field, "is %s, but must be from %s to %s",
+                              ntl_physics_spell(value).text, ntl_physics_spell(low).text,
+                              ntl_physics_spell(high).text);
 }
 
 bool ntl_physics_refuse_vector(Std_PhysicsFault *fault, const char *field, ntl_vec2 value,
                                float low, float high)
 {
-    return ntl_physics_refuse(fault, field, "is (%g, %g), but x and y must be from %g to %g",
-                              printable(value.x), printable(value.y), low, high);
+    return ntl_physics_refuse(fault, field, "is (%s, %s), but x and y must be from %s to %s",
+                              ntl_physics_spell(value.x).text, ntl_physics_spell(value.y).text,
+                              ntl_physics_spell(low).text, ntl_physics_spell(high).text);
 }

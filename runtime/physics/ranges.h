@@ -12,6 +12,13 @@
 #define NTL_PHYSICS_STRONGEST 1e9f
 #define NTL_PHYSICS_FASTEST 1e6f
 
+typedef struct ntl_physics_numeral {
+    char text[32];
+} ntl_physics_numeral;
+
+/* As %g, with a decimal point in any locale. Pass `.text` straight to a call. */
+ntl_physics_numeral ntl_physics_spell(double value);
+
 /* These fill in `fault` and return false. */
 bool ntl_physics_refuse(Std_PhysicsFault *fault, const char *field, const char *format, ...)
     NTL_PRINTF(3, 4);

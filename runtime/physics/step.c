@@ -60,15 +60,16 @@ static bool check_speed(const ntl_space *space, const ntl_motion *motion, float 
     float top_speed = NTL_ENGINE_METERS_PER_STEP * space->settings.UnitsPerMeter / seconds;
     if (speed > top_speed * tolerance) {
         return ntl_physics_refuse(fault, "RigidBody.Velocity",
-                                  "is %g long, and is cut to %g: raise PhysicsWorld.UnitsPerMeter "
+                                  "is %s long, and is cut to %s: raise PhysicsWorld.UnitsPerMeter "
                                   "or lower PhysicsWorld.MaxStep",
-                                  speed, top_speed);
+                                  ntl_physics_spell(speed).text, ntl_physics_spell(top_speed).text);
     }
     float top_spin = NTL_ENGINE_RADIANS_PER_STEP / seconds;
     if (fabsf(motion->spin) > top_spin * tolerance) {
         return ntl_physics_refuse(fault, "RigidBody.Spin",
-                                  "is %g, and is cut to %g: lower PhysicsWorld.MaxStep",
-                                  motion->spin, copysignf(top_spin, motion->spin));
+                                  "is %s, and is cut to %s: lower PhysicsWorld.MaxStep",
+                                  ntl_physics_spell(motion->spin).text,
+                                  ntl_physics_spell(copysignf(top_spin, motion->spin)).text);
     }
     return true;
 }
@@ -153,9 +154,9 @@ static void simulate(ntl_context *context, ntl_space *space)
     double steps = fmax(1, ceil(seconds / settings.MaxStep - 1e-3));
     if (steps > MAX_STEPS) {
         ntl_context_fail(context,
-                         "a tick of %g seconds is more than %d steps of PhysicsWorld.MaxStep, and "
+                         "a tick of %s seconds is more than %d steps of PhysicsWorld.MaxStep, and "
                          "the rest of it is left out",
-                         seconds, MAX_STEPS);
+                         ntl_physics_spell(seconds).text, MAX_STEPS);
         steps = MAX_STEPS;
         seconds = steps * settings.MaxStep;
     }

@@ -46,8 +46,8 @@ ntl_file_facts ntl_file_examine(ntl_file file);
 
 int ntl_file_open(const char *path, ntl_file *file);
 
-/* Opens it for writing, and empties it if it exists. */
-int ntl_file_create(const char *path, ntl_file *file);
+/* Opens what exists already, to write at its end. */
+int ntl_file_append(const char *path, ntl_file *file);
 
 void ntl_file_close(ntl_file file);
 

@@ -54,9 +54,9 @@ int ntl_file_open(const char *path, ntl_file *file)
     return *file < 0 ? errno : 0;
 }
 
-int ntl_file_create(const char *path, ntl_file *file)
+int ntl_file_append(const char *path, ntl_file *file)
 {
-    *file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    *file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     return *file < 0 ? errno : 0;
 }
 

@@ -1,6 +1,7 @@
 /* The command line that all games share, and the main function behind it. */
 
 #include "app.h"
+#include "script/c_locale.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -58,6 +59,23 @@ static bool refuse(const command_line *line, const char *format, ...)
     return false;
 }
 
+/* As strtod, with a decimal point whatever locale the game has set. */
+static double read_number(const char *text, char **end)
+{
+    void *locale = ntl_c_locale_open();
+    if (!locale) {
+        return NAN;
+    }
+    void *before = ntl_c_locale_swap(locale);
+    errno = 0;
+    double number = strtod(text, end);
+    int error = errno;
+    ntl_c_locale_swap(before);
+    ntl_c_locale_close(locale);
+    errno = error;
+    return number;
+}
+
 static bool store(const command_line *line, const ntl_option *option, const char *value)
 {
     if (option->text) {
@@ -72,7 +90,7 @@ static bool store(const command_line *line, const ntl_option *option, const char
         int64_t integer = *option->integer = strtoll(value, &end, 10);
         in_range = !is_bounded || (integer >= option->least && integer <= option->most);
     } else if (option->number) {
-        double number = *option->number = strtod(value, &end);
+        double number = *option->number = read_number(value, &end);
         in_range = is_bounded ? number >= (double)option->least && number <= (double)option->most
                               : isfinite(number);
     }

@@ -325,9 +325,13 @@ static ntl_status start(ntl_context *context, void *data)
     }
     put_state(self);
     if (desc->path && self->status == NTL_OK && !self->pending.failed) {
-        check(self, ntl_stream_open(&self->stream, desc->path, context->error));
+        ntl_buffer *head = &self->pending.buffer;
+        check(self,
+              ntl_stream_open(&self->stream, desc->path, head->data, head->size, context->error));
+        head->size = 0;
+    } else {
+        flush(self);
     }
-    flush(self);
     if (self->status != NTL_OK) {
         return dismiss(self);
     }

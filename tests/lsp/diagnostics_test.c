@@ -98,6 +98,22 @@ static void changes_on_the_disk_are_noticed(void **state)
     assert_string_equal(diagnostics_of(client, "game.ntl"), "0:32 unknown-name");
 }
 
+static void a_file_on_the_disk_may_be_utf16(void **state)
+{
+    struct client *client = *state;
+    FILE *file = fopen(path_of(client, "dice.lua"), "wb");
+    assert_non_null(file);
+    fputs("\xFF\xFE", file);
+    for (const char *letter = "-- \xE9\r\n--[[\xE9]] return nothing"; *letter; letter++) {
+        fputc(*letter, file);
+        fputc(0, file);
+    }
+    assert_int_equal(fclose(file), 0);
+    initialize(client, "{}");
+    type_text(client, "game.ntl", ".library Dice { .extern dice.lua; }");
+    assert_string_equal(diagnostics_of(client, "dice.lua"), "1:15 unknown-name");
+}
+
 static void a_shared_file_is_checked_for_each_root(void **state)
 {
     struct client *client = *state;
@@ -173,6 +189,7 @@ int main(void)
         CLIENT_TEST(files_that_are_not_open_get_diagnostics_and_lose_them),
         CLIENT_TEST(an_unsaved_include_adopts_a_file),
         CLIENT_TEST(changes_on_the_disk_are_noticed),
+        CLIENT_TEST(a_file_on_the_disk_may_be_utf16),
         CLIENT_TEST(a_shared_file_is_checked_for_each_root),
         CLIENT_TEST(files_may_include_each_other),
         CLIENT_TEST(a_root_is_found_above_a_file_without_a_workspace),
