@@ -144,6 +144,9 @@ static const char *explain_character(const source *file, size_t at)
     if (is_curly_quote(file, at)) {
         return curly_quote;
     }
+    if (begins_with(file, at, "```")) {
+        return "this is Markdown's fence around the JSON; remove it";
+    }
     return begins_with(file, at, "<<<<<<<") ? "this is an unresolved merge conflict" : NULL;
 }
 

@@ -2,8 +2,14 @@
 
 #include <stdio.h>
 
-static void complain_at(const ntl_document *document, size_t offset, const char *text)
+static void complain_at(const ntl_document *document, size_t offset, char *text)
 {
+    /* A name that it quotes may hold a line break or a terminal's escape. */
+    for (char *letter = text; *letter; letter++) {
+        if ((unsigned char)*letter < ' ' || *letter == 0x7F) {
+            *letter = '?';
+        }
+    }
     ntl_json_position at = ntl_json_position_of(&document->json, offset);
     ntl_complain(document->notices, NTL_DAMAGED, "%s:%zu:%zu: error: %s", document->name, at.line,
                  at.column, text);

@@ -94,7 +94,7 @@ static bool store(const command_line *line, const ntl_option *option, const char
         in_range = is_bounded ? number >= (double)option->least && number <= (double)option->most
                               : isfinite(number);
     }
-    if (in_range && !errno && end != value && !*end) {
+    if (in_range && !errno && end && end != value && !*end) {
         return true;
     }
     char range[64] = "";

@@ -60,6 +60,7 @@ static void a_mistake_is_named_with_its_place_and_the_old_bindings_stay(void **s
         {IN_PLAY("`comment`: [`é\\`]`, {`a`: null}, 1.5], `actions`: {`Jmup`: `J`}"),
          "2:52: error: the game has no intent named 'Jmup'; did you mean 'Jump'?"},
         {IN_PLAY("`actions`: {`Teleport`: `J`}"), "the choices are Jump, Fire, Move"},
+        {IN_PLAY("`actions`: {`Jump`: `a\\n\\u001b[m`}"), "no input named 'a??[m'"},
         {IN_PLAY("`action`: {}"),
          "2:1: error: 'action' means nothing here; did you mean 'actions'?"},
         {IN_PLAY("`actions`: [`J`]"), "2:12: error: expected an object"},
@@ -137,6 +138,10 @@ static void what_is_no_bindings_file_is_refused(void **state)
     assert_int_equal(ntl_input_load_bindings_memory(stage->input, "\x89PNG\0\0", 6, "image"),
                      NTL_DAMAGED);
     expect_log(stage, ": error: this is a zero byte");
+
+    assert_int_equal(ntl_input_load_bindings_memory(stage->input, "```json\n{}", 10, "pasted"),
+                     NTL_DAMAGED);
+    expect_log(stage, "pasted:1:1: error: this is Markdown's fence");
 
     char text[RIG_TEXT_BYTES];
     json("{`contexts`: {`0`: {}", text);

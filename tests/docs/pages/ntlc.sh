@@ -6,7 +6,11 @@ type_in 0
 take cmake | build_project
 expect 0 build/game
 
-ln -s "${prefix:?}" FOLDER
+for function in ntl_add_schema ntl_add_tests; do
+    has "${prefix:?}/${libdir:?}/cmake/ntl/NtlSchema.cmake" "# $(take cmake "$function(target")"
+done
+
+ln -s "$prefix" FOLDER
 take sh pkg-config | sed "s|/lib/|/${libdir:?}/|" >commands
 expect 0 bash -e commands
 expect 0 ./a.out
