@@ -44,11 +44,14 @@ static struct text *apart_at(struct splicer *splicer, uint32_t offset)
     return code;
 }
 
-static void count_step(struct splicer *splicer, uint32_t offset)
+static void count_steps(struct splicer *splicer, uint32_t offset, uint32_t steps)
 {
-    text_append(
-        apart_at(splicer, offset),
-        "__ntl_fuel = __ntl_fuel - 1 if __ntl_fuel < 0 then __ntl_fuel = __ntl_refuel() end ");
+    if (steps > 0) {
+        text_print(apart_at(splicer, offset),
+                   "__ntl_fuel = __ntl_fuel - %u if __ntl_fuel < 0 then "
+                   "__ntl_fuel = __ntl_refuel(%s) end ",
+                   (unsigned)steps, steps > 1 ? "__ntl_fuel" : "");
+    }
 }
 
 /* It tells a function's era from those of the functions around it. */
@@ -175,7 +178,8 @@ static void splice_expression(const struct lua_visitor *visitor,
     const struct lua_function *outer = splicer->function;
     if (expression->kind == LUA_EXPRESSION_FUNCTION) {
         splicer->function = expression->as.function;
-        count_step(splicer, splicer->function->body->span.start);
+        const struct lua_block *body = splicer->function->body;
+        count_steps(splicer, body->span.start, 1 + body->steps);
         note_era(splicer, splicer->function);
     }
     if (expression->is_joined_float) {
@@ -294,9 +298,9 @@ static void splice_statement(const struct lua_visitor *visitor,
     if (splicer->kind == SCRIPT_TEST && statement->kind != LUA_STATEMENT_LABEL) {
         text_append(apart_at(splicer, start), "__ntl_settle(); ");
     }
-    if (statement->kind == LUA_STATEMENT_GOTO && statement->as.jump.target->span.start < start) {
-        count_step(splicer, start);
-    }
+    bool jumps_back =
+        statement->kind == LUA_STATEMENT_GOTO && statement->as.jump.target->span.start < start;
+    count_steps(splicer, start, jumps_back + statement->steps);
     if (statement->kind == LUA_STATEMENT_ASSIGN || statement->kind == LUA_STATEMENT_FUNCTION) {
         guard_targets(splicer, statement);
     }
@@ -314,7 +318,7 @@ static void splice_block(const struct lua_visitor *visitor, const struct lua_blo
 {
     struct splicer *splicer = visitor->user;
     if (block == splicer->counted) {
-        count_step(splicer, block->span.start);
+        count_steps(splicer, block->span.start, 1 + block->steps);
     }
     lua_visit_block_children(visitor, block);
 }

@@ -1,4 +1,5 @@
 /* Runs each library in rehearsal, and turns what it returns into known values. */
+#include "allowance.h"
 #include "rehearsal.h"
 #include "text.h"
 
@@ -259,7 +260,7 @@ static int run_current(lua_State *lua)
     if (luaL_loadbufferx(lua, text_string(&source), source.length, name, "t") != LUA_OK) {
         return lua_error(lua);
     }
-    rehearsal_restart_clock(lua);
+    allowance_renew(lua);
     lua_call(lua, 0, 1);
     harvest->libraries[harvest->current].value = harvest_value(harvest, lua, 0);
     lua_setglobal(lua, library->declaration.name);
@@ -273,6 +274,11 @@ static const char *describe_failure(struct arena *arena, lua_State *lua)
         return "it raises an error as it loads";
     }
     const char *message = lua_tostring(lua, -1);
+    if (strcmp(message, "not enough memory") == 0) {
+        return arena_format(arena,
+                            "it takes too much memory to load: all libraries together have %d MiB",
+                            REHEARSAL_MAX_BYTES >> 20);
+    }
     const char *rest = message[0] == '[' ? strstr(message, ": ") : NULL;
     message = rest ? rest + 2 : message;
     return strncmp(message, "it ", 3) == 0

@@ -1,5 +1,6 @@
 #include "rehearsal.h"
 
+#include "allowance.h"
 #include "builtins.h"
 #include "tokens.h"
 
@@ -8,12 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Enough to compute large lookup tables, and little enough that a build stays quick. */
-enum {
-    MAX_BYTES = 64 * 1024 * 1024,
-    MAX_INSTRUCTIONS = 20 * 1000 * 1000,
-};
 
 #define IDENTITIES "identities"
 #define IN_ORDER "in order"
@@ -37,23 +32,12 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size)
     if (size == 0 || (block && size <= old_size)) {
         return size ? block : NULL;
     }
-    if (size > MAX_BYTES - rehearsal->bytes) {
+    if (size > REHEARSAL_MAX_BYTES - rehearsal->bytes) {
         return NULL;
     }
     rehearsal->bytes += size;
     void *fresh = arena_allocate(rehearsal->arena, size);
     return block ? memcpy(fresh, block, old_size) : fresh;
-}
-
-static void stop_clock(lua_State *lua, lua_Debug *unused)
-{
-    (void)unused;
-    luaL_error(lua, "it takes too long to load");
-}
-
-void rehearsal_restart_clock(lua_State *lua)
-{
-    lua_sethook(lua, stop_clock, LUA_MASKCOUNT, MAX_INSTRUCTIONS);
 }
 
 const struct known *rehearsal_identify(lua_State *lua, int index)
@@ -271,6 +255,7 @@ static int prepare(lua_State *lua)
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
     }
+    allowance_open(lua);
     open_tokens(lua);
     lua_newtable(lua);
     lua_setfield(lua, LUA_REGISTRYINDEX, IDENTITIES);

@@ -8,11 +8,13 @@
 
 #include <lua.h>
 
+enum {
+    /* Garbage counts too, since nothing is freed. */
+    REHEARSAL_MAX_BYTES = 64 * 1024 * 1024
+};
+
 /* Its memory is the arena's, so it needs no closing. NULL if there is too little. */
 lua_State *rehearsal_open(const struct schema *schema, struct arena *arena);
-
-/* Gives the library about to run a fresh allowance of instructions. */
-void rehearsal_restart_clock(lua_State *lua);
 
 /* What a vector, a built-in or a declaration stands for; NULL for any other value. */
 const struct known *rehearsal_identify(lua_State *lua, int index);

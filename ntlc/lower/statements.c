@@ -10,6 +10,14 @@ void charge_step(struct function *function)
     refuse_if(function, "!ntl_body_step(context, 1)", NULL);
 }
 
+/* What is pure so far is in no loop, and staying pure lets it run in a batch. */
+static void charge_further_steps(struct function *function, uint32_t steps)
+{
+    if (steps > 0 && !function->is_pure) {
+        refuse_if(function, format(function, "!ntl_body_step(context, %u)", (unsigned)steps), NULL);
+    }
+}
+
 static bool lower_local(struct function *function, const struct lua_statement *statement)
 {
     const lua_expression_list *sources = &statement->as.local.values;
@@ -129,12 +137,19 @@ bool lower_block(struct function *function, const struct lua_block *block)
     }
     uint32_t repeats_from = function->repeats_from;
     bool is_reached = true;
+    charge_further_steps(function, block->steps);
     for (size_t i = 0; i < block->statements.count; i++) {
         const struct lua_statement *statement = block->statements.items[i];
         if (is_reached || statement->kind == LUA_STATEMENT_LABEL) {
             function->span = statement->span;
             text_line(function->code, "#line %u", (unsigned)span_line(statement->span));
+            charge_further_steps(function, statement->steps);
+            size_t binding_count = function->bindings.count;
             is_reached = lower_statement(function, statement);
+            /* Locals that are out of scope would slow the search for the others. */
+            if (statement->kind != LUA_STATEMENT_LOCAL) {
+                function->bindings.count = binding_count;
+            }
         }
     }
     function->repeats_from = repeats_from;

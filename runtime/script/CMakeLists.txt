@@ -14,10 +14,10 @@ ntl_add_runtime_layer(ntl_script
     lens.c
     machine.c
     order.c
-    patterns.c
     reference.c
     run.c
     script.c
+    search.c
     store.c
     tables.c
     testing.c

@@ -15,7 +15,8 @@ void ntl_vm_open_budget(lua_State *lua);
 /* Makes the body at `index` count on the one counter that all bodies share. */
 void ntl_vm_share_fuel(lua_State *lua, int index);
 
-/* What a body calls when the counter is spent. Returns its new value. */
+/* What a body calls when the counter is spent, with the counter unless that is -1. Returns its new
+ * value. */
 int ntl_vm_refuel(lua_State *lua);
 
 /* Empties the counter back into the budget. Never raises; needs two free places on the stack. */

@@ -1,5 +1,7 @@
 #include "lua_parser.h"
 
+#include "lua_steps.h"
+
 #include "characters.h"
 
 #include <string.h>
@@ -194,6 +196,9 @@ static struct lua_function *parse(struct diagnostics *diagnostics, struct span s
     /* A repair may have moved a `break` out of its loop, so such errors wait. */
     struct diagnostics discarded = {.arena = diagnostics->arena};
     bool is_usable = lua_resolve(has_error ? &discarded : diagnostics, chunk);
+    if (is_usable && !chunk->is_mended) {
+        lua_assign_steps(chunk);
+    }
     return is_usable && (may_mend || !chunk->is_mended) ? chunk : NULL;
 }
 

@@ -46,6 +46,7 @@ struct lua_local {
 struct lua_block {
     struct span span;
     lua_statement_list statements;
+    uint32_t steps; /* Paid on entering it: see lua_steps.h. */
 };
 
 /* A function, or a whole chunk. */
@@ -198,6 +199,7 @@ enum lua_statement_kind {
 /* A lone `;` leaves no statement, and the one after a `return` is part of its span. */
 struct lua_statement {
     enum lua_statement_kind kind;
+    uint32_t steps; /* Paid before it runs: see lua_steps.h. */
     struct span span;
     union {
         struct {

@@ -1,9 +1,11 @@
 /* Steps for string patterns. Lua's matcher cannot be interrupted, and a pattern such as ".-.-.-x"
  * can keep it busy for years. So each search is first rehearsed here, by a matcher that tries the
  * same positions and pays as it goes. The results, and the errors, still come from Lua's. */
-#include "script/budget.h"
+#include "script/search.h"
 
 #include <ctype.h>
+#include <lauxlib.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -12,7 +14,9 @@ enum {
     MOST_DEPTH = 200,
     /* Characters tested in the time of a step, and how many to pay for at once. */
     TESTS_PER_STEP = 8,
-    TESTS_PER_PAYMENT = 1024
+    TESTS_PER_PAYMENT = 1024,
+    /* Bytes that a plain search passes over in the time of a test. */
+    SKIPPED_PER_TEST = 128
 };
 
 typedef struct capture {
@@ -23,6 +27,7 @@ typedef struct capture {
 
 typedef struct rehearsal {
     lua_State *lua;
+    ntl_search_payer *pay;
     const char *subject;
     const char *subject_end;
     const char *pattern_end;
@@ -39,7 +44,7 @@ static void count_tests(rehearsal *self, size_t count)
 {
     self->tests += count;
     if (self->tests >= TESTS_PER_PAYMENT) {
-        ntl_vm_pay(self->lua, self->tests / TESTS_PER_STEP);
+        self->pay(self->lua, self->tests / TESTS_PER_STEP);
         self->tests = 0;
     }
 }
@@ -271,22 +276,30 @@ static const char *match(rehearsal *self, const char *text, const char *pattern)
     return result;
 }
 
-/* Rehearses up to `most` matches of the second argument in the first, from a position as Lua
- * counts them. */
-static void rehearse(lua_State *lua, lua_Integer start, lua_Integer most, bool can_anchor)
+/* The offset of a position as Lua counts them. */
+static lua_Integer first_position(lua_Integer start, size_t length)
+{
+    lua_Integer position = start < 0 ? start + (lua_Integer)length : start - 1;
+    return position < 0 ? 0 : position;
+}
+
+/* Rehearses up to `most` matches of the second argument in the first. */
+static void rehearse(lua_State *lua, ntl_search_payer *pay, lua_Integer start, lua_Integer most,
+                     bool can_anchor)
 {
     size_t length;
     size_t pattern_length;
     const char *subject = luaL_checklstring(lua, 1, &length);
     const char *pattern = luaL_checklstring(lua, 2, &pattern_length);
     rehearsal self = {.lua = lua,
+                      .pay = pay,
                       .subject = subject,
                       .subject_end = subject + length,
                       .pattern_end = pattern + pattern_length};
     bool anchored = can_anchor && *pattern == '^';
-    lua_Integer position = start < 0 ? start + (lua_Integer)length : start - 1;
+    lua_Integer position = first_position(start, length);
     const char *previous_end = NULL;
-    for (position = position < 0 ? 0 : position; position <= (lua_Integer)length && most > 0;) {
+    while (position <= (lua_Integer)length && most > 0) {
         self.capture_count = 0;
         const char *end = match(&self, subject + position, pattern + anchored);
         if (anchored || self.faulty) {
@@ -300,46 +313,41 @@ static void rehearse(lua_State *lua, lua_Integer start, lua_Integer most, bool c
             position++;
         }
     }
-    ntl_vm_pay(lua, self.tests / TESTS_PER_STEP);
+    pay(lua, self.tests / TESTS_PER_STEP);
 }
 
-static int string_match(lua_State *lua)
+/* As Lua's: it looks for the first byte, and compares the rest wherever that is. */
+static void rehearse_plain(lua_State *lua, ntl_search_payer *pay)
 {
-    rehearse(lua, luaL_optinteger(lua, 3, 1), 1, true);
-    return ntl_vm_call_stock(lua);
-}
-
-static int string_gmatch(lua_State *lua)
-{
-    rehearse(lua, luaL_optinteger(lua, 3, 1), LUA_MAXINTEGER, false);
-    return ntl_vm_call_stock(lua);
-}
-
-static int string_gsub(lua_State *lua)
-{
-    rehearse(lua, 1, luaL_optinteger(lua, 4, LUA_MAXINTEGER), true);
-    return ntl_vm_call_stock(lua);
-}
-
-/* A plain search does not backtrack, and is many times faster. */
-static int string_find(lua_State *lua)
-{
-    if (!lua_toboolean(lua, 4)) {
-        return string_match(lua);
+    size_t length;
+    size_t wanted_length;
+    const char *subject = luaL_checklstring(lua, 1, &length);
+    const char *wanted = luaL_checklstring(lua, 2, &wanted_length);
+    rehearsal self = {.lua = lua, .pay = pay};
+    size_t position = (size_t)first_position(luaL_optinteger(lua, 3, 1), length);
+    while (wanted_length > 0 && position <= length && wanted_length <= length - position) {
+        size_t places = length - position - wanted_length + 1;
+        const char *found = memchr(subject + position, *wanted, places);
+        size_t skipped = found ? (size_t)(found - subject) - position : places;
+        size_t same = 0;
+        while (found && same < wanted_length && found[same] == wanted[same]) {
+            same++;
+        }
+        count_tests(&self, 1 + skipped / SKIPPED_PER_TEST + same / TESTS_PER_STEP);
+        position += same == wanted_length ? length : skipped + 1;
     }
-    int count = ntl_vm_call_stock(lua);
-    if (count == 1) {
-        ntl_vm_pay(lua, lua_rawlen(lua, 1) / TESTS_PER_PAYMENT);
-    }
-    return count;
+    pay(lua, self.tests / TESTS_PER_STEP);
 }
 
-void ntl_vm_wrap_patterns(lua_State *lua)
+void ntl_pay_for_search(lua_State *lua, ntl_search search, ntl_search_payer *pay)
 {
-    static const luaL_Reg wrappers[] = {{"find", string_find},
-                                        {"match", string_match},
-                                        {"gmatch", string_gmatch},
-                                        {"gsub", string_gsub},
-                                        {NULL, NULL}};
-    ntl_vm_wrap(lua, wrappers);
+    if (search == NTL_SEARCH_FIND && lua_toboolean(lua, 4)) {
+        rehearse_plain(lua, pay);
+    } else if (search == NTL_SEARCH_GSUB) {
+        rehearse(lua, pay, 1, luaL_optinteger(lua, 4, LUA_MAXINTEGER), true);
+    } else {
+        bool is_repeated = search == NTL_SEARCH_GMATCH;
+        rehearse(lua, pay, luaL_optinteger(lua, 3, 1), is_repeated ? LUA_MAXINTEGER : 1,
+                 !is_repeated);
+    }
 }
