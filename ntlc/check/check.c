@@ -154,11 +154,15 @@ static bool define_constant(struct checker *checker, struct symbol *symbol)
     const char *subject = arena_format(checker->arena, "constant '%s'", symbol->declaration->name);
     symbol->constant->value =
         type ? check_value(checker, symbol->syntax->value, type, subject) : NULL;
-    return symbol->constant->value != NULL;
+    return symbol->constant->value &&
+           add_values(checker, symbol->constant->value, symbol->declaration);
 }
 
 bool define_symbol(struct checker *checker, struct symbol *symbol)
 {
+    if (checker->is_too_large) {
+        return false;
+    }
     switch (symbol->declaration->kind) {
     case DECLARATION_CONSTANT:
         return define_constant(checker, symbol);
@@ -234,6 +238,9 @@ const struct schema *check_project(struct diagnostics *diagnostics, const struct
         }
     }
     define_globals(&checker);
+    if (checker.is_too_large) {
+        return NULL;
+    }
     check_c_names(&checker);
     schema->has_errors = has_losses || diagnostics->error_count > earlier_errors;
     return has_all_types(&checker) ? schema : NULL;

@@ -19,6 +19,9 @@ enum {
     MAX_TREE_DEPTH = 32,
     MAX_TREE_SIZE = 65536,
     MAX_CHILD_NAME_LENGTH = 255,
+    /* In the whole schema. Each takes a line or so of the outputs. */
+    MAX_TOTAL_VALUES = 4 * 1024 * 1024,
+    MAX_TOTAL_PARTS = 1024 * 1024,
     /* The bits of ntl_families. */
     MAX_FAMILIES = 64,
     /* A frame gathers each view with one query, which takes this many components. */
@@ -30,7 +33,8 @@ enum {
 };
 
 /* After errors in the declarations the schema says `has_errors`, and bodies can still be checked
- * against it. It is NULL only if a record is too large or too deep to have a type. */
+ * against it. It is NULL only if it is too large, or a record is too large or too deep to have a
+ * type. */
 const struct schema *check_project(struct diagnostics *diagnostics, const struct project *project);
 
 /* Whether a directive may stand in the block of another. */

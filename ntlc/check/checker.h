@@ -44,6 +44,9 @@ struct checker {
     struct map types_by_name;
     struct placement *placements; /* For each component: scratch space of prototypes.c. */
     bool *is_required;            /* For each component: scratch space of components.c. */
+    size_t total_values;
+    size_t total_parts;
+    bool is_too_large; /* A total has passed its limit, so nothing more is defined. */
 };
 
 #define REPORT(checker, code, ...) diagnose((checker)->diagnostics, DIAGNOSTIC_##code, __VA_ARGS__)
@@ -111,6 +114,16 @@ const struct value *check_value(struct checker *checker, const struct literal *l
 const struct value **check_assignments(struct checker *checker, const struct record *record,
                                        item_list assignments);
 uint64_t check_flags(struct checker *checker, const struct directive_block *block);
+
+/* totals.c */
+/* The `inner_count` of a record, an array or a list. */
+uint32_t count_values(const struct value *aggregate);
+/* These add to the schema's totals, and return whether all are still within their limits. */
+bool add_values(struct checker *checker, const struct value *value,
+                const struct declaration *owner);
+bool add_parts(struct checker *checker, size_t count, const struct declaration *owner);
+bool add_initializers(struct checker *checker, const initializer_list *list,
+                      const struct declaration *owner);
 
 /* numbers.c */
 struct number {

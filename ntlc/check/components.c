@@ -50,7 +50,8 @@ bool define_component(struct checker *checker, struct symbol *symbol)
     for (size_t i = 0; i < component->requirements.count; i++) {
         checker->is_required[component->requirements.items[i]->declaration.index] = false;
     }
-    return define_record(checker, symbol);
+    return add_parts(checker, component->requirements.count, &component->declaration) &&
+           define_record(checker, symbol);
 }
 
 /* A setting of a handler that takes one of a few words. */

@@ -56,10 +56,9 @@ static const struct value *fit_enum(struct checker *checker, struct number numbe
     if (!integer) {
         return NULL;
     }
-    for (size_t i = 0; i < type->enumeration->members.count; i++) {
-        if (type->enumeration->members.items[i]->value == integer->as.integer) {
-            return member_value(checker, type, type->enumeration->members.items[i]);
-        }
+    const struct enum_member *member = enum_find_value(type->enumeration, integer->as.integer);
+    if (member) {
+        return member_value(checker, type, member);
     }
     REPORT(checker, OUT_OF_RANGE, span, "%jd does not fit %s: no member of '%s' has that value",
            (intmax_t)integer->as.integer, subject, type->name);

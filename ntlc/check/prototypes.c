@@ -293,6 +293,16 @@ static bool flatten_children(struct checker *checker, struct prototype *prototyp
     return true;
 }
 
+static bool add_to_totals(struct checker *checker, const struct prototype *prototype)
+{
+    const struct declaration *declaration = &prototype->declaration;
+    add_initializers(checker, &prototype->components, declaration);
+    for (size_t i = 0; i < prototype->children.count; i++) {
+        add_initializers(checker, &prototype->children.items[i].overrides, declaration);
+    }
+    return add_parts(checker, prototype->children.count, declaration);
+}
+
 bool define_prototype(struct checker *checker, struct symbol *symbol)
 {
     struct prototype *prototype = symbol->prototype;
@@ -302,5 +312,6 @@ bool define_prototype(struct checker *checker, struct symbol *symbol)
         prototype->flags |= prototype->bases.items[i]->flags;
     }
     flatten_components(checker, prototype, &parts);
-    return flatten_children(checker, prototype, &parts) && parts.is_complete;
+    return flatten_children(checker, prototype, &parts) && add_to_totals(checker, prototype) &&
+           parts.is_complete;
 }

@@ -1,6 +1,28 @@
 /* Enums, and everything that has fields: structs, messages, components and the globals. */
 #include "checker.h"
 
+#include <stdlib.h>
+
+static int compare_members(const void *first, const void *second)
+{
+    const struct enum_member *left = *(const struct enum_member *const *)first;
+    const struct enum_member *right = *(const struct enum_member *const *)second;
+    if (left->value != right->value) {
+        return left->value < right->value ? -1 : 1;
+    }
+    return left->declaration.index < right->declaration.index ? -1 : 1;
+}
+
+static void sort_members(struct arena *arena, struct enumeration *enumeration)
+{
+    size_t count = enumeration->members.count;
+    enumeration->by_value = ARENA_NEW_ARRAY(arena, const struct enum_member *, count);
+    for (size_t i = 0; i < count; i++) {
+        enumeration->by_value[i] = enumeration->members.items[i];
+    }
+    qsort(enumeration->by_value, count, sizeof(const struct enum_member *), compare_members);
+}
+
 bool define_enum(struct checker *checker, struct symbol *symbol)
 {
     struct enumeration *enumeration = symbol->enumeration;
@@ -49,6 +71,7 @@ bool define_enum(struct checker *checker, struct symbol *symbol)
                enumeration->declaration.name);
         return false;
     }
+    sort_members(checker->arena, enumeration);
     add_enum_type(checker, enumeration);
     return true;
 }

@@ -195,6 +195,7 @@ static const struct type *sequence_type(struct checker *checker, const struct ty
     if (!is_list) {
         value->as.aggregate.count = length;
         value->is_zero = element->default_value->is_zero;
+        value->inner_count = count_values(value);
     }
     return value->type;
 }
@@ -328,6 +329,7 @@ bool lay_out_record(struct checker *checker, struct record *record)
     value->as.aggregate.items = defaults;
     value->as.aggregate.count = (uint32_t)record->fields.count;
     value->is_zero = is_zero;
+    value->inner_count = count_values(value);
     record->type = value->type;
-    return true;
+    return add_values(checker, value, declaration);
 }

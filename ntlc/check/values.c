@@ -41,6 +41,7 @@ static const struct value *aggregate_value(struct checker *checker, const struct
         }
         value->is_zero = value->is_zero && items[i]->is_zero && type->kind != TYPE_LIST;
     }
+    value->inner_count = count_values(value);
     return value;
 }
 

@@ -20,7 +20,9 @@ void report(const struct command *command, struct diagnostics *diagnostics)
 static void report_limit(struct arena *arena, void *command)
 {
     struct diagnostics diagnostics = {.arena = arena};
-    diagnose(&diagnostics, DIAGNOSTIC_LIMIT, (struct span){0}, "out of memory");
+    diagnose(&diagnostics, DIAGNOSTIC_LIMIT, (struct span){0},
+             "out of memory: the system has no more, or ntlc has reached its limit of %d GiB",
+             COMPILER_MAX_GIBIBYTES);
     report(command, &diagnostics);
 }
 

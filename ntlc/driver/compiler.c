@@ -25,7 +25,8 @@ static bool run_protected(struct arena *arena, void (*work)(struct arena *arena,
 
 bool compiler_run(size_t memory_limit, void (*work)(struct arena *arena, void *user), void *user)
 {
-    struct arena arena = {.limit = memory_limit};
+    struct arena arena = {.limit =
+                              memory_limit ? memory_limit : (size_t)COMPILER_MAX_GIBIBYTES << 30};
     bool has_finished = run_protected(&arena, work, user);
     arena_release(&arena);
     return has_finished;

@@ -6,6 +6,11 @@
 #include "lower.h"
 #include "ntl_syntax.h"
 
+enum {
+    /* Many times what a large game takes, and too little to bring a machine to a halt. */
+    COMPILER_MAX_GIBIBYTES = sizeof(size_t) > 4 ? 4 : 2
+};
+
 /* A zeroed member means its default. */
 struct compiler_options {
     const char *input_path;
@@ -49,7 +54,7 @@ struct compilation {
 };
 
 /* Calls `work` with a fresh arena, and frees that afterwards. Returns false if `work` was cut short
- * because memory ran out or passed `memory_limit`, which is zero for no limit. */
+ * because memory ran out or passed `memory_limit`, which is zero for COMPILER_MAX_GIBIBYTES. */
 bool compiler_run(size_t memory_limit, void (*work)(struct arena *arena, void *user), void *user);
 
 /* Reads files but writes none. All that it returns lives in `arena`. */

@@ -15,6 +15,7 @@ struct lister {
     struct text *output;
     struct text_scratch scratch;
     struct text description; /* Of the line in hand. */
+    size_t *handler_counts;  /* By message, in the component in hand. */
 };
 
 /* Starts a line with its subject, and returns its description to fill in. */
@@ -123,15 +124,11 @@ static void list_fields(struct lister *lister, const char *owner, const struct r
     }
 }
 
-static void list_handler(struct lister *lister, const struct record *component, size_t index)
+static void list_handler(struct lister *lister, const struct handler *handler)
 {
-    const struct handler *handler = component->handlers.items[index];
-    const char *owner = component->declaration.name;
+    const char *owner = handler->component->declaration.name;
     const char *message = handler->message->declaration.name;
-    size_t number = 1;
-    for (size_t i = 0; i < index; i++) {
-        number += component->handlers.items[i]->message == handler->message;
-    }
+    size_t number = ++lister->handler_counts[handler->message->declaration.index];
     struct text *description =
         number == 1 ? begin_line(lister, "%s's handler of %s", owner, message)
                     : begin_line(lister, "%s's handler %zu of %s", owner, number, message);
@@ -143,6 +140,16 @@ static void list_handler(struct lister *lister, const struct record *component, 
     end_line(lister);
 }
 
+static void list_handlers(struct lister *lister, const handler_list *handlers)
+{
+    for (size_t i = 0; i < handlers->count; i++) {
+        list_handler(lister, handlers->items[i]);
+    }
+    for (size_t i = 0; i < handlers->count; i++) {
+        lister->handler_counts[handlers->items[i]->message->declaration.index] = 0;
+    }
+}
+
 static void list_records(struct lister *lister, const record_list *records, size_t first)
 {
     for (size_t i = first; i < records->count; i++) {
@@ -152,9 +159,8 @@ static void list_records(struct lister *lister, const record_list *records, size
         add_records(description, ".requires", &record->requirements);
         end_line(lister);
         list_fields(lister, record->declaration.name, record);
-        bool is_component = record->declaration.kind == DECLARATION_COMPONENT;
-        for (size_t j = 0; is_component && j < record->handlers.count; j++) {
-            list_handler(lister, record, j);
+        if (record->declaration.kind == DECLARATION_COMPONENT) {
+            list_handlers(lister, &record->handlers);
         }
     }
 }
@@ -212,7 +218,10 @@ static void list_function(struct lister *lister, const struct host_function *fun
 
 void print_fixed_declarations(const struct schema *schema, struct text *output)
 {
-    struct lister lister = {.schema = schema, .output = output};
+    struct lister lister = {.schema = schema,
+                            .output = output,
+                            .handler_counts =
+                                ARENA_NEW_ARRAY(output->arena, size_t, schema->messages.count)};
     lua_print_string(begin_line(&lister, "the assembly"), schema->assembly);
     end_line(&lister);
     for (size_t i = 0; i < schema->families.count; i++) {

@@ -42,16 +42,6 @@ static struct operand require_fit(struct function *function, struct operand valu
     return narrow(function, value, kinds);
 }
 
-static bool is_member(const struct enumeration *enumeration, int64_t value)
-{
-    for (size_t i = 0; i < enumeration->members.count; i++) {
-        if (enumeration->members.items[i]->value == value) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool surely_fits(const struct type *type, struct operand integer)
 {
     const struct type *range = integer.range;
@@ -59,7 +49,7 @@ static bool surely_fits(const struct type *type, struct operand integer)
         return true;
     }
     if (type->kind == TYPE_ENUM) {
-        return integer.known && is_member(type->enumeration, integer.known->as.integer);
+        return integer.known && enum_find_value(type->enumeration, integer.known->as.integer);
     }
     if (integer.known) {
         return integer.known->as.integer >= type_minimum(type) &&
@@ -69,26 +59,35 @@ static bool surely_fits(const struct type *type, struct operand integer)
            type_maximum(range) <= type_maximum(type);
 }
 
+/* Returns the name of a function that tells the enum's values, of which there is one. */
+static const char *enum_test(struct function *function, const struct enumeration *enumeration)
+{
+    struct lowering *lowering = function->lowering;
+    char *name =
+        arena_format(function->arena, "ntlc_is_member_of_%s", enumeration->declaration.name);
+    if (map_add(function->arena, &lowering->lookups_by_key, name, name)) {
+        return name;
+    }
+    const struct enum_member **members = enumeration->by_value;
+    text_line(&lowering->lookups, "static inline bool %s(int64_t value)\n{\n    switch (value) {",
+              name);
+    for (size_t i = 0; i < enumeration->members.count; i++) {
+        if (i == 0 || members[i]->value != members[i - 1]->value) {
+            text_line(&lowering->lookups, "    case %" PRId32 ":", members[i]->value);
+        }
+    }
+    text_line(&lowering->lookups,
+              "        return true;\n    default:\n        return false;\n    }\n}\n");
+    return name;
+}
+
 static const char *misfit_of(struct function *function, const struct type *type, const char *value)
 {
-    if (type->kind != TYPE_ENUM) {
-        return format(function, "%s < %" PRId64 " || %s > %" PRIu64, value, type_minimum(type),
-                      value, type_maximum(type));
+    if (type->kind == TYPE_ENUM) {
+        return format(function, "!%s(%s)", enum_test(function, type->enumeration), value);
     }
-    /* Members that count up make one range. */
-    struct text ranges = {.arena = function->arena};
-    const struct enumeration *enumeration = type->enumeration;
-    for (size_t i = 0; i < enumeration->members.count;) {
-        int64_t first = enumeration->members.items[i]->value;
-        int64_t last = first;
-        while (++i < enumeration->members.count &&
-               enumeration->members.items[i]->value == last + 1) {
-            last++;
-        }
-        text_print(&ranges, "%s(%s < %" PRId64 " || %s > %" PRId64 ")", ranges.length ? " && " : "",
-                   value, first, value, last);
-    }
-    return text_string(&ranges);
+    return format(function, "%s < %" PRId64 " || %s > %" PRIu64, value, type_minimum(type), value,
+                  type_maximum(type));
 }
 
 static const char *fit_integer(struct function *function, const struct type *type,

@@ -30,6 +30,20 @@ const struct enum_member *enum_find_member(const struct enumeration *enumeration
     return map_get(&enumeration->members_by_name, name);
 }
 
+const struct enum_member *enum_find_value(const struct enumeration *enumeration, int64_t value)
+{
+    size_t low = 0;
+    for (size_t high = enumeration->members.count - 1; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (enumeration->by_value[middle]->value < value) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return enumeration->by_value[low]->value == value ? enumeration->by_value[low] : NULL;
+}
+
 static const void *if_kind(const struct declaration *declaration, enum declaration_kind kind)
 {
     return declaration && declaration->kind == kind ? declaration : NULL;

@@ -57,6 +57,8 @@ struct type {
 struct value {
     const struct type *type;
     bool is_zero; /* All its bytes are zero in C. */
+    /* The fields and items that spelling it out takes, at any depth. It stops past the limit. */
+    uint32_t inner_count;
     union {
         bool boolean;
         int64_t integer;    /* A uint64 is held as its bit pattern. */
@@ -118,6 +120,7 @@ struct enumeration {
     struct declaration declaration;
     ARRAY(struct enum_member *) members; /* At least one. */
     struct map members_by_name;
+    const struct enum_member **by_value; /* The members again. Equal ones keep their order. */
     const struct type *type;
 };
 
@@ -305,6 +308,8 @@ const struct family *schema_find_family(const struct schema *schema, const char 
 const struct host_function *schema_find_function(const struct schema *schema, const char *name);
 const struct field *record_find_field(const struct record *record, const char *name);
 const struct enum_member *enum_find_member(const struct enumeration *enumeration, const char *name);
+/* The first member with that value, or NULL. */
+const struct enum_member *enum_find_value(const struct enumeration *enumeration, int64_t value);
 
 /* Each returns NULL for NULL, and for a declaration of another kind. */
 const struct constant *as_constant(const struct declaration *declaration);

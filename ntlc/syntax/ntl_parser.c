@@ -141,7 +141,7 @@ void ntl_yyerror(const struct span *span, struct ntl_parser *parser, const char 
 {
     (void)message;
     diagnose(parser->diagnostics, DIAGNOSTIC_LIMIT, *span,
-             "brackets are nested hundreds of levels deep");
+             "brackets are nested more than 32 deep, which is the limit of a type");
 }
 
 struct syntax_file *ntl_parse(struct diagnostics *diagnostics, const struct source *source)

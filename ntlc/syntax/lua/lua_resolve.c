@@ -445,6 +445,8 @@ static void resolve_statement(struct resolver *resolver, struct lua_statement *s
         resolve_block(resolver, statement->as.block, NULL);
         break;
     case LUA_STATEMENT_IF:
+        within(resolver, statement->as.conditional.branches.count, LUA_MAX_BRANCHES,
+               statement->as.conditional.branches.items[0].condition->span, "branches in one 'if'");
         for (size_t i = 0; i < statement->as.conditional.branches.count; i++) {
             resolve_expression(resolver, statement->as.conditional.branches.items[i].condition, 0);
             resolve_block(resolver, statement->as.conditional.branches.items[i].body, NULL);

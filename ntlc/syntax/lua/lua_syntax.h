@@ -13,6 +13,8 @@ enum {
     LUA_MAX_REGISTERS = 240, /* Locals and unfinished operands. Lua allows 255. */
     /* The height of the tree, which `a + b + c` and `a.b.c` add to. It makes recursion safe. */
     LUA_MAX_HEIGHT = 500,
+    /* Of one `if`. Lua takes time in proportion to their square to load it. */
+    LUA_MAX_BRANCHES = 10000,
 };
 
 enum lua_chunk_kind {
