@@ -9,12 +9,12 @@ endforeach()
 
 add_library(compiler_fixture STATIC fixture.c)
 target_link_libraries(compiler_fixture PUBLIC ntlc_driver ${CMOCKA_LIBRARIES})
-foreach(name limits lua text)
+foreach(name damage lua text)
     add_executable(compiler_${name}_test ${name}_test.c)
     target_link_libraries(compiler_${name}_test PRIVATE compiler_fixture)
     add_test(NAME compiler.${name} COMMAND compiler_${name}_test)
 endforeach()
-target_compile_definitions(compiler_limits_test PRIVATE
+target_compile_definitions(compiler_damage_test PRIVATE
     GENERATED_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/generated")
 target_include_directories(compiler_lua_test SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(compiler_lua_test PRIVATE ${LUA_LIBRARIES})
