@@ -14,7 +14,20 @@ target_compile_definitions(ntl_bench PRIVATE
     BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
     BENCH_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")
 
+add_executable(ntl_growth growth.c growth_axes.c support.c)
+ntl_add_schema(ntl_growth crowd.ntl)
+configure_file(crowd.ntl growth/built.ntl COPYONLY)
+target_compile_definitions(ntl_growth PRIVATE
+    _DEFAULT_SOURCE
+    BENCH_NTLC="$<TARGET_FILE:ntlc>"
+    BENCH_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")
+if(TARGET ntl::scene)
+    target_link_libraries(ntl_growth PRIVATE ntl::scene)
+    target_compile_definitions(ntl_growth PRIVATE BENCH_HAS_SCENES)
+endif()
+
 if(TARGET ntlc_lsp)
+    target_compile_definitions(ntl_growth PRIVATE BENCH_HAS_LSP)
     target_sources(ntl_bench PRIVATE language_server.c)
     target_compile_definitions(ntl_bench PRIVATE BENCH_HAS_LSP)
 endif()

@@ -225,9 +225,11 @@ static bool run_rows(const options *wanted)
 static void print_usage(FILE *stream)
 {
     fputs("usage: tests/bench/run [--json] [--quick] [--scale N] [--install-peers] [row...]\n"
+          "       tests/bench/run --growth [axis...]\n"
           "  --json           print JSON instead of a table\n"
           "  --quick          one small round: it compares checksums, and its times mean little\n"
           "  --scale N        N times the entities, or whatever else a row counts\n"
+          "  --growth         time and memory at ten times the size of an input, for each axis\n"
           "  --install-peers  first install the libraries and programs to compare with\n"
           "The ratio is the peer's figure over ours, so above 1 we win. The rows:\n",
           stream);
