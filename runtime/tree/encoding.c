@@ -22,7 +22,7 @@ static bool require(writer *out, bool condition, const char *flaw)
     if (!condition && out->status == NTL_OK) {
         out->status = ntl_note(out->error, NTL_INVALID, "%s", flaw);
     }
-    return out->status == NTL_OK;
+    return condition && out->status == NTL_OK;
 }
 
 static void put(writer *out, uint64_t number, size_t width)
