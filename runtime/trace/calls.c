@@ -120,10 +120,9 @@ static ntl_status print(ntl_context *context, const ntl_tracer *tracer, const re
 {
     ntl_printer printer = {.context = context, .text = {.allocator = context->allocator}};
     ntl_buffer *text = &printer.text;
-    if (!ntl_grow(&text->allocator, &text->data, &text->capacity, 1, 1)) {
+    if (!ntl_buffer_extend(text, 0)) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    *(char *)text->data = '\0';
     ntl_trace_reader reader = {.records = &tracer->records, .filter = filter};
     if (asked->format == NTL_TRACE_LOG) {
         ntl_print_log(&printer, reader);

@@ -63,10 +63,10 @@ void ntl_print_origin(ntl_printer *printer, const ntl_trace_record *delivery)
 
 const char *ntl_fate_text(const ntl_trace_record *delivery)
 {
-    static const char *const texts[] = {[NTL_FATE_UNHANDLED] = "no handler",
-                                        [NTL_FATE_CANCELLED] = "cancelled",
-                                        [NTL_FATE_DROPPED] = "dropped, the entity is gone",
-                                        [NTL_FATE_RUNAWAY] = "cut short by a runaway"};
+    static const char *const texts[] = {[NTL_ENDED_UNHANDLED] = "no handler",
+                                        [NTL_ENDED_CANCELLED] = "cancelled",
+                                        [NTL_ENDED_DROPPED] = "dropped, the entity is gone",
+                                        [NTL_ENDED_RUNAWAY] = "cut short by a runaway"};
     return texts[delivery->as.message.fate];
 }
 

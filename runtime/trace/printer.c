@@ -18,16 +18,11 @@ enum {
 
 static void put(ntl_printer *printer, char byte)
 {
-    ntl_buffer *text = &printer->text;
-    if (printer->has_failed ||
-        (text->size + 2 > text->capacity &&
-         !ntl_grow(&text->allocator, &text->data, &text->capacity, text->size + 2, 1))) {
-        printer->has_failed = true;
-        return;
+    char *end = printer->has_failed ? NULL : ntl_buffer_extend(&printer->text, 1);
+    if (end) {
+        *end = byte;
     }
-    char *end = (char *)text->data + text->size++;
-    end[0] = byte;
-    end[1] = '\0';
+    printer->has_failed = !end;
 }
 
 /* Control characters never get here in a JSON string: users' text goes by ntl_print_safely. */

@@ -31,13 +31,13 @@ typedef enum ntl_way {
     NTL_WAY_WORLD /* a built-in message */
 } ntl_way;
 
-typedef enum ntl_fate {
-    NTL_FATE_HANDLED,
-    NTL_FATE_UNHANDLED,
-    NTL_FATE_CANCELLED,
-    NTL_FATE_DROPPED,
-    NTL_FATE_RUNAWAY
-} ntl_fate;
+typedef enum ntl_ending {
+    NTL_ENDED_HANDLED,
+    NTL_ENDED_UNHANDLED,
+    NTL_ENDED_CANCELLED,
+    NTL_ENDED_DROPPED,
+    NTL_ENDED_RUNAWAY
+} ntl_ending;
 
 /* An entity with what it was, since it may be gone when the trace is read. */
 typedef struct ntl_party {

@@ -164,7 +164,7 @@ static passage begin_delivery(ntl_context *context, ntl_way way, ntl_entity enti
     return (passage){add(tracer, &delivery, value, ntl_message_of(context, message)->size), time};
 }
 
-static void end_delivery(ntl_context *context, passage begun, ntl_fate fate)
+static void end_delivery(ntl_context *context, passage begun, ntl_ending fate)
 {
     ntl_tracer *tracer = tracer_of(context);
     ntl_trace_record *delivery = ntl_trace_ring_find(&tracer->records, begun.position);
@@ -184,12 +184,12 @@ static void end_delivery(ntl_context *context, passage begun, ntl_fate fate)
     }
 }
 
-static ntl_fate fate_of(ntl_status status)
+static ntl_ending fate_of(ntl_status status)
 {
-    return status == NTL_OK          ? NTL_FATE_HANDLED
-           : status == NTL_CANCELLED ? NTL_FATE_CANCELLED
-           : status == NTL_GONE      ? NTL_FATE_DROPPED
-                                     : NTL_FATE_RUNAWAY;
+    return status == NTL_OK          ? NTL_ENDED_HANDLED
+           : status == NTL_CANCELLED ? NTL_ENDED_CANCELLED
+           : status == NTL_GONE      ? NTL_ENDED_DROPPED
+                                     : NTL_ENDED_RUNAWAY;
 }
 
 static ntl_status send(ntl_context *context, ntl_entity entity, ntl_id message, void *value)
@@ -199,7 +199,7 @@ static ntl_status send(ntl_context *context, ntl_entity entity, ntl_id message, 
     bool is_handled = slot && ntl_shape_of(context, slot)->pipes[message - NTL_FIRST_MESSAGE];
     ntl_status status = ntl_deliver_plainly(context, entity, message, value);
     end_delivery(context, begun,
-                 status == NTL_OK && !is_handled ? NTL_FATE_UNHANDLED : fate_of(status));
+                 status == NTL_OK && !is_handled ? NTL_ENDED_UNHANDLED : fate_of(status));
     return status;
 }
 
@@ -323,7 +323,7 @@ static void run_handler(ntl_context *context, ntl_entity entity, void *self, voi
     }
     passage begun = begin_delivery(context, NTL_WAY_WORLD, entity, id, message);
     watch_handler(context, entity, self, message);
-    end_delivery(context, begun, context->runaway ? NTL_FATE_RUNAWAY : NTL_FATE_HANDLED);
+    end_delivery(context, begun, context->runaway ? NTL_ENDED_RUNAWAY : NTL_ENDED_HANDLED);
 }
 
 static size_t room_for_copies(const ntl_context *context)
