@@ -1,6 +1,7 @@
 # The limits of docs/limits.md, under caps on memory and processor time.
 add_library(limits_cap STATIC cap.c)
-target_compile_definitions(limits_cap PRIVATE IS_SANITIZED=$<BOOL:${NTL_SANITIZE}>)
+string(COMPARE NOTEQUAL "${NTL_SANITIZE}" "" is_sanitized)
+target_compile_definitions(limits_cap PRIVATE IS_SANITIZED=${is_sanitized})
 target_link_libraries(limits_cap PUBLIC ntl_test_support ${CMOCKA_LIBRARIES})
 add_custom_target(limits_tests)
 
