@@ -41,6 +41,16 @@ static void describe_place(const ntl_log_entry *entry, char *place, size_t size)
     }
 }
 
+/* A damaged file or a Lua error may put anything into a text. */
+static void make_one_plain_line(char *text)
+{
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '\x7F') {
+            *text = *text >= '\t' && *text <= '\r' ? ' ' : '?';
+        }
+    }
+}
+
 static void write_entry(const ntl_logger *logger, ntl_log_entry entry)
 {
     static const char *const levels[] = {"note", "warning", "error", "fault"};
@@ -54,6 +64,7 @@ static void write_entry(const ntl_logger *logger, ntl_log_entry entry)
     }
     snprintf(summary, sizeof summary, "%s: %s: %.1000s%s", place, levels[entry.level], entry.text,
              handler);
+    make_one_plain_line(summary);
     entry.summary = summary;
     if (logger->log) {
         logger->log(logger->user, &entry);

@@ -79,7 +79,15 @@ void ntl_notices_add_list(ntl_notices *notices, ntl_log_level level, const char 
 {
     char line[LINE_BYTES];
     vsnprintf(line, sizeof line, format, arguments);
-    ntl_notices_take(notices, &(ntl_log_entry){.level = level, .summary = line, .text = line});
+    /* As in the world's log: a name from a file may hold anything, but a summary is one line. */
+    char summary[LINE_BYTES];
+    SDL_strlcpy(summary, line, sizeof summary);
+    for (char *byte = summary; *byte; byte++) {
+        if ((unsigned char)*byte < ' ' || *byte == '\x7F') {
+            *byte = *byte >= '\t' && *byte <= '\r' ? ' ' : '?';
+        }
+    }
+    ntl_notices_take(notices, &(ntl_log_entry){.level = level, .summary = summary, .text = line});
 }
 
 ntl_status ntl_complain(ntl_notices *notices, ntl_status status, const char *format, ...)

@@ -89,6 +89,21 @@ static void a_host_function_can_report_a_fault(void **state)
     assert_int_equal(entry->entity, 0);
 }
 
+static void fail_in_two_lines(ntl_context *context, void *data)
+{
+    (void)data;
+    ntl_context_fail(context, "two\nlines\033[2J");
+}
+
+static void a_summary_is_one_line_of_plain_text(void **state)
+{
+    scene *stage = *state;
+    on_worker(stage, fail_in_two_lines);
+    const journal_entry *entry = take_entry(stage, NTL_LOG_FAULT, "two\nlines\033[2J");
+    REQUIRE(entry);
+    assert_string_equal(entry->summary, "ntl: fault: two lines?[2J");
+}
+
 static void a_runaway_keeps_its_writes_and_timers_but_not_its_posts(void **state)
 {
     scene *stage = *state;
@@ -324,6 +339,7 @@ int test_faults(void)
         BOTH_WAYS(any_error_value_gets_a_line),
         BOTH_WAYS(repeats_are_counted_and_noted_at_the_end),
         BOTH_WAYS(a_host_function_can_report_a_fault),
+        BOTH_WAYS(a_summary_is_one_line_of_plain_text),
         BOTH_WAYS(a_runaway_keeps_its_writes_and_timers_but_not_its_posts),
         BOTH_WAYS(pcall_does_not_stop_the_unwinding),
         BOTH_WAYS(endless_posts_run_away),
