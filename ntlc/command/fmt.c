@@ -51,7 +51,12 @@ static bool format_file(struct diagnostics *diagnostics, const struct command *c
     }
     if (encoded.length > SOURCE_MAX_SIZE) {
         report_formatted_size(diagnostics, source);
-    } else if (is_stdin && !command->compiler.check_only) {
+        return true;
+    }
+    if (!is_same && !confirm_formatting(diagnostics, source, &encoded)) {
+        return true;
+    }
+    if (is_stdin && !command->compiler.check_only) {
         print_result(diagnostics, &encoded);
     } else if (!is_same) {
         file_rewrite(diagnostics,

@@ -1,2 +1,2 @@
 ntlc_add_layer(format USES syntax
-    SOURCES encoding.c formatter.c lua_layout.c ntl_layout.c page.c pieces.c)
+    SOURCES encoding.c formatter.c lua_layout.c meaning.c ntl_layout.c page.c pieces.c)

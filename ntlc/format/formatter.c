@@ -1,8 +1,11 @@
 #include "formatter.h"
 
 #include "lua_syntax.h"
+#include "meaning.h"
 #include "ntl_layout.h"
 #include "ntl_syntax.h"
+
+#include <string.h>
 
 static void check_lua(struct diagnostics *diagnostics, const struct directive_block *block,
                       enum lua_chunk_kind kind)
@@ -28,6 +31,35 @@ void report_formatted_size(struct diagnostics *diagnostics, const struct source 
 {
     diagnose(diagnostics, DIAGNOSTIC_LIMIT, (struct span){source, 0, 0},
              "once formatted, the file would pass the limit of %d bytes", SOURCE_MAX_SIZE);
+}
+
+static bool has_meaning_of(struct arena *arena, const struct source *source,
+                           const struct text *text)
+{
+    const char *problem;
+    const struct source *copy =
+        source_create(arena, source->path, text_string(text), text->length, &problem);
+    struct diagnostics found = {.arena = arena};
+    const struct syntax_file *file = copy ? parse(&found, copy) : NULL;
+    if (!file || found.error_count > 0) {
+        return false;
+    }
+    struct text before = spell_meaning(arena, ntl_parse(&found, source));
+    struct text after = spell_meaning(arena, file);
+    return before.length == after.length && memcmp(before.bytes, after.bytes, after.length) == 0;
+}
+
+bool confirm_formatting(struct diagnostics *diagnostics, const struct source *source,
+                        const struct text *formatted)
+{
+    if (has_meaning_of(diagnostics->arena, source, formatted)) {
+        return true;
+    }
+    diagnostic_hint(
+        diagnose(diagnostics, DIAGNOSTIC_FILE, (struct span){source, 0, 0},
+                 "formatting would change more than the layout, so the file is left alone"),
+        "this is a fault of ntlc, and worth reporting");
+    return false;
 }
 
 struct text format_source(struct diagnostics *diagnostics, const struct source *source)

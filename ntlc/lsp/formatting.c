@@ -57,7 +57,7 @@ json_t *on_formatting(struct request *request)
     /* A file with syntax errors is left alone, and the client has been told of them. */
     struct diagnostics discarded = {.arena = request->arena};
     struct text formatted = format_source(&discarded, cursor.source);
-    if (!formatted.bytes) {
+    if (!formatted.bytes || !confirm_formatting(&discarded, cursor.source, &formatted)) {
         return NULL;
     }
     return encode_difference(request->arena, cursor.source, formatted,

@@ -6,6 +6,7 @@
 #include "compiler.h"
 #include "formatter.h"
 #include "lua_lexer.h"
+#include "meaning.h"
 #include "ntl_lexer.h"
 
 #include <stdio.h>
@@ -20,129 +21,10 @@ struct trial {
     size_t failure_count;
 };
 
-static void dump_span(struct text *dump, struct span span)
-{
-    text_append_bytes(dump, span.source->text + span.start, span.end - span.start);
-    text_append(dump, "\n");
-}
-
-static void dump_word(struct text *dump, struct word word)
-{
-    text_line(dump, "word %s, doc %s", word.text ? word.text : "-", word.doc ? word.doc : "-");
-}
-
-static void dump_words(struct text *dump, word_list words)
-{
-    text_line(dump, "%zu words", words.count);
-    for (size_t i = 0; i < words.count; i++) {
-        dump_word(dump, words.items[i]);
-    }
-}
-
-static void dump_items(struct text *dump, item_list items);
-
-static void dump_literal(struct text *dump, const struct literal *literal)
-{
-    if (!literal) {
-        return;
-    }
-    text_line(dump, "literal %d %d %ju %a %s %zu", (int)literal->kind, literal->is_negated,
-              (uintmax_t)literal->magnitude, literal->real, literal->text ? literal->text : "-",
-              literal->elements.count);
-    for (size_t i = 0; i < literal->elements.count; i++) {
-        dump_literal(dump, literal->elements.items[i]);
-    }
-    dump_items(dump, literal->assignments);
-}
-
-static void dump_type(struct text *dump, const struct type_syntax *type)
-{
-    if (!type) {
-        return;
-    }
-    dump_word(dump, type->name);
-    dump_literal(dump, type->capacity);
-    for (size_t i = 0; i < type->dimensions.count; i++) {
-        text_line(dump, "dimension %d", type->dimensions.items[i].is_list);
-        dump_literal(dump, type->dimensions.items[i].length);
-    }
-}
-
-static void dump_items(struct text *dump, item_list items)
-{
-    text_line(dump, "%zu items", items.count);
-    for (size_t i = 0; i < items.count; i++) {
-        const struct item *item = items.items[i];
-        dump_word(dump, item->name);
-        dump_words(dump, item->former_names);
-        dump_literal(dump, item->value);
-        dump_type(dump, item->type);
-        dump_word(dump, item->prototype);
-        dump_items(dump, item->items);
-    }
-}
-
-/* Each token byte for byte, and the words of the comments between them. */
-static void dump_lua(struct text *dump, struct span rest)
-{
-    struct lua_token token;
-    do {
-        uint32_t gap = rest.start;
-        token = lua_next_token(&rest);
-        for (; gap < token.span.start; gap++) {
-            if (!strchr(" \t\n\v\f", rest.source->text[gap])) {
-                text_append_byte(dump, rest.source->text[gap]);
-            }
-        }
-        dump_span(dump, token.span);
-    } while (token.kind != LUA_TOKEN_EOF);
-}
-
-static void dump_block(struct text *dump, const struct directive_block *block)
-{
-    text_line(dump, "%zu directives", block->directives.count);
-    for (size_t i = 0; i < block->directives.count; i++) {
-        const struct directive *directive = block->directives.items[i];
-        text_line(dump, "%s %d, doc %s", directive_spelling(directive->kind),
-                  directive->is_transient, directive->doc ? directive->doc : "-");
-        dump_word(dump, directive->name);
-        dump_words(dump, directive->former_names);
-        dump_words(dump, directive->references);
-        dump_type(dump, directive->type);
-        dump_literal(dump, directive->value);
-        dump_items(dump, directive->items);
-        dump_block(dump, &directive->block);
-        if (directive->lua.source) {
-            dump_lua(dump, directive->lua);
-        }
-    }
-}
-
-static int compare_strings(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-/* The comments are sorted, since one that documents a line may move above it. */
 static struct text dump_file(struct arena *arena, const struct source *source)
 {
     struct diagnostics diagnostics = {.arena = arena};
-    const struct syntax_file *file = ntl_parse(&diagnostics, source);
-    struct text dump = {.arena = arena};
-    dump_block(&dump, &file->block);
-    const char **comments = ARENA_NEW_ARRAY(arena, const char *, file->comments.count + 1);
-    for (size_t i = 0; i < file->comments.count; i++) {
-        struct span comment = file->comments.items[i];
-        while (source->text[comment.end - 1] == ' ' || source->text[comment.end - 1] == '\t') {
-            comment.end--;
-        }
-        comments[i] = span_text(arena, comment);
-    }
-    qsort(comments, file->comments.count, sizeof *comments, compare_strings);
-    for (size_t i = 0; i < file->comments.count; i++) {
-        text_line(&dump, "%s", comments[i]);
-    }
-    return dump;
+    return spell_meaning(arena, ntl_parse(&diagnostics, source));
 }
 
 static uint32_t draw(struct trial *trial, uint32_t count)
@@ -269,9 +151,47 @@ static void run_trial(struct arena *arena, void *user)
     trial->formatted_count++;
 }
 
+/* What stands between a fault of the formatter and a user's file. */
+static void check_confirmation(struct arena *arena, void *user)
+{
+    struct trial *trial = user;
+    static const char original[] =
+        "/// a\n.const int[2] A = [1, -2]; // b\n.test \"t\" { f(- -1, 'x y') }";
+    static const char *const damages[][2] = {
+        {"", ""},
+        {"/// a\n", "/// a "},
+        {"// b", ""},
+        {"-2", "2"},
+        {"; //", " //"},
+        {"- -", "--"},
+        {"x y", "x  y"},
+        {"f(", "f"},
+        {"/// a\n.const int[2] A = [1, -2];", ".const int[2] A = [1, -2];\n/// a\n"},
+    };
+    const char *problem;
+    const struct source *source =
+        source_create(arena, "a.ntl", original, strlen(original), &problem);
+    for (size_t i = 0; i < COUNT_OF(damages); i++) {
+        const char *place = strstr(original, damages[i][0]);
+        struct text text = {.arena = arena};
+        text_print(&text, "%.*s%s%s", (int)(place - original), original, damages[i][1],
+                   place + strlen(damages[i][0]));
+        struct diagnostics diagnostics = {.arena = arena};
+        bool is_intact = i == 0;
+        if (confirm_formatting(&diagnostics, source, &text) != is_intact ||
+            diagnostics.error_count != !is_intact) {
+            printf("wrongly judged:\n%s\n", text_string(&text));
+            trial->failure_count++;
+        }
+    }
+}
+
 int main(int argument_count, char **arguments)
 {
     struct trial trial = {0};
+    if (!compiler_run(0, check_confirmation, &trial)) {
+        return EXIT_FAILURE;
+    }
     unsigned long rounds = argument_count > 1 ? strtoul(arguments[1], NULL, 10) : 0;
     for (int i = 2; i < argument_count && trial.failure_count < 5; i++) {
         trial.path = arguments[i];
