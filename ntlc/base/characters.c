@@ -104,6 +104,12 @@ bool utf8_is_valid(const char *bytes, size_t length)
     return true;
 }
 
+bool is_fit_for_c(uint32_t code_point)
+{
+    return code_point >= ' ' && !(code_point >= 0x202A && code_point <= 0x202E) &&
+           !(code_point >= 0x2066 && code_point <= 0x2069);
+}
+
 void utf8_append(struct text *text, uint32_t code_point)
 {
     if (code_point < 0x80) {

@@ -20,6 +20,9 @@ bool is_among(const char *word, const char *words);
 /* Returns the length of the character at `bytes`, or zero if it is not valid UTF-8. */
 size_t utf8_decode(const char *bytes, size_t length, uint32_t *code_point);
 bool utf8_is_valid(const char *bytes, size_t length);
+/* False for control characters, and for those that change the direction of text, which compilers
+ * warn about. */
+bool is_fit_for_c(uint32_t code_point);
 /* Appends a code point of up to 31 bits, as Lua's \u{...} does. */
 void utf8_append(struct text *text, uint32_t code_point);
 

@@ -45,11 +45,24 @@ static const char *prefix_of(struct checker *checker, const struct syntax_file *
     return is_usable_prefix(arena, prefix) ? prefix : arena_format(arena, "schema_%s", prefix);
 }
 
+/* An #include has no escapes. */
+static bool can_be_included(const char *stem)
+{
+    for (size_t size = 0, rest = strlen(stem); rest > 0; stem += size, rest -= size) {
+        uint32_t code_point;
+        size = utf8_decode(stem, rest, &code_point);
+        if (size == 0 || !is_fit_for_c(code_point) || strchr("\"\\?", *stem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void check_stem(struct checker *checker, const struct source *root)
 {
     const char *stem = checker->schema->stem;
     struct span start = {root, 0, 0};
-    if (strpbrk(stem, "\"\\\n\r?") || !utf8_is_valid(stem, strlen(stem))) {
+    if (!can_be_included(stem)) {
         REPORT(checker, C_NAME, start, "C cannot include a header named '%s.h'", stem)->hint =
             "rename the file";
     } else if (is_c_header_name(stem)) {

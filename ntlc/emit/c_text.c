@@ -61,13 +61,6 @@ const char *c_quote(struct arena *arena, const char *string)
     return c_quote_bytes(arena, string, strlen(string));
 }
 
-/* Compilers warn about characters that change the direction of text. */
-static bool is_fit_for_comment(uint32_t code_point)
-{
-    return code_point >= ' ' && !(code_point >= 0x202A && code_point <= 0x202E) &&
-           !(code_point >= 0x2066 && code_point <= 0x2069);
-}
-
 void c_print_comment(struct text *output, const char *comment)
 {
     if (!comment) {
@@ -81,7 +74,7 @@ void c_print_comment(struct text *output, const char *comment)
         if (comment[i] == '\n') {
             text_append(output, comment[i + 1] == '\n' ? "\n *" : "\n * ");
         } else {
-            utf8_append(output, size > 0 && is_fit_for_comment(code_point) ? code_point : ' ');
+            utf8_append(output, size > 0 && is_fit_for_c(code_point) ? code_point : ' ');
         }
         if (starts_with(comment + i, "*/") || starts_with(comment + i, "/*") ||
             (starts_with(comment + i, "?/") && i > 0 && comment[i - 1] == '?')) {

@@ -22,3 +22,13 @@ if(TARGET PkgConfig::Jansson)
         EVERYTHING="${PROJECT_SOURCE_DIR}/tests/compiler/generated/everything.ntl")
     add_test(NAME tools.json COMMAND tools_json_test)
 endif()
+
+if(TARGET PkgConfig::Jansson AND UNIX AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    add_library(tools_awkward_host STATIC awkward_host.c)
+    target_link_libraries(tools_awkward_host PRIVATE ntl::ntl PkgConfig::Jansson)
+    get_directory_property(link_options LINK_OPTIONS)
+    add_test(NAME tools.awkward_text COMMAND "${here}/awkward_text.sh" $<TARGET_FILE:ntlc>
+        "${PROJECT_SOURCE_DIR}" "${CMAKE_C_COMPILER}" ${link_options}
+        $<TARGET_FILE:tools_awkward_host> $<TARGET_FILE:ntl> -Wl,-rpath,$<TARGET_FILE_DIR:ntl>
+        ${Jansson_LINK_LIBRARIES} ${LUA_LIBRARIES} -pthread)
+endif()
