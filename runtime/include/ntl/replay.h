@@ -63,8 +63,10 @@ typedef struct ntl_playback_desc {
     uint64_t reserved[8]; /* must be zero */
 } ntl_playback_desc;
 
-/* Replaces the world with the log's first state, or fails as ntl_load does and stores NULL. Close
- * the playback before its gateway, and give the world no actions of your own meanwhile. */
+/* Replaces the world with the log's first state. Close the playback before its gateway, and give
+ * the world no actions of your own meanwhile. Fails as ntl_replay does, and stores NULL; the
+ * entities are then as they were, except after NTL_DIVERGED, but code that the log began by
+ * reloading stays. */
 NTL_API ntl_status ntl_playback_open(ntl_gateway *gateway, const ntl_playback_desc *desc,
                                      ntl_playback **playback);
 
