@@ -26,6 +26,11 @@ has_header() {
     echo "#include <$1>" | "${CC:-cc}" -E - >/dev/null 2>&1
 }
 
+has_libfuzzer() {
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        clang -fsanitize=fuzzer,address -x c - -o /dev/null 2>/dev/null
+}
+
 has_module() {
     pkg-config --exists "$1" 2>/dev/null
 }
@@ -42,6 +47,7 @@ has_package() {
     libsdl2-dev) has_module sdl2 ;;
     libsdl2-image-dev) has_module SDL2_image ;;
     libbox2d-dev) [[ -e /usr/include/box2d/box2d.h || -e /usr/local/include/box2d/box2d.h ]] ;;
+    libclang-rt-dev) has_libfuzzer ;;
     neovim) has_command nvim ;;
     mono-mcs) has_command mcs ;;
     node-typescript) has_command tsc ;;

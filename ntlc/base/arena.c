@@ -7,6 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* AddressSanitizer sees a block as one object. The fuzzers pay for showing it each allocation. */
+#ifdef NTL_FUZZING
+#include <sanitizer/asan_interface.h>
+#define GAP 1
+#define FORBID(memory, size) ASAN_POISON_MEMORY_REGION(memory, size)
+#define PERMIT(memory, size) ASAN_UNPOISON_MEMORY_REGION(memory, size)
+#else
+#define GAP 0
+#define FORBID(memory, size) ((void)0)
+#define PERMIT(memory, size) ((void)0)
+#endif
+
 enum {
     /* Large enough that a typical schema takes only a few calls to calloc. */
     BLOCK_SIZE = 256 * 1024,
@@ -64,13 +76,14 @@ static void make_available(struct arena *arena, size_t size)
                         (arena->limit == 0 || arena->limit - arena->size >= 8 * LATER_BLOCK_SIZE);
         size_t block_size = is_large ? LATER_BLOCK_SIZE : BLOCK_SIZE;
         char *block = add_block(arena, block_size);
+        FORBID(block, block_size);
         arena->room = (struct arena_mark){block, block, block_size};
     }
 }
 
 static char *allocate_string(struct arena *arena, size_t length)
 {
-    if (length >= LARGE_REQUEST) {
+    if (length >= LARGE_REQUEST || GAP > 0) {
         return arena_allocate(arena, length + 1);
     }
     make_available(arena, length + 1);
@@ -84,14 +97,15 @@ void *arena_allocate(struct arena *arena, size_t size)
         fail(arena);
     }
     const size_t alignment = alignof(max_align_t);
-    size = size == 0 ? alignment : (size + alignment - 1) / alignment * alignment;
     if (size > LARGE_REQUEST) {
         return add_block(arena, size);
     }
-    make_available(arena, size);
+    size_t padded = size == 0 ? alignment : (size + GAP + alignment - 1) / alignment * alignment;
+    make_available(arena, padded);
     char *memory = arena->room.next;
-    arena->room.next += size;
-    arena->room.available -= size;
+    arena->room.next += padded;
+    arena->room.available -= padded;
+    PERMIT(memory, size);
     return memory;
 }
 
@@ -124,8 +138,10 @@ void arena_rewind(struct arena *arena, struct arena_mark mark)
         return;
     }
     size_t object_bytes = (size_t)(now.next - mark.next);
+    PERMIT(mark.next, mark.available);
     memset(mark.next, 0, object_bytes);
     memset(now.next + now.available, 0, mark.available - now.available - object_bytes);
+    FORBID(mark.next, mark.available);
     arena->room = mark;
 }
 

@@ -1,0 +1,77 @@
+# The fuzz preset links these targets to libFuzzer, for tests/fuzz/run. Any other build makes each a
+# test of the files in inputs/.
+option(NTL_BUILD_FUZZERS "Link the fuzz targets to libFuzzer" OFF)
+if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR NOT Jansson_FOUND)
+    return()
+endif()
+
+add_custom_target(fuzzers)
+add_library(fuzz_support STATIC fuzz.c)
+target_link_libraries(fuzz_support PUBLIC ntl_test_support)
+
+if(NTL_BUILD_FUZZERS)
+    # Tracing comparisons would take half of the compiler's time, and tells little about text.
+    foreach(layer base lua syntax model check infer emit lower format describe driver lsp)
+        target_compile_options(ntlc_${layer} PRIVATE -fno-sanitize-coverage=trace-cmp)
+    endforeach()
+else()
+    add_library(fuzz_replay_inputs OBJECT replay_inputs.c)
+    target_link_libraries(fuzz_replay_inputs PRIVATE fuzz_support)
+endif()
+
+add_library(fuzz_mutating OBJECT mutating.c)
+target_link_libraries(fuzz_mutating PRIVATE fuzz_support)
+
+function(add_fuzz_target name)
+    add_executable(fuzz_${name} ${name}_target.c)
+    target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+    add_dependencies(fuzzers fuzz_${name})
+    if(NTL_BUILD_FUZZERS)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+        if(NOT name MATCHES "save|replay")
+            target_link_libraries(fuzz_${name} PRIVATE fuzz_mutating)
+        endif()
+    else()
+        target_link_libraries(fuzz_${name} PRIVATE fuzz_replay_inputs)
+        file(GLOB inputs CONFIGURE_DEPENDS inputs/${name}/*)
+        add_test(NAME fuzz.${name} COMMAND fuzz_${name} ${inputs})
+    endif()
+endfunction()
+
+add_library(fuzz_compiling STATIC compiling.c)
+target_link_libraries(fuzz_compiling PUBLIC
+    fuzz_support ntlc_driver PkgConfig::Jansson ${LUA_LIBRARIES})
+target_include_directories(fuzz_compiling SYSTEM PUBLIC ${LUA_INCLUDE_DIR})
+target_compile_definitions(fuzz_compiling PRIVATE DEFINITIONS="${PROJECT_SOURCE_DIR}/defs")
+add_fuzz_target(ntl fuzz_compiling)
+add_fuzz_target(lua fuzz_compiling)
+target_compile_definitions(fuzz_lua PRIVATE TESTS="${PROJECT_SOURCE_DIR}/tests")
+add_fuzz_target(lsp fuzz_compiling ntlc_lsp)
+foreach(call read_input has_input write_output examine folder_open)
+    target_link_options(fuzz_lsp PRIVATE
+        LINKER:--wrap=platform_${call},--defsym=__wrap_platform_${call}=fake_${call})
+endforeach()
+
+add_library(fuzz_playing STATIC playing.c)
+target_link_libraries(fuzz_playing PUBLIC fuzz_support ntl::ntl)
+add_fuzz_target(scene fuzz_playing ntl::scene)
+ntl_add_schema(fuzz_scene ../scene/camp.ntl)
+
+# A shared libntl does not export the checksum.
+add_library(fuzz_stores STATIC stores.c ${PROJECT_SOURCE_DIR}/runtime/store/checksum.c)
+ntl_add_schema(fuzz_stores ../store/schemas/hive.ntl)
+ntl_add_schema(fuzz_stores ../store/schemas/second.ntl)
+target_include_directories(fuzz_stores PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(fuzz_stores PUBLIC fuzz_playing)
+foreach(name save replay reload)
+    add_fuzz_target(${name} fuzz_stores)
+endforeach()
+add_executable(fuzz_write_seeds write_seeds.c)
+target_link_libraries(fuzz_write_seeds PRIVATE fuzz_stores)
+add_dependencies(fuzzers fuzz_write_seeds differential_generate)
+
+if(TARGET ntl::sdl)
+    add_fuzz_target(bindings fuzz_support ntl::sdl PkgConfig::NtlSdl)
+    ntl_add_schema(fuzz_bindings intents.ntl)
+    target_compile_definitions(fuzz_bindings PRIVATE SDL_MAIN_HANDLED)
+endif()

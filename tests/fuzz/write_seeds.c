@@ -1,0 +1,125 @@
+/* usage: fuzz_write_seeds FOLDER
+ *
+ * Plays hive.ntl, and writes what today's runtime stores of it into the folders save, replay and
+ * reload, which must exist. */
+#include "hive.h"
+#include "stores.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PATH_BYTES = 4096
+};
+
+static const char *path_in(const char *folder, const char *name, char path[PATH_BYTES])
+{
+    REQUIRE(snprintf(path, PATH_BYTES, "%s/%s", folder, name) < PATH_BYTES);
+    return path;
+}
+
+/* The script without its first line, and with other digests, so that its handlers would run. */
+static ntl_buffer edited_script(void)
+{
+    ntl_buffer script = {0};
+    for (uint32_t i = 0; i < Hive_schema.script_piece_count; i++) {
+        const char *piece = Hive_schema.script_pieces[i];
+        piece = i == 0 ? strchr(piece, '\n') + 1 : piece;
+        char *room = ntl_buffer_extend(&script, strlen(piece));
+        REQUIRE(room);
+        memcpy(room, piece, strlen(piece) + 1);
+    }
+    static const char handler[] = "\n-- handler\t";
+    for (char *line = script.data; line && (line = strstr(line, handler));) {
+        line += strlen(handler);
+        *line = *line == '0' ? '1' : '0';
+    }
+    return script;
+}
+
+static void spawn_tree(ntl_gateway *gateway, ntl_entity parent)
+{
+    const ntl_attribute attributes[] = {
+        {"Count", NTL_ATTRIBUTE_INTEGER, {.integer = 3}},
+        {"Ratio", NTL_ATTRIBUTE_FLOAT, {.real = 0.5}},
+        {"Title", NTL_ATTRIBUTE_STRING, {.string = "première"}},
+        {"Wild", NTL_ATTRIBUTE_BOOL, {.boolean = true}},
+    };
+    const ntl_tree_node nodes[] = {
+        {Hive_Queen_id, 0, "guest", .removals = &(ntl_id){Hive_Shield_id}, .removal_count = 1,
+         .references = &(ntl_tree_reference){Hive_Body_id, offsetof(Hive_Body, Foe), 2},
+         .reference_count = 1},
+        {Hive_Stone_id, 1, .initializers = &NTL_FIELD(Hive_Shield, Left, 9), .initializer_count = 1,
+         .attributes = attributes, .attribute_count = 4},
+    };
+    ntl_tree tree = {parent, nodes, 2, .globals = &(ntl_initializer){0, 0, 8, &(int64_t){5}},
+                     .global_count = 1};
+    REQUIRE(ntl_spawn_tree(gateway, &tree, NULL) == NTL_OK);
+}
+
+/* An action of each kind but a load and a reload. */
+static void act(ntl_gateway *gateway)
+{
+    ntl_entity drone = ntl_spawn(gateway, Hive_Drone_id);
+    Hive_Body body = {.Life = 33, .Name = "ace", .Foe = drone, .Child = Hive_Stone_id};
+    ntl_entity other = ntl_spawn_with(gateway, Hive_Drone_id,
+                                      &(ntl_initializer){Hive_Body_id, 0, sizeof body, &body}, 1);
+    Hive_Sting sting = {.Venom = 2, .From = other, .Cry = "host"};
+    Hive_send_Ask(gateway, other, NULL);
+    Hive_send_Sting(gateway, drone, &sting);
+    Hive_delay_Sting(gateway, other, &sting, 9);
+    ntl_unpost(gateway, Hive_delay_Sting(gateway, drone, &sting, 1));
+    ntl_add(gateway, drone, &NTL_FIELD(Hive_Shield, Left, 40), 1);
+    ntl_set(gateway, drone, &NTL_FIELD(Hive_Place, Speed, {2, -1}), 1);
+    ntl_attach(gateway, drone, other, "ward");
+    spawn_tree(gateway, other);
+    ntl_tick(gateway, 0.25);
+    Hive_broadcast_Sting(gateway, Hive_Family_Armed, NULL);
+    Hive_remove_Shield(gateway, drone);
+    Hive_set_global_Motto(gateway, "rest");
+    Hive_set_global_Lucky(gateway, (int32_t[]){7, 3}, 2);
+    ntl_detach(gateway, drone);
+    ntl_destroy(gateway, drone);
+    ntl_tick(gateway, 0.25);
+}
+
+int main(int count, char **arguments)
+{
+    REQUIRE(count == 2);
+    const char *folder = arguments[1];
+    char path[PATH_BYTES];
+    struct game game;
+    game_open(&game, &Hive_schema);
+    ntl_gateway *gateway = game.gateway;
+    ntl_buffer script = edited_script();
+    ntl_buffer sealed = seal_script(script.data, script.size);
+    ntl_write_file(gateway, path_in(folder, "reload/edited", path), script.data, script.size);
+    ntl_write_file(gateway, path_in(folder, "reload/sealed", path), sealed.data, sealed.size);
+    ntl_save(gateway, path_in(folder, "save/empty", path));
+
+    ntl_record(gateway, path_in(folder, "replay/actions", path));
+    act(gateway);
+    ntl_record_stop(gateway);
+
+    ntl_spawn(gateway, Hive_Queen_id);
+    ntl_spawn(gateway, Hive_Tally_id);
+    ntl_record(gateway, path_in(folder, "replay/loads", path));
+    ntl_save(gateway, path_in(folder, "save/busy", path));
+    ntl_load(gateway, path);
+    ntl_tick(gateway, 0.25);
+    ntl_record_stop(gateway);
+
+    ntl_record(gateway, path_in(folder, "replay/reloads", path));
+    ntl_reload_memory(gateway, sealed.data, sealed.size);
+    ntl_tick(gateway, 0.25);
+    ntl_record_stop(gateway);
+
+    /* Each call above logs its failure. */
+    bool has_failed = game.error_count > 0 || *ntl_gateway_error(gateway);
+    fputs(ntl_gateway_error(gateway), stderr);
+    ntl_buffer_free(&sealed);
+    ntl_buffer_free(&script);
+    game_close(&game);
+    return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
