@@ -38,7 +38,6 @@ include(ntlc/cmake/Parts.cmake)
 
 add_subdirectory(ntlc)
 add_subdirectory(runtime)
-add_subdirectory(runtime/platform)
 include(ntlc/cmake/Install.cmake)
 
 if(NTL_BUILD_TESTS)

@@ -55,9 +55,19 @@ if(TARGET ntlc_lsp)
     target_compile_definitions(ntlc PRIVATE NTLC_HAS_LSP)
 endif()
 target_compile_definitions(ntlc PRIVATE NTLC_VERSION="${PROJECT_VERSION}")
+
+set(place_folder create_symlink)
+if(WIN32)
+    # There a link takes a privilege, so the folder is copied, again whenever it changes.
+    set(place_folder copy_directory)
+    file(GLOB_RECURSE definitions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/defs/std/*")
+    set_property(TARGET ntlc APPEND PROPERTY LINK_DEPENDS ${definitions})
+    # The limits on nesting count on Linux's 8 MB of stack. Windows gives less, and frames are larger.
+    target_link_options(ntlc PRIVATE "LINKER:--stack,0x1000000")
+endif()
 add_custom_command(TARGET ntlc POST_BUILD
     COMMAND "${CMAKE_COMMAND}" -E make_directory "$<TARGET_FILE_DIR:ntlc>/${built_definitions}"
-    COMMAND "${CMAKE_COMMAND}" -E create_symlink "${PROJECT_SOURCE_DIR}/defs/std"
+    COMMAND "${CMAKE_COMMAND}" -E ${place_folder} "${PROJECT_SOURCE_DIR}/defs/std"
         "$<TARGET_FILE_DIR:ntlc>/${built_definitions}/std"
     VERBATIM)
 

@@ -8,7 +8,8 @@ target_link_libraries(ntl PUBLIC $<$<BOOL:${UNIX}>:m>
 set_target_properties(ntl PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# Each layer is a target of its own: the core cannot include Lua, nor the script layer threads.
+# Each layer is a target of its own: the core cannot include Lua, and only the platform layer asks
+# the C library for more than C11.
 function(ntl_add_runtime_layer name)
     add_library(${name} OBJECT ${ARGN})
     target_include_directories(${name} PRIVATE
@@ -25,6 +26,7 @@ function(ntl_add_runtime_layer name)
     target_sources(ntl PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
+add_subdirectory(platform)
 add_subdirectory(core)
 add_subdirectory(script)
 add_subdirectory(gateway)

@@ -8,9 +8,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* To MinGW's GCC, "printf" is Microsoft's old one, which C11 code does not get. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_DIALECT gnu_printf
+#else
+#define PRINTF_DIALECT printf
+#endif
+
 #if defined(__GNUC__)
 #define PRINTF_LIKE(format_index, first_index) \
-    __attribute__((format(printf, format_index, first_index)))
+    __attribute__((format(PRINTF_DIALECT, format_index, first_index)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 #else
 #define PRINTF_LIKE(format_index, first_index)

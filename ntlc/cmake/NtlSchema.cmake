@@ -117,6 +117,9 @@ function(_ntl_make_shared target)
     target_sources(${target} PRIVATE "${source}")
     set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
 
+    # A DLL exports what is marked for it, and neither generated C nor a static runtime is.
+    target_link_options(${target} PRIVATE $<$<BOOL:${MINGW}>:-Wl,--export-all-symbols>)
+
     # The linker would take from a static runtime only what the schema itself calls.
     get_target_property(runtime_type ntl::ntl TYPE)
     if(runtime_type STREQUAL "STATIC_LIBRARY")

@@ -2,6 +2,7 @@
 
 #include "characters.h"
 #include "path.h"
+#include "platform.h"
 
 #include <string.h>
 
@@ -18,9 +19,13 @@ static const char *after(const char *text, const char *prefix)
 
 const char *uri_to_path(struct arena *arena, const char *uri)
 {
-    const char *rest = after(uri, "file://localhost");
-    rest = rest ? rest : after(uri, "file://");
-    rest = rest ? rest : after(uri, "file:");
+    const char *host = after(uri, "file://");
+    const char *rest = host ? host : after(uri, "file:");
+    if (host && after(host, "localhost/")) {
+        rest += strlen("localhost");
+    } else if (PLATFORM_HAS_SHARES && host && *host != '/') {
+        rest -= strlen("//");
+    }
     if (!rest || *rest != '/') {
         return NULL;
     }
@@ -42,7 +47,8 @@ const char *uri_to_path(struct arena *arena, const char *uri)
 const char *uri_from_path(struct arena *arena, const char *path)
 {
     struct text uri = {.arena = arena};
-    text_append(&uri, *path == '/' ? "file://" : "file:///");
+    bool is_share = PLATFORM_HAS_SHARES && starts_with(path, "//");
+    text_append(&uri, is_share ? "file:" : *path == '/' ? "file://" : "file:///");
     for (; *path; path++) {
         if (ascii_is_word(*path) || strchr("/-.~", *path)) {
             text_append_byte(&uri, *path);

@@ -1,2 +1,5 @@
 ntlc_add_layer(platform SOURCES ${NTL_PLATFORM}.c)
 target_compile_definitions(ntlc_platform PRIVATE ${NTL_PLATFORM_DEFINITIONS})
+if(WIN32)
+    target_link_libraries(ntlc_platform PRIVATE advapi32 ntdll shell32)
+endif()

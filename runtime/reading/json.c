@@ -1,7 +1,7 @@
 #include "json.h"
 
 #include "json_mistakes.h"
-#include "script/c_locale.h"
+#include "platform/c_locale.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Writing a scene: first every entity gets a key, so that fields can then refer to any of them. */
+#include "platform/c_locale.h"
 #include "report.h"
-#include "script/c_locale.h"
 #include "writer.h"
 
 #include <ntl/ntl.h>

@@ -3,7 +3,6 @@ ntl_add_runtime_layer(ntl_script
     arguments.c
     budget.c
     builtins.c
-    c_locale.c
     coercion.c
     constants.c
     declaration.c
@@ -25,4 +24,3 @@ ntl_add_runtime_layer(ntl_script
     vector.c
     world.c)
 target_include_directories(ntl_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
-set_source_files_properties(c_locale.c PROPERTIES COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)

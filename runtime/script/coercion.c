@@ -1,6 +1,6 @@
 /* Arithmetic in a compiled body on what may be a string, such as an attribute. Lua itself reads the
  * number, so that the result is the VM's. */
-#include "script/c_locale.h"
+#include "platform/c_locale.h"
 #include "script/machine.h"
 
 #include <ntl/compiled.h>

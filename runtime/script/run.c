@@ -1,7 +1,7 @@
 #include "script/run.h"
 
+#include "platform/c_locale.h"
 #include "script/budget.h"
-#include "script/c_locale.h"
 #include "script/handler.h"
 #include "script/lens.h"
 #include "script/reference.h"

@@ -9,8 +9,8 @@
  * its handlers, tests and libraries in, and with the helpers that ntlc's insertions call. */
 #include "script/script.h"
 
+#include "platform/c_locale.h"
 #include "script/budget.h"
-#include "script/c_locale.h"
 #include "script/constants.h"
 #include "script/freeze.h"
 #include "script/handler.h"

@@ -26,14 +26,14 @@ ntl_add_part(sdl
     messenger.c
     notices.c
     options.c
-    platform.c
+    paths.c
     points.c
     shapes.c
     sources.c
     text.c
     watch.c
     window.c)
-target_compile_definitions(ntl_sdl PRIVATE _POSIX_C_SOURCE=200809L SDL_MAIN_HANDLED)
+target_compile_definitions(ntl_sdl PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(ntl_sdl PRIVATE PkgConfig::NtlSdl)
 ntl_use_reading(ntl_sdl)
 ntl_add_part_module(sdl "The game kit of NTL" MODULES sdl2 SDL2_image jansson)

@@ -2,7 +2,7 @@
 
 #include "app.h"
 
-#include "platform.h"
+#include "paths.h"
 
 #include <ntl/ntl.h>
 #include <ntl/save.h>

@@ -1,11 +1,13 @@
 /* The command line that all games share, and the main function behind it. */
 
 #include "app.h"
-#include "script/c_locale.h"
+#include "platform/c_locale.h"
+#include "platform/files.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     EXIT_USAGE = 2,
@@ -150,8 +152,10 @@ static bool parse(const command_line *line, int count, char **arguments)
 static const char *program_of(int count, char **arguments)
 {
     const char *path = count > 0 ? arguments[0] : "game";
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    for (const char *slash; (slash = strpbrk(path, NTL_PATH_SEPARATORS)) != NULL;) {
+        path = slash + 1;
+    }
+    return path;
 }
 
 /* So that a later release can give the reserved words a meaning. */

@@ -14,7 +14,10 @@
 #define NTL_API
 #endif
 
-#ifdef __GNUC__
+/* To MinGW's GCC, "printf" is Microsoft's old one, which the runtime does not use. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define NTL_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
 #define NTL_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
 #define NTL_PRINTF(text, first)

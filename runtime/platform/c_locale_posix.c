@@ -1,5 +1,4 @@
-/* The VM's only platform calls. */
-#include "script/c_locale.h"
+#include "platform/c_locale.h"
 
 #include <locale.h>
 

@@ -1,0 +1,104 @@
+#include "platform/threads.h"
+
+#include <windows.h>
+
+#include <float.h>
+#include <process.h>
+
+enum {
+    BRIEF_MILLISECONDS = 1,
+    NANOSECONDS_PER_SECOND = 1000 * 1000 * 1000
+};
+
+_Static_assert(sizeof(SRWLOCK) == sizeof(void *) && sizeof(CONDITION_VARIABLE) == sizeof(void *),
+               "ntl_monitor holds one of each");
+
+static unsigned __stdcall enter_thread(void *argument)
+{
+    const ntl_thread *thread = argument;
+    /* MinGW's mathematics uses the x87 unit, which a new thread has at a lower precision than the
+     * first. A threaded world would round otherwise than an inline one. */
+    _fpreset();
+    thread->run(thread->argument);
+    return 0;
+}
+
+bool ntl_thread_start(ntl_thread *thread, void *(*run)(void *), void *argument)
+{
+    *thread = (ntl_thread){.run = run, .argument = argument};
+    thread->handle = (HANDLE)_beginthreadex(NULL, NTL_WORKER_STACK_BYTES, enter_thread, thread,
+                                            STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    return thread->handle != NULL;
+}
+
+void ntl_thread_join(ntl_thread thread)
+{
+    WaitForSingleObject(thread.handle, INFINITE);
+    CloseHandle(thread.handle);
+}
+
+uintptr_t ntl_thread_number(void)
+{
+    return GetCurrentThreadId();
+}
+
+uint64_t ntl_steady_clock(void)
+{
+    LARGE_INTEGER now;
+    LARGE_INTEGER frequency;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&frequency);
+    uint64_t ticks = (uint64_t)now.QuadPart;
+    uint64_t per_second = (uint64_t)frequency.QuadPart;
+    /* In two parts, since the product of the whole would overflow within an hour. */
+    return ticks / per_second * NANOSECONDS_PER_SECOND +
+           ticks % per_second * NANOSECONDS_PER_SECOND / per_second;
+}
+
+static SRWLOCK *lock_of(ntl_monitor *monitor)
+{
+    return (SRWLOCK *)&monitor->mutex;
+}
+
+static CONDITION_VARIABLE *signal_of(ntl_monitor *monitor)
+{
+    return (CONDITION_VARIABLE *)&monitor->signal;
+}
+
+bool ntl_monitor_open(ntl_monitor *monitor)
+{
+    InitializeSRWLock(lock_of(monitor));
+    InitializeConditionVariable(signal_of(monitor));
+    return true;
+}
+
+/* Neither of its parts holds a resource. */
+void ntl_monitor_close(ntl_monitor *monitor)
+{
+    (void)monitor;
+}
+
+void ntl_monitor_lock(ntl_monitor *monitor)
+{
+    AcquireSRWLockExclusive(lock_of(monitor));
+}
+
+void ntl_monitor_unlock(ntl_monitor *monitor)
+{
+    ReleaseSRWLockExclusive(lock_of(monitor));
+}
+
+void ntl_monitor_wake_all(ntl_monitor *monitor)
+{
+    WakeAllConditionVariable(signal_of(monitor));
+}
+
+void ntl_monitor_wait(ntl_monitor *monitor)
+{
+    SleepConditionVariableSRW(signal_of(monitor), lock_of(monitor), INFINITE, 0);
+}
+
+bool ntl_monitor_wait_briefly(ntl_monitor *monitor)
+{
+    return !SleepConditionVariableSRW(signal_of(monitor), lock_of(monitor), BRIEF_MILLISECONDS, 0);
+}
