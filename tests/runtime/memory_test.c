@@ -22,7 +22,9 @@ static void stay_busy(const handling *call)
     }
 }
 
-static void play_round(scene *stage)
+/* A worker that keeps up refills the gateway's stock of handles while the nests live, and so needs
+ * the most slots. Unless the host waits for it, whether it does is a matter of timing. */
+static void play_round(scene *stage, bool waits)
 {
     ntl_gateway *gateway = stage->gateway;
     ntl_entity nests[BATCH];
@@ -33,6 +35,9 @@ static void play_round(scene *stage)
         Lab_send_Poke(gateway, nests[i], NULL);
         Lab_remove_Third(gateway, nests[i]);
         Lab_delay_Poke(gateway, nests[i], NULL, 100);
+        if (waits) {
+            ntl_flush(gateway);
+        }
     }
     Lab_broadcast_Poke(gateway, Lab_Family_Red, NULL);
     ntl_tick(gateway, 1);
@@ -53,11 +58,11 @@ static void a_warm_world_allocates_nothing(void **state)
     scene *stage = *state;
     watch(stage, stay_busy);
     for (int round = 0; round < WARM_ROUNDS; round++) {
-        play_round(stage);
+        play_round(stage, round % 2);
     }
     size_t requests = stage->accounts.requests;
     for (int round = 0; round < MEASURED_ROUNDS; round++) {
-        play_round(stage);
+        play_round(stage, false);
     }
     assert_int_equal(stage->accounts.requests, requests);
 }
