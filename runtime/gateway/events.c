@@ -1,27 +1,16 @@
 #include "gateway/events.h"
 
 enum {
-    BLOCK_BYTES = 64 * 1024,
-    ALIGNMENT = 16
+    BLOCK_BYTES = 64 * 1024
 };
 
-/* The value follows. A notice has no message, and `tick_or_lost` is its count. */
-typedef struct record {
-    ntl_id message;
-    uint32_t size;
-    uint64_t tick_or_lost;
-} record;
+typedef ntl_event_record record;
 
 typedef struct ntl_event_block {
     _Atomic(struct ntl_event_block *) next;
     _Atomic size_t written;
     max_align_t records[];
 } block;
-
-static size_t record_bytes(size_t value_size)
-{
-    return sizeof(record) + ntl_round_up(value_size, ALIGNMENT);
-}
 
 static block *next_block(ntl_events *events)
 {
@@ -58,7 +47,7 @@ static inline void append(ntl_events *events, record heading, const void *value)
     record *added = (record *)((unsigned char *)newest->records + written);
     *added = heading;
     ntl_copy(added + 1, value, heading.size);
-    atomic_store_explicit(&newest->written, written + record_bytes(heading.size),
+    atomic_store_explicit(&newest->written, written + ntl_event_bytes(heading.size),
                           memory_order_release);
 }
 
@@ -66,7 +55,7 @@ static inline void append(ntl_events *events, record heading, const void *value)
 static inline bool has_room(const ntl_events *events, uint32_t size)
 {
     size_t written = atomic_load_explicit(&events->newest->written, memory_order_relaxed);
-    return written + sizeof(record) + record_bytes(size) <= events->block_bytes;
+    return written + sizeof(record) + ntl_event_bytes(size) <= events->block_bytes;
 }
 
 NTL_INLINE_NEVER void emit_slowly(ntl_events *events, ntl_id message, const void *value,
@@ -102,7 +91,7 @@ static void emit(void *target, ntl_id message, const void *value, uint32_t size,
 
 bool ntl_events_open(ntl_events *events, ntl_context *context)
 {
-    size_t largest = sizeof(record) + record_bytes(context->copy_size);
+    size_t largest = sizeof(record) + ntl_event_bytes(context->copy_size);
     size_t limit = context->limits.event_bytes;
     events->context = context;
     events->schema = context->schema;
@@ -119,6 +108,9 @@ bool ntl_events_open(ntl_events *events, ntl_context *context)
     }
     atomic_init(&events->reading, events->newest);
     atomic_init(&events->lost, 0);
+    if (events->newest) {
+        events->read = events->readable = (const unsigned char *)events->newest->records;
+    }
     context->outlet = (ntl_outlet){emit, events};
     return events->newest != NULL;
 }
@@ -131,45 +123,36 @@ void ntl_events_release(ntl_events *events)
     }
 }
 
-/* The block with the next unread record, or NULL. */
-static block *find_unread(ntl_events *events)
+/* Whether there is another record to read. */
+static bool find_unread(ntl_events *events)
 {
     block *reading = atomic_load_explicit(&events->reading, memory_order_relaxed);
     while (events->read == events->readable) {
         /* In this order: once a block has a successor, its length is final. */
         block *next = atomic_load_explicit(&reading->next, memory_order_acquire);
-        events->readable = atomic_load_explicit(&reading->written, memory_order_acquire);
+        events->readable = (const unsigned char *)reading->records +
+                           atomic_load_explicit(&reading->written, memory_order_acquire);
         if (events->read != events->readable) {
             break;
         }
         if (!next) {
-            return NULL;
+            return false;
         }
         reading = next;
-        events->read = events->readable = 0;
+        events->read = events->readable = (const unsigned char *)reading->records;
         atomic_store_explicit(&events->reading, reading, memory_order_release);
     }
-    return reading;
+    return true;
 }
 
-bool ntl_events_take(ntl_events *events, ntl_event *event)
+bool ntl_events_take_slowly(ntl_events *events, ntl_event *event)
 {
     uint64_t lost = atomic_load_explicit(&events->lost, memory_order_acquire);
-    const block *reading = find_unread(events);
+    if (find_unread(events)) {
+        ntl_events_read(events, event);
+        return true;
+    }
     *event = (ntl_event){.schema = events->schema};
-    if (!reading) {
-        event->lost = lost ? atomic_exchange_explicit(&events->lost, 0, memory_order_relaxed) : 0;
-        return event->lost != 0;
-    }
-    const record *next = (const record *)((const unsigned char *)reading->records + events->read);
-    events->read += record_bytes(next->size);
-    if (next->message) {
-        event->message = next->message;
-        event->size = next->size;
-        event->value = next + 1;
-        event->tick = next->tick_or_lost;
-    } else {
-        event->lost = next->tick_or_lost;
-    }
-    return true;
+    event->lost = lost ? atomic_exchange_explicit(&events->lost, 0, memory_order_relaxed) : 0;
+    return event->lost != 0;
 }
