@@ -11,6 +11,7 @@ struct search {
     bool is_for_hierarchy; /* Changes to variables and fields do not count. */
     size_t calls_followed;
     bool is_found;
+    bool lists_children;
 };
 
 static bool builtin_counts(const struct search *search, enum builtin_id id)
@@ -42,6 +43,7 @@ static void search_call(const struct lua_visitor *visitor, const struct lua_expr
     struct inferred callee = caller->facts[call->as.call.callee->index].type;
     if (fact->builtin) {
         search->is_found |= builtin_counts(search, fact->builtin->id);
+        search->lists_children |= fact->builtin->id == BUILTIN_CHILDREN;
     } else if (fact->callee && search->is_for_hierarchy &&
                search->calls_followed++ < MAX_CALLS_FOLLOWED) {
         search->instance = fact->callee;
@@ -73,10 +75,56 @@ bool has_effects(const struct function *function, const struct lua_expression *e
     return search.is_found;
 }
 
-bool may_restructure(const struct function *function, const struct lua_block *block)
+static void search_jumps(const struct lua_visitor *visitor, const struct lua_statement *statement)
+{
+    *(bool *)visitor->user |= statement->kind == LUA_STATEMENT_GOTO;
+    lua_visit_statement_children(visitor, statement);
+}
+
+/* Whether no turn of the loop follows once the block has begun. */
+static bool ends_loop(const struct lua_block *block, const struct lua_statement *loop)
+{
+    size_t count = block->statements.count;
+    const struct lua_statement *last = count ? block->statements.items[count - 1] : NULL;
+    if (!last || !(last->kind == LUA_STATEMENT_RETURN ||
+                   (last->kind == LUA_STATEMENT_BREAK && last->as.jump.target == loop))) {
+        return false;
+    }
+    bool has_goto = false;
+    lua_visit_block_children(&(struct lua_visitor){.statement = search_jumps, .user = &has_goto},
+                             block);
+    return !has_goto;
+}
+
+/* Looks at the block and its branches, but for those that end the loop. A `break` in an inner loop
+ * could pass over the end of a block, so all of an inner loop counts. */
+static void search_turn(const struct lua_visitor *visitor, const struct lua_block *block,
+                        const struct lua_statement *loop)
+{
+    if (ends_loop(block, loop)) {
+        return;
+    }
+    for (size_t i = 0; i < block->statements.count; i++) {
+        const struct lua_statement *statement = block->statements.items[i];
+        if (statement->kind != LUA_STATEMENT_IF) {
+            lua_visit_statement_children(visitor, statement);
+            continue;
+        }
+        for (size_t j = 0; j < statement->as.conditional.branches.count; j++) {
+            const struct lua_branch *branch = &statement->as.conditional.branches.items[j];
+            search_expression(visitor, branch->condition);
+            search_turn(visitor, branch->body, loop);
+        }
+        if (statement->as.conditional.otherwise) {
+            search_turn(visitor, statement->as.conditional.otherwise, loop);
+        }
+    }
+}
+
+enum disturbance disturbance_of(const struct function *function, const struct lua_statement *loop)
 {
     struct search search = {.instance = function->instance, .is_for_hierarchy = true};
-    lua_visit_block_children(
-        &(struct lua_visitor){.expression = search_expression, .user = &search}, block);
-    return search.is_found;
+    search_turn(&(struct lua_visitor){.expression = search_expression, .user = &search},
+                loop->as.generic_for.body, loop);
+    return search.is_found ? MAY_RESTRUCTURE : search.lists_children ? MAY_PACK : UNDISTURBED;
 }

@@ -83,10 +83,36 @@ static pipe_list find_pipes(struct arena *arena, const struct schema *schema,
     return pipes;
 }
 
+static bool is_tick(const struct pipe *pipe)
+{
+    return pipe->handlers[0]->message->declaration.index == MESSAGE_TICK;
+}
+
+/* What lies between these two runs for every row of an ntl_tick_run. */
+static void open_rows(const struct pipe *pipe, struct text *output)
+{
+    if (is_tick(pipe)) {
+        text_line(output, "uint32_t likeness = ntl_tick_likeness(context, entity);");
+        text_open(output, "do {");
+    }
+}
+
+static void close_rows(const struct pipe *pipe, struct text *output)
+{
+    if (is_tick(pipe)) {
+        text_line(output, "location++;");
+        text_close(output, "} while (ntl_tick_next(context, message, likeness, &entity));");
+    }
+}
+
 static void write_steps(const struct pipe *pipe, const struct fusable *bodies, struct text *output)
 {
     text_line(output, "void *self;\nntl_delivery delivery;\n"
                       "ntl_delivery_begin(context, &delivery, entity, message);");
+    open_rows(pipe, output);
+    if (is_tick(pipe)) {
+        text_line(output, "delivery.entity = entity;");
+    }
     for (size_t i = 0; i < pipe->count; i++) {
         const struct handler *handler = pipe->handlers[i];
         text_line(output,
@@ -98,6 +124,7 @@ static void write_steps(const struct pipe *pipe, const struct fusable *bodies, s
                   "    return ntl_delivery_finish(context);\n}",
                   bodies[handler->index].body);
     }
+    close_rows(pipe, output);
     text_line(output, "return ntl_delivery_end(context, &delivery);");
 }
 
@@ -118,6 +145,7 @@ static void write_trials(const struct pipe *pipe, const struct fusable *bodies, 
     const char *message = pipe->handlers[0]->message->declaration.c_name;
     bool *is_written = ARENA_NEW_ARRAY(output->arena, bool, pipe->count);
     bool writes_message = false;
+    open_rows(pipe, output);
     text_line(output, "%s message_copy = *(%s *)message;", message, message);
     for (size_t i = 0; i < pipe->count; i++) {
         const char *type = pipe->handlers[i]->component->declaration.c_name;
@@ -144,6 +172,7 @@ static void write_trials(const struct pipe *pipe, const struct fusable *bodies, 
     if (writes_message) {
         text_line(output, "*(%s *)message = message_copy;", message);
     }
+    close_rows(pipe, output);
     text_line(output, "return NTL_OK;");
 }
 

@@ -141,8 +141,7 @@ static struct operand_list open_each(struct function *function, const struct lua
     return one_result(function, computed(inferred_of(KIND_ENTITY), entity));
 }
 
-/* Opens a loop from one to `length`, or for NULL without end. */
-static struct operand open_indexes(struct function *function, const char *length)
+struct operand open_indexes(struct function *function, const char *length)
 {
     struct operand index = computed(inferred_of(KIND_INTEGER), new_name(function, "index"));
     index.range = schema_simple_type(function->lowering->schema, TYPE_INT32);
@@ -208,17 +207,10 @@ static void lower_generic_for(struct function *function, const struct lua_statem
     struct operand_list values;
     if ((is_indexed || id == BUILTIN_CHILDREN) &&
         id_called_by(function, source) == BUILTIN_CHILDREN) {
-        bool needs_snapshot = may_restructure(function, statement->as.generic_for.body);
-        const char *children = find_children(function, source, needs_snapshot);
-        snapshot = needs_snapshot ? children : NULL;
-        refuse_if(function, format(function, "!ntl_body_step(context, %s.count)", children), NULL);
-        struct operand index = open_indexes(function, format(function, "%s.count", children));
-        struct operand child = computed(
-            inferred_of(KIND_ENTITY),
-            format(function,
-                   needs_snapshot ? "ntl_snapshot_at(context, %s, %s)" : "%s.entities[%s - 1]",
-                   children, index.code));
-        values = is_indexed ? pair_of(function, index, child) : one_result(function, child);
+        struct child_loop loop = open_children(function, statement, source, is_indexed);
+        snapshot = loop.snapshot;
+        values = is_indexed ? pair_of(function, loop.index, loop.child)
+                            : one_result(function, loop.child);
     } else if (is_indexed || id == BUILTIN_EACH) {
         values = is_indexed ? open_ipairs(function, source) : open_each(function, call);
         charge_step(function);

@@ -180,8 +180,15 @@ struct operand operand_at(struct function *function, const struct operand_list *
 /* effects.c */
 /* Whether evaluating it may change a variable or a field. */
 bool has_effects(const struct function *function, const struct lua_expression *expression);
-/* Whether running it may attach or detach an entity. */
-bool may_restructure(const struct function *function, const struct lua_block *block);
+
+enum disturbance {
+    UNDISTURBED,
+    MAY_PACK,       /* By listing an entity's children, which closes the holes among them. */
+    MAY_RESTRUCTURE /* By attaching or detaching an entity, or giving one a component. */
+};
+
+/* What a turn of a generic `for` that is not its last may do to the hierarchy. */
+enum disturbance disturbance_of(const struct function *function, const struct lua_statement *loop);
 
 /* operators.c and comparisons.c */
 struct operand lower_unary(struct function *function, const struct lua_expression *expression);
@@ -245,6 +252,8 @@ bool lower_assignment(struct function *function, const struct lua_statement *sta
 bool lower_block(struct function *function, const struct lua_block *block);
 bool lower_loop(struct function *function, const struct lua_statement *statement);
 void charge_step(struct function *function);
+/* Opens a loop from one to `length`, or for NULL without end. */
+struct operand open_indexes(struct function *function, const char *length);
 
 /* calls.c */
 struct operand_list lower_call(struct function *function, const struct lua_expression *call);
@@ -281,9 +290,19 @@ struct operand integer_argument(struct invocation *call, size_t index);
 struct operand whole_argument(struct invocation *call, size_t index, struct operand number);
 /* The id of the component that an operand names. */
 const char *component_id(struct function *function, struct operand name);
-/* Declares the ntl_children, or the ntl_snapshot, that an `e:children()` call gives, and returns
- * its name. */
-const char *find_children(struct function *function, const struct lua_expression *call,
-                          bool as_snapshot);
+
+/* children.c */
+/* Declares the ntl_children that an `e:children()` call gives, and returns its name. */
+const char *find_children(struct function *function, const struct lua_expression *call);
+
+/* A C loop over an entity's children that is open. */
+struct child_loop {
+    struct operand child;
+    struct operand index; /* Only if it was asked for. */
+    const char *snapshot; /* To be ended after the loop, or NULL. */
+};
+
+struct child_loop open_children(struct function *function, const struct lua_statement *loop,
+                                const struct lua_expression *call, bool is_indexed);
 
 #endif

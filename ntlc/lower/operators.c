@@ -302,7 +302,7 @@ static struct operand lower_length(struct function *function, const struct lua_e
     struct operand length = computed(inferred_of(KIND_INTEGER), NULL);
     length.range = schema_simple_type(function->lowering->schema, TYPE_INT32);
     if (maker && maker->id == BUILTIN_CHILDREN) {
-        length.code = format(function, "%s.count", find_children(function, source, false));
+        length.code = format(function, "%s.count", find_children(function, source));
         return length;
     }
     struct operand operand = require_for(function, lower_value(function, source),

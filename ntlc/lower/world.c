@@ -189,27 +189,6 @@ static void lower_attach(struct invocation *call)
               NULL);
 }
 
-const char *find_children(struct function *function, const struct lua_expression *call,
-                          bool as_snapshot)
-{
-    struct operand parent =
-        require_for(function, lower_value(function, call->as.call.callee), KIND_ENTITY, "index");
-    const char *children = new_name(function, "children");
-    if (call->as.call.arguments.count) {
-        give_up_on_type(function, inferred_of(0));
-    }
-    touch_world(function);
-    if (as_snapshot) {
-        text_line(function->code, "ntl_snapshot %s;", children);
-        checked(function,
-                format(function, "ntl_snapshot_children(context, %s, &%s)", parent.code, children));
-    } else {
-        text_line(function->code, "ntl_children %s = ntl_held_children(context, %s);", children,
-                  parent.code);
-    }
-    return children;
-}
-
 static struct operand lower_question(struct invocation *call)
 {
     struct function *function = call->function;

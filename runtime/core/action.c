@@ -94,10 +94,8 @@ void ntl_advance(ntl_context *context, double seconds)
     context->posts.origin = context->head.now;
     ntl_posts_collect_due(context);
     while (ntl_list_first(&context->posts.due) && !has_run_away(context)) {
-        ntl_posts_fire_next(context);
-        if (context->unsettled) {
-            ntl_settle(context);
-        }
+        ntl_posts_fire(context);
+        ntl_settle(context);
     }
     ntl_posts_restore_due(context);
 

@@ -12,8 +12,9 @@ typedef struct broadcast {
     uint32_t route;
     ntl_families families;
     const void *value;
-    size_t size; /* zero for Tick, which is read-only and so needs no copy for each entity */
+    size_t size;
     void *copy;
+    ntl_tick_run *run; /* for Tick, which is read-only and so needs no copy for each entity */
 } broadcast;
 
 /* What a pool's regular rows need. Irregular rows are always looked at one by one. */
@@ -62,7 +63,6 @@ static bool visits_parent(const ntl_step *step)
 NTL_INLINE_ALWAYS void foresee(const ntl_context *context, const ntl_chunk *chunk, uint32_t row,
                                uint32_t end)
 {
-    end = end - row < ROWS_FORESEEN ? end : row + ROWS_FORESEEN;
     for (; row < end; row++) {
         ntl_foresee_siblings(context, chunk->slots[row]);
     }
@@ -74,10 +74,11 @@ static void walk(const broadcast *message, const ntl_chunk *chunk, uint32_t row,
 {
     ntl_context *context = message->context;
     int64_t cost = context->head.nesting ? NTL_DELIVERY_STEPS : 0;
-    bool foresees = pipe && visits_parent(pipe);
+    uint32_t foreseen = pipe && visits_parent(pipe) ? row : end;
     for (; row < end; row++) {
-        if (row % ROWS_FORESEEN == 0 && foresees) {
-            foresee(context, chunk, row, end);
+        if (row == foreseen) {
+            foreseen = end - row < ROWS_FORESEEN ? end : row + ROWS_FORESEEN;
+            foresee(context, chunk, row, foreseen);
         }
         uint32_t index = chunk->slots[row];
         const ntl_slot *slot = &context->head.slots[index];
@@ -93,11 +94,17 @@ static void walk(const broadcast *message, const ntl_chunk *chunk, uint32_t row,
         if (!ntl_body_step(context, cost)) {
             return;
         }
-        if (message->size) {
+        ntl_entity entity = (ntl_entity)slot->generation << 32 | index;
+        ntl_tick_run *run = message->run;
+        if (run) {
+            run->latest = &chunk->slots[row];
+            run->end = &chunk->slots[foreseen];
+            own->run(context, entity, own, run, slot->location);
+            row = (uint32_t)(run->latest - chunk->slots);
+        } else {
             ntl_copy(message->copy, message->value, message->size);
+            own->run(context, entity, own, message->copy, slot->location);
         }
-        own->run(context, (ntl_entity)slot->generation << 32 | index, own, message->copy,
-                 slot->location);
     }
 }
 
@@ -137,7 +144,7 @@ static void visit_pool(const broadcast *message, uint32_t number, uint32_t end)
                  !ntl_bits_has(ntl_pools_altering(context, message->route), number);
     uint32_t rows = UINT32_C(1) << pool->row_bits;
     for (uint32_t first = 0; first < end && !context->runaway; first += rows) {
-        if (regular == SKIP && !pool->irregular_count) {
+        if (regular == SKIP && !pool->irregular_chunks) {
             return;
         }
         ntl_chunk *chunk = ntl_chunk_at(context, ntl_pool_location(pool, first));
@@ -196,5 +203,6 @@ ntl_status ntl_body_broadcast(ntl_context *context, ntl_families families, ntl_i
 
 void ntl_broadcast_tick(ntl_context *context, uint32_t route, ntl_tick_message tick)
 {
-    visit_pools((broadcast){.context = context, .route = route, .value = &tick, .copy = &tick});
+    ntl_tick_run run = {.message = tick};
+    visit_pools((broadcast){.context = context, .route = route, .value = &tick, .run = &run});
 }

@@ -170,6 +170,7 @@ static ntl_status grow_into(ntl_context *context, ntl_entity entity, uint32_t nu
         }
     }
     reshape(context, slot, number);
+    ntl_hierarchy_recount(context, entity);
     return NTL_OK;
 }
 
@@ -237,12 +238,13 @@ static inline void install(ntl_context *context, ntl_entity entity, uint32_t fir
 {
     ntl_passage passage = begin_passage(context, entity);
     passage.began = since;
-    passage.installed = first;
+    passage.installed = first > passage.shape->first_greeter ? first : passage.shape->first_greeter;
     context->passage = &passage;
-    while (passage.installed < passage.shape->member_count) {
+    while (passage.installed < passage.shape->greeters_end) {
         ntl_id component = passage.shape->members[passage.installed++].component;
         if (side_pool_of(context, component)->hears_installed &&
-            ntl_has_had_since(context, entity, component, passage.began)) {
+            (context->head.changes == since ||
+             ntl_has_had_since(context, entity, component, since))) {
             ntl_announce(context, entity, NTL_ROUTE_INSTALLED, component);
         }
     }
@@ -395,6 +397,7 @@ NTL_INLINE_ALWAYS bool add_plainly(ntl_context *context, ntl_entity entity, ntl_
     side->born = context->head.changes + 1;
     side->component = component;
     follow(context, slot, edge, true);
+    ntl_hierarchy_recount(context, entity);
     memcpy(side->value, pool->small_default, sizeof pool->small_default);
     return true;
 }

@@ -49,6 +49,17 @@ ntl_status ntl_delivery_finish(ntl_context *context)
     return delivery->cancelled ? NTL_CANCELLED : NTL_OK;
 }
 
+/* In a delivery that is not disturbed. */
+NTL_INLINE_ALWAYS void run_step(ntl_context *context, ntl_delivery *delivery, const ntl_step *step,
+                                unsigned char *chunk, uint32_t location)
+{
+    void *self = ntl_delivery_enter(delivery, step, chunk, location, step->size);
+    if (step->place == NTL_PLACE_SIDE) {
+        self = ntl_body_side(context, delivery->entity, step->handler->component);
+    }
+    step->function(context, delivery->entity, self, delivery->message);
+}
+
 ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
                          void *message, uint32_t location)
 {
@@ -56,11 +67,7 @@ ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step
     ntl_delivery_begin(context, &delivery, entity, message);
     unsigned char *chunk = ntl_delivery_chunk(context, location);
     for (const ntl_step *step = pipe; step->function; step++) {
-        void *self = ntl_delivery_enter(&delivery, step, chunk, location, step->size);
-        if (step->place == NTL_PLACE_SIDE) {
-            self = ntl_body_side(context, entity, step->handler->component);
-        }
-        step->function(context, entity, self, message);
+        run_step(context, &delivery, step, chunk, location);
         if (ntl_delivery_is_disturbed(context, &delivery)) {
             return ntl_delivery_finish(context);
         }
@@ -68,24 +75,47 @@ ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step
     return ntl_delivery_end(context, &delivery);
 }
 
-void ntl_announce_along(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
-                        ntl_id component)
+/* The rest of an announcement, from `step` on, looking again before each handler. */
+NTL_INLINE_NEVER void announce_carefully(ntl_context *context, const ntl_step *step,
+                                         ntl_id component)
 {
-    ntl_empty_message message = {0};
-    ntl_delivery delivery = {.step = pipe};
-    bool is_too_deep = context->head.nesting >= NTL_MAX_NESTING;
-    ntl_delivery_begin(context, &delivery, entity, &message);
-    for (const ntl_step *step = pipe; step->function; step++) {
+    bool is_too_deep = context->head.nesting > NTL_MAX_NESTING;
+    for (; step->function; step++) {
         if (component && step->handler->component != component) {
             continue;
         }
         bool may_run = !(is_too_deep && !ntl_may_nest(context)) && !context->runaway;
         if (may_run || step->handler->native) {
-            delivery.step = step;
+            context->head.delivery->step = step;
             run_if_present(context, step);
         }
         if (may_run) {
             report_runaway(context);
+        }
+    }
+}
+
+void ntl_announce_along(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                        ntl_id component)
+{
+    ntl_empty_message message = {0};
+    ntl_delivery delivery = {.step = pipe};
+    ntl_delivery_begin(context, &delivery, entity, &message);
+    if (NTL_UNLIKELY(context->head.nesting > NTL_MAX_NESTING || context->runaway)) {
+        announce_carefully(context, pipe, component);
+    } else {
+        uint32_t location = ntl_held_slot(context, entity)->location;
+        unsigned char *chunk = ntl_delivery_chunk(context, location);
+        for (const ntl_step *step = pipe; step->function; step++) {
+            if (component && step->handler->component != component) {
+                continue;
+            }
+            run_step(context, &delivery, step, chunk, location);
+            if (ntl_delivery_is_disturbed(context, &delivery)) {
+                report_runaway(context);
+                announce_carefully(context, step + 1, component);
+                break;
+            }
         }
     }
     ntl_delivery_end(context, &delivery);
@@ -128,6 +158,8 @@ void ntl_body_emit(ntl_context *context, ntl_id message, const void *value)
 {
     uint32_t size = ntl_message_of(context, message)->size;
     /* The handler's next step notices if this spends the budget. */
-    context->head.steps -= context->head.nesting ? size / EMITTED_BYTES_PER_STEP : 0;
+    if (NTL_UNLIKELY(size >= EMITTED_BYTES_PER_STEP) && context->head.nesting) {
+        context->head.steps -= size / EMITTED_BYTES_PER_STEP;
+    }
     context->outlet.emit(context->outlet.target, message, value, size, context->counters.ticks);
 }

@@ -96,6 +96,25 @@ NTL_INLINE_ALWAYS void fill_row(ntl_context *context, ntl_entity entity, ntl_poo
     }
 }
 
+/* ntl_components_apply for a new entity, which need not be left as it was if that fails. */
+NTL_INLINE_ALWAYS ntl_status initialize(ntl_context *context, ntl_entity entity,
+                                        const ntl_initializer *initializers, size_t count)
+{
+    const ntl_slot *slot = slot_of(context, entity);
+    const uint32_t *places = context->head.places[slot->state >> NTL_SHAPE_SHIFT];
+    unsigned char *chunk = ntl_delivery_chunk(context, slot->location);
+    size_t row = slot->location & NTL_ROW_MASK;
+    for (const ntl_initializer *given = initializers; given < initializers + count; given++) {
+        uint32_t index = given->component - NTL_FIRST_COMPONENT;
+        if (NTL_UNLIKELY(!places[index])) {
+            return ntl_components_apply(context, entity, initializers, count);
+        }
+        ntl_copy(chunk + places[index] + row * context->side_pools[index].size + given->offset,
+                 given->value, given->size);
+    }
+    return NTL_OK;
+}
+
 /* Takes back an entity that no handler has seen. Its row is the last, so no other moves. */
 static void abandon(ntl_context *context, ntl_entity entity)
 {
@@ -139,7 +158,9 @@ static ntl_status spawn_child(ntl_context *context, ntl_entity parent,
     if (status != NTL_OK) {
         return status;
     }
-    status = ntl_components_apply(context, entity, child->initializers, child->initializer_count);
+    if (child->initializer_count) {
+        status = initialize(context, entity, child->initializers, child->initializer_count);
+    }
     if (status == NTL_OK) {
         status = ntl_hierarchy_adopt(context, entity, parent, index);
     }
@@ -178,7 +199,7 @@ NTL_INLINE_ALWAYS ntl_status spawn(ntl_context *context, ntl_entity entity, ntl_
                                    const ntl_initializer *initializers, size_t count)
 {
     fill_row(context, entity, &context->pools[prototype - NTL_FIRST_PROTOTYPE]);
-    ntl_status status = count ? ntl_components_apply(context, entity, initializers, count) : NTL_OK;
+    ntl_status status = count ? initialize(context, entity, initializers, count) : NTL_OK;
     if (NTL_UNLIKELY(status != NTL_OK)) {
         abandon(context, entity);
         return status;

@@ -9,8 +9,8 @@
 NTL_INLINE_ALWAYS void ntl_foresee_node(const ntl_context *context, uint32_t slot)
 {
     NTL_PREFETCH(&context->head.slots[slot]);
-    if (ntl_pages_has(&context->head.nodes, slot)) {
-        NTL_PREFETCH(ntl_pages_at(&context->head.nodes, slot, sizeof(ntl_node)));
+    if (slot < context->hierarchy.node_capacity) {
+        NTL_PREFETCH(&context->head.nodes[slot]);
     }
 }
 
@@ -18,8 +18,9 @@ NTL_INLINE_ALWAYS void ntl_foresee_node(const ntl_context *context, uint32_t slo
 NTL_INLINE_ALWAYS void ntl_foresee_parent(const ntl_context *context, uint32_t slot)
 {
     const ntl_node *node = ntl_held_node(context, slot);
-    if (node && node->parent) {
-        NTL_PREFETCH(ntl_pages_at(&context->head.nodes, node->parent, sizeof *node));
+    if (node) {
+        NTL_PREFETCH(&context->head.nodes[node->parent]);
+        NTL_PREFETCH(&context->head.slots[node->parent]);
     }
 }
 
@@ -28,10 +29,9 @@ NTL_INLINE_ALWAYS void ntl_foresee_siblings(const ntl_context *context, uint32_t
 {
     const ntl_node *node = ntl_held_node(context, slot);
     if (node && node->parent) {
-        const ntl_node *above = ntl_pages_at(&context->head.nodes, node->parent, sizeof *node);
-        NTL_PREFETCH(&context->head.slots[node->parent]);
-        NTL_PREFETCH(above->brood);
-        NTL_PREFETCH((const char *)above->brood + NTL_CACHE_LINE);
+        ntl_brood *siblings = context->head.nodes[node->parent].brood;
+        NTL_PREFETCH(ntl_census_at(siblings, 0));
+        NTL_PREFETCH(&siblings->children[2]);
     }
 }
 

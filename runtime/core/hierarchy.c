@@ -7,7 +7,7 @@ enum {
 
 static ntl_node *node_at(const ntl_context *context, ntl_entity entity)
 {
-    return ntl_pages_at(&context->head.nodes, (uint32_t)entity, sizeof(ntl_node));
+    return &context->head.nodes[(uint32_t)entity];
 }
 
 static inline const ntl_node *node_of(const ntl_context *context, ntl_entity entity)
@@ -17,8 +17,17 @@ static inline const ntl_node *node_of(const ntl_context *context, ntl_entity ent
     return slot && (slot->state & NTL_SLOT_RELATED) ? node_at(context, entity) : &unrelated;
 }
 
+NTL_INLINE_ALWAYS void leave_census(ntl_brood *brood, uint32_t position)
+{
+    ntl_census *census = ntl_census_at(brood, position);
+    uint16_t others = (uint16_t) ~(1U << position % NTL_CENSUS_PLACES);
+    for (size_t i = 0; i < sizeof census->places / sizeof *census->places; i++) {
+        census->places[i] &= others;
+    }
+}
+
 /* Moves the children to the front of `to`, which may be `from`, without holes. */
-static void pack(const ntl_context *context, const ntl_brood *from, ntl_brood *to)
+static void pack(const ntl_context *context, ntl_brood *from, ntl_brood *to)
 {
     uint32_t count = 0;
     while (from == to && !from->first && count < from->end && from->children[count]) {
@@ -33,6 +42,10 @@ static void pack(const ntl_context *context, const ntl_brood *from, ntl_brood *t
             to->declared[count] = i < NTL_DECLARED_CHILDREN ? from->declared[i] : 0;
         }
         to->children[count] = child;
+        if (child) {
+            leave_census(from, i);
+            ntl_census_enter(context, to, count);
+        }
         count += child != 0;
     }
     to->first = 0;
@@ -40,9 +53,32 @@ static void pack(const ntl_context *context, const ntl_brood *from, ntl_brood *t
     to->count = count;
 }
 
+static size_t census_bytes(uint32_t capacity_bits)
+{
+    size_t places = ntl_round_up((size_t)1 << capacity_bits, NTL_CENSUS_PLACES);
+    return places / NTL_CENSUS_PLACES * sizeof(ntl_census);
+}
+
+/* NULL if memory runs out. */
+static ntl_brood *take_brood(ntl_context *context, uint32_t bits)
+{
+    size_t census = census_bytes(bits);
+    unsigned char *record =
+        ntl_slab_take(&context->hierarchy.broods[bits], &context->allocator,
+                      census + sizeof(ntl_brood) + (sizeof(ntl_entity) << bits));
+    if (!record) {
+        return NULL;
+    }
+    memset(record, 0, census);
+    ntl_brood *fresh = (ntl_brood *)(record + census);
+    *fresh = (ntl_brood){.capacity_bits = bits};
+    return fresh;
+}
+
 static void give_brood(ntl_context *context, ntl_brood *old)
 {
-    ntl_slab_give(&context->hierarchy.broods[old->capacity_bits], old);
+    ntl_slab_give(&context->hierarchy.broods[old->capacity_bits],
+                  (unsigned char *)old - census_bytes(old->capacity_bits));
 }
 
 static bool has_room(const ntl_brood *brood)
@@ -62,14 +98,7 @@ static ntl_brood *find_room(ntl_context *context, ntl_brood *old, uint64_t expec
     while (count > UINT64_C(1) << bits) {
         bits++;
     }
-    ntl_brood *fresh = bits < NTL_BROOD_SIZES
-                           ? ntl_slab_take(&context->hierarchy.broods[bits], &context->allocator,
-                                           sizeof(ntl_brood) + (sizeof(ntl_entity) << bits))
-                           : NULL;
-    if (fresh) {
-        *fresh = (ntl_brood){.capacity_bits = bits};
-    }
-    return fresh;
+    return bits < NTL_BROOD_SIZES ? take_brood(context, bits) : NULL;
 }
 
 static void set_declared(ntl_brood *siblings, uint32_t position, uint32_t declared)
@@ -95,6 +124,7 @@ NTL_INLINE_ALWAYS void leave(ntl_context *context, ntl_entity entity, ntl_brood 
     child->parent = 0;
     child->position = 0;
     siblings->children[position] = 0;
+    leave_census(siblings, position);
     while (first < end && !siblings->children[end - 1]) {
         end--;
     }
@@ -145,44 +175,55 @@ static bool would_cycle(const ntl_context *context, ntl_entity entity, ntl_entit
     return parent != 0;
 }
 
-/* For an entity that has a node and no parent, and a brood with room. */
+/* Gives an entity a node unless it has one. The nodes must reach its slot. */
+NTL_INLINE_ALWAYS ntl_node *relate(ntl_context *context, ntl_entity entity)
+{
+    ntl_slot *slot = &context->head.slots[(uint32_t)entity];
+    ntl_node *node = node_at(context, entity);
+    if (!(slot->state & NTL_SLOT_RELATED)) {
+        slot->state |= NTL_SLOT_RELATED;
+        *node = (ntl_node){0};
+    }
+    return node;
+}
+
+/* For an entity that has no parent, and a brood with room. */
 NTL_INLINE_ALWAYS void append(ntl_context *context, ntl_entity entity, ntl_entity parent,
                               ntl_brood *siblings, uint32_t declared)
 {
-    ntl_node *child = node_at(context, entity);
+    ntl_node *child = relate(context, entity);
     uint32_t position = siblings->end++;
-    context->head.slots[(uint32_t)entity].state |= NTL_SLOT_RELATED;
     child->parent = (uint32_t)parent;
     child->position = position;
     siblings->children[position] = entity;
     siblings->count++;
+    ntl_census_enter(context, siblings, position);
     set_declared(siblings, position, declared);
 }
 
 NTL_INLINE_NEVER ntl_status link_slowly(ntl_context *context, ntl_entity entity, ntl_entity parent,
                                         uint32_t declared)
 {
-    ntl_pages *nodes = &context->head.nodes;
-    ntl_node *child =
-        ntl_pages_make(nodes, &context->allocator, (uint32_t)entity, sizeof(ntl_node));
-    ntl_node *above =
-        ntl_pages_make(nodes, &context->allocator, (uint32_t)parent, sizeof(ntl_node));
     uint32_t expected = declared ? prototype_of(context, parent)->child_count : 0;
-    ntl_brood *siblings = child && above ? find_room(context, above->brood, expected) : NULL;
+    ntl_brood *old = node_of(context, parent)->brood;
+    ntl_brood *siblings = NTL_RESERVE(&context->allocator, context->head.nodes,
+                                      context->hierarchy.node_capacity, context->head.slot_count)
+                              ? find_room(context, old, expected)
+                              : NULL;
     if (!siblings) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    if (above->brood && above->brood != siblings) {
-        pack(context, above->brood, siblings);
-        give_brood(context, above->brood);
+    if (old && old != siblings) {
+        pack(context, old, siblings);
+        give_brood(context, old);
     }
-    above->brood = siblings;
-    if (child->parent == (uint32_t)parent) {
+    relate(context, parent)->brood = siblings;
+    uint32_t former = relate(context, entity)->parent;
+    if (former == (uint32_t)parent) {
         leave(context, entity, siblings);
-    } else if (child->parent) {
+    } else if (former) {
         ntl_context_detach(context, entity);
     }
-    context->head.slots[(uint32_t)parent].state |= NTL_SLOT_RELATED;
     append(context, entity, parent, siblings, declared);
     return NTL_OK;
 }
@@ -193,9 +234,8 @@ NTL_INLINE_ALWAYS ntl_status link_child(ntl_context *context, ntl_entity entity,
                                         uint32_t declared)
 {
     const ntl_node *above = ntl_held_node(context, parent);
-    if (!above || !has_room(above->brood) ||
-        (ntl_held_slot(context, entity)->state & NTL_SLOT_RELATED) ||
-        !ntl_pages_has(&context->head.nodes, (uint32_t)entity)) {
+    if (!above || !has_room(above->brood) || ntl_held_node(context, entity) ||
+        (uint32_t)entity >= context->hierarchy.node_capacity) {
         return link_slowly(context, entity, parent, declared);
     }
     append(context, entity, parent, above->brood, declared);
@@ -321,7 +361,7 @@ void ntl_body_pack(ntl_context *context, ntl_brood *brood)
 
 void ntl_hierarchy_release(ntl_context *context)
 {
-    ntl_pages_release(&context->head.nodes, &context->allocator, sizeof(ntl_node));
+    NTL_RELEASE_ARRAY(&context->allocator, context->head.nodes, context->hierarchy.node_capacity);
     for (size_t i = 0; i < NTL_BROOD_SIZES; i++) {
         ntl_slab_release(&context->hierarchy.broods[i], &context->allocator);
     }

@@ -1,4 +1,4 @@
-/* Parents and children. Only entities that have either pay for them. */
+/* Parents and children. Only the nodes of entities that have either are ever written. */
 #ifndef NTL_CORE_HIERARCHY_H
 #define NTL_CORE_HIERARCHY_H
 
@@ -13,6 +13,7 @@ enum {
 
 typedef struct ntl_hierarchy {
     ntl_slab broods[NTL_BROOD_SIZES];
+    size_t node_capacity;
 } ntl_hierarchy;
 
 /* Attaches a new entity as the one of the parent's `.children` with that index. */
@@ -27,6 +28,26 @@ static inline ntl_entity ntl_hierarchy_last_child(const ntl_context *context, nt
 {
     const ntl_node *node = ntl_held_node(context, entity);
     return node && node->brood ? node->brood->children[node->brood->end - 1] : 0;
+}
+
+NTL_INLINE_ALWAYS void ntl_census_enter(const ntl_context *context, ntl_brood *brood,
+                                        uint32_t position)
+{
+    ntl_census *census = ntl_census_at(brood, position);
+    uint32_t sets = ntl_census_sets(ntl_held_families(context, brood->children[position]));
+    for (; sets; sets &= sets - 1) {
+        census->places[__builtin_ctz(sets)] |= (uint16_t)(1U << position % NTL_CENSUS_PLACES);
+    }
+}
+
+/* For an entity that may have gained a family. */
+NTL_INLINE_ALWAYS void ntl_hierarchy_recount(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_node *node = ntl_held_node(context, entity);
+    if (node && node->parent) {
+        const ntl_node *nodes = ((const ntl_context_head *)context)->nodes;
+        ntl_census_enter(context, nodes[node->parent].brood, node->position);
+    }
 }
 
 void ntl_hierarchy_release(ntl_context *context);

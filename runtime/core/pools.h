@@ -36,7 +36,7 @@ typedef struct ntl_pool {
     uint32_t row_bits; /* a chunk has 1 << row_bits rows */
     uint32_t shape;    /* the prototype's own; zero until the first spawn */
     uint32_t column_count;
-    uint32_t irregular_count; /* of the chunks that have an irregular row */
+    uint32_t irregular_chunks; /* how many have an irregular row */
     bool has_large_columns;
     ntl_families families; /* all that any of its shapes has had */
 

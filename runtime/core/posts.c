@@ -172,7 +172,7 @@ static void drop(ntl_context *context, ntl_pending *pending)
     recycle(context, pending);
 }
 
-static void deliver(ntl_context *context, ntl_pending *pending)
+NTL_INLINE_ALWAYS void deliver(ntl_context *context, ntl_pending *pending)
 {
     unlink_pending(context, pending);
     ntl_deliver(context, pending->entity, pending->message, pending->value);
@@ -280,43 +280,38 @@ void ntl_posts_collect_due(ntl_context *context)
     ntl_schedule_take_due(&posts->schedule, context->head.now + DUE_TOLERANCE, &posts->due);
 }
 
-/* NULL after the last that is due. */
-NTL_INLINE_ALWAYS const ntl_pending *due_after(const ntl_posts *posts, const ntl_pending *timer)
-{
-    return timer && timer->waiter.link.next != &posts->due
-               ? (const ntl_pending *)timer->waiter.link.next
-               : NULL;
-}
-
 /* Timers lie all over memory, but their order is known: while one is delivered, fetch what the next
  * few will touch, and the record of the one after those. */
-NTL_INLINE_ALWAYS void look_ahead(const ntl_context *context, const ntl_pending *timer)
+NTL_INLINE_ALWAYS void look_ahead(const ntl_context *context, const ntl_link *timer)
 {
     const ntl_posts *posts = &context->posts;
-    const ntl_pending *first = due_after(posts, timer);
-    const ntl_pending *second = due_after(posts, first);
-    const ntl_pending *third = due_after(posts, second);
-    if (!third) {
+    const ntl_link *first = timer->next;
+    const ntl_link *second = first->next;
+    const ntl_link *last = second->next;
+    if (NTL_UNLIKELY(first == &posts->due || second == &posts->due || last == &posts->due)) {
         return;
     }
-    NTL_PREFETCH(third->waiter.link.next);
-    NTL_PREFETCH((const char *)third->waiter.link.next + offsetof(ntl_pending, message));
+    const ntl_pending *third = (const ntl_pending *)last;
+    NTL_PREFETCH(last->next);
+    NTL_PREFETCH((const char *)last->next + offsetof(ntl_pending, message));
     NTL_PREFETCH(bucket_of(posts, third->id));
     NTL_PREFETCH(third->link_of_entity);
     ntl_foresee_node(context, (uint32_t)third->entity);
     if (posts->visits_parents) {
-        ntl_foresee_parent(context, (uint32_t)second->entity);
-        ntl_foresee_siblings(context, (uint32_t)first->entity);
+        ntl_foresee_parent(context, (uint32_t)((const ntl_pending *)second)->entity);
+        ntl_foresee_siblings(context, (uint32_t)((const ntl_pending *)first)->entity);
     }
 }
 
-void ntl_posts_fire_next(ntl_context *context)
+void ntl_posts_fire(ntl_context *context)
 {
     ntl_posts *posts = &context->posts;
-    ntl_pending *timer = first_of(&posts->due);
-    look_ahead(context, timer);
-    posts->origin = timer->waiter.due;
-    deliver(context, timer);
+    do {
+        ntl_pending *timer = (ntl_pending *)posts->due.next;
+        look_ahead(context, posts->due.next);
+        posts->origin = timer->waiter.due;
+        deliver(context, timer);
+    } while (posts->due.next != &posts->due && !context->unsettled);
     posts->origin = context->head.now;
 }
 

@@ -56,8 +56,9 @@ void ntl_posts_deliver_next(ntl_context *context);
 /* Sets aside the timers that are due, so that those they post must wait for another tick. */
 void ntl_posts_collect_due(ntl_context *context);
 
-/* Fires the next of them, of which there is one. */
-void ntl_posts_fire_next(ntl_context *context);
+/* Fires the next of them, of which there is one, and goes on until one leaves the world unsettled.
+ */
+void ntl_posts_fire(ntl_context *context);
 
 /* Puts those that have not fired back among the timers. */
 void ntl_posts_restore_due(ntl_context *context);

@@ -104,7 +104,7 @@ NTL_INLINE_ALWAYS ntl_entity advance(ntl_query *query, uint32_t longest)
             count = ntl_bits_next(chunk->irregular, row, end < rows ? end : rows) - row;
             if (!query->regular_rows_match) {
                 ntl_charge_passing(context, count);
-                query->row = pool->irregular_count ? query->row + count : query->end;
+                query->row = pool->irregular_chunks ? query->row + count : query->end;
                 continue;
             }
         }

@@ -1,4 +1,5 @@
 #include "core/bits.h"
+#include "core/components.h"
 #include "core/delivery.h"
 #include "core/hash.h"
 
@@ -89,12 +90,22 @@ static bool is_fused_as(const ntl_shapes *shapes, const ntl_step *pipe, const nt
     return !pipe[fusion->handler_count].function;
 }
 
+static ntl_status run_nothing(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                              void *message, uint32_t location)
+{
+    (void)context, (void)entity, (void)pipe, (void)message, (void)location;
+    return NTL_OK;
+}
+
 static ntl_pipe_function *choose_runner(const ntl_context *context, const ntl_step *pipe)
 {
-    if (context->trace && pipe->function) {
+    if (!pipe->function) {
+        return run_nothing;
+    }
+    if (context->trace) {
         return context->trace->run_pipe;
     }
-    for (uint32_t i = 0; pipe->function && i < pipe->handler->fusion_count; i++) {
+    for (uint32_t i = 0; i < pipe->handler->fusion_count; i++) {
         if (is_fused_as(&context->shapes, pipe, &pipe->handler->fusions[i])) {
             return pipe->handler->fusions[i].run;
         }
@@ -230,6 +241,12 @@ static ntl_shape *build_shape(ntl_context *context, uint32_t pool, uint32_t memb
     shape->is_own = !shape->has_sides && columns == prototype->part_count;
 
     build_pipes(context, shape);
+    for (uint32_t i = 0; i < member_count; i++) {
+        if (context->side_pools[members[i].component - NTL_FIRST_COMPONENT].hears_installed) {
+            shape->first_greeter = shape->greeters_end ? shape->first_greeter : i;
+            shape->greeters_end = i + 1;
+        }
+    }
     shape->greets = prototype->child_count || shape->pipes[NTL_ROUTE_INSTALLED] ||
                     shape->pipes[NTL_ROUTE_SPAWNED];
     shape->mourns = shape->pipes[NTL_ROUTE_DESTROYED] || shape->pipes[NTL_ROUTE_UNINSTALLED];

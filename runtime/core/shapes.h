@@ -27,6 +27,9 @@ typedef struct ntl_shape {
     ntl_member *members;
     uint32_t member_count;
     uint32_t pool;
+    /* The members that handle Installed lie in this range. */
+    uint32_t first_greeter;
+    uint32_t greeters_end;
 
     bool is_own; /* the prototype's, with nothing added or removed */
     bool has_sides;

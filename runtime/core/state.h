@@ -166,7 +166,7 @@ NTL_INLINE_ALWAYS void ntl_flip_irregular(ntl_context *context, uint32_t locatio
     ntl_chunk *chunk = ntl_chunk_at(context, location);
     ntl_bits_flip(chunk->irregular, location & NTL_ROW_MASK);
     if (NTL_UNLIKELY(irregular ? !chunk->irregular_count++ : !--chunk->irregular_count)) {
-        context->pools[chunk->pool].irregular_count += irregular ? 1 : UINT32_MAX;
+        context->pools[chunk->pool].irregular_chunks += irregular ? 1 : UINT32_MAX;
     }
 }
 

@@ -121,7 +121,7 @@ static void put_entities(snapshot *self)
         const ntl_pool *pool = &context->pools[number];
         for (uint32_t first = 0, end; first < pool->count; first = end) {
             const ntl_shape *shape = shape_at(context, pool, first);
-            end = pool->irregular_count ? first + 1 : pool->count;
+            end = pool->irregular_chunks ? first + 1 : pool->count;
             while (end < pool->count && shape_at(context, pool, end) == shape) {
                 end++;
             }
@@ -249,7 +249,7 @@ static ntl_status put_world(ntl_context *context, ntl_writer *writer, ntl_purpos
     }
     put_values(&self, context->schema->globals, context->head.globals, 1);
     put_entities(&self);
-    put_flagged(&self, context->head.nodes.capacity, NTL_SLOT_RELATED, put_tree);
+    put_flagged(&self, context->head.nodes, NTL_SLOT_RELATED, put_tree);
     put_flagged(&self, context->attributes, NTL_SLOT_ATTRIBUTED, put_attributes);
     put_timers(&self);
     return writer->failed ? ntl_refuse_plainly(context, NTL_NO_MEMORY) : self.status;

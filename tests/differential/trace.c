@@ -96,6 +96,12 @@ static void fill_entity(struct trial *trial, ntl_context *context, ntl_entity en
 static void set_stage(ntl_context *context, void *data)
 {
     struct trial *trial = data;
+    static const ntl_attribute attributes[] = {
+        {"whole", NTL_ATTRIBUTE_INTEGER, {.integer = -3}},
+        {"real", NTL_ATTRIBUTE_FLOAT, {.real = 2.5}},
+        {"text", NTL_ATTRIBUTE_STRING, {.string = "0x10"}},
+        {"flag", NTL_ATTRIBUTE_BOOL, {.boolean = true}},
+    };
     ntl_entity *cast = trial->inputs.cast;
     for (size_t i = 0; i < CAST_SIZE - 1; i++) {
         ntl_id prototype = i < PROBE_COUNT ? trial->prototype : ntl_find_id(&Trial_schema, "Crate");
@@ -103,6 +109,9 @@ static void set_stage(ntl_context *context, void *data)
     }
     for (size_t i = 0; i < CAST_SIZE - 1; i++) {
         fill_entity(trial, context, cast[i]);
+        for (size_t j = 0; j < sizeof attributes / sizeof *attributes; j++) {
+            ntl_context_set_attribute(context, cast[i], &attributes[j]);
+        }
     }
     ntl_context_destroy(context, cast[CAST_SIZE - 2]);
     fill_value(&trial->inputs, Trial_schema.globals, ntl_context_globals(context));

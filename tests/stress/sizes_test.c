@@ -268,7 +268,7 @@ static void check_irregular_rows(const ntl_context *context, uint32_t number)
         REQUIRE(chunk->irregular_count == rows);
         chunks += rows != 0;
     }
-    REQUIRE(pool->irregular_count == chunks);
+    REQUIRE(pool->irregular_chunks == chunks);
 }
 
 static void check_crowd(ntl_context *context, void *data)

@@ -60,7 +60,8 @@ NTL_INLINE_ALWAYS void *ntl_pages_at(const ntl_pages *pages, uint32_t index, siz
 }
 
 enum {
-    NTL_DECLARED_CHILDREN = 16
+    NTL_DECLARED_CHILDREN = 16,
+    NTL_CENSUS_PLACES = 16
 };
 
 /* A parent's children, in order. One that leaves becomes a hole, so that leaving takes constant
@@ -76,7 +77,28 @@ typedef struct ntl_brood {
     ntl_entity children[];
 } ntl_brood;
 
-/* An entity leaves its node all zero. */
+/* Which of sixteen places in a brood hold a child of each family, so that a search can pass over
+ * the others without a look at their slots. It errs only by a bit too many: families share a set
+ * with those whose numbers differ by eight, and a child stays in the sets of those that it loses.
+ */
+typedef struct ntl_census {
+    uint16_t places[8];
+} ntl_census;
+
+/* They lie before the brood, the first nearest to it. */
+NTL_INLINE_ALWAYS ntl_census *ntl_census_at(ntl_brood *brood, size_t position)
+{
+    return (ntl_census *)brood - 1 - position / NTL_CENSUS_PLACES;
+}
+
+/* A bit for each of a census's sets that has one of the families. */
+NTL_INLINE_ALWAYS uint32_t ntl_census_sets(ntl_families families)
+{
+    families |= families >> 32;
+    families |= families >> 16;
+    return (uint8_t)(families | families >> 8);
+}
+
 typedef struct ntl_node {
     uint32_t parent;   /* a slot */
     uint32_t position; /* in the parent's brood */
@@ -96,7 +118,7 @@ typedef struct ntl_context_head {
     const uint32_t **places; /* by shape, then by component */
     ntl_families *families;  /* by shape */
     unsigned char **chunks;
-    ntl_pages nodes;  /* by slot */
+    ntl_node *nodes;  /* by slot; unwritten, or out of range, unless it is NTL_SLOT_RELATED */
     ntl_pages *sides; /* by component, then by slot: where an added one's value is */
     void *globals;
     double now;
@@ -135,7 +157,11 @@ NTL_INLINE_ALWAYS ntl_slot *ntl_body_live_slot(const ntl_context *context, ntl_e
 /* An entity field as Lua reads it: null once the entity is torn down. */
 NTL_INLINE_ALWAYS ntl_entity ntl_body_entity(const ntl_context *context, ntl_entity entity)
 {
-    return ntl_body_slot(context, entity) ? entity : 0;
+    if (!ntl_body_slot(context, entity)) {
+        return 0;
+    }
+    NTL_ASSUME(entity != 0);
+    return entity;
 }
 
 NTL_INLINE_ALWAYS bool ntl_body_alive(const ntl_context *context, ntl_entity entity)
@@ -210,8 +236,7 @@ NTL_INLINE_ALWAYS ntl_node *ntl_held_node(const ntl_context *context, ntl_entity
     if (!(ntl_held_slot(context, entity)->state & NTL_SLOT_RELATED)) {
         return NULL;
     }
-    ntl_node *node =
-        ntl_pages_at(&((const ntl_context_head *)context)->nodes, (uint32_t)entity, sizeof *node);
+    ntl_node *node = &((const ntl_context_head *)context)->nodes[(uint32_t)entity];
     NTL_ASSUME(node != NULL);
     return node;
 }
@@ -220,7 +245,8 @@ NTL_INLINE_ALWAYS ntl_entity ntl_held_parent(const ntl_context *context, ntl_ent
 {
     const ntl_node *node = ntl_held_node(context, entity);
     uint32_t parent = node ? node->parent : 0;
-    return parent ? (ntl_entity)ntl_held_slot(context, parent)->generation << 32 | parent : 0;
+    /* A sum, which the compiler can see is not zero without loading the generation. */
+    return parent ? ((ntl_entity)ntl_held_slot(context, parent)->generation << 32) + parent : 0;
 }
 
 /* An entity's children in order, valid until one is attached, detached or torn down. */

@@ -105,6 +105,85 @@ NTL_API NTL_COLD ntl_value ntl_body_coerce(const ntl_context *context, ntl_value
 NTL_API NTL_COLD void ntl_body_refuse_coercion(ntl_context *context, const char *sign,
                                                const char *event, uint32_t left, uint32_t right);
 
+/* An entity's children, holes and all, for a loop that need not number them. This and a sieve are
+ * valid until a child is attached, detached, torn down or given a component, or until
+ * ntl_held_children closes the holes. */
+typedef struct ntl_walk {
+    const ntl_entity *next;
+    const ntl_entity *end;
+    int64_t count;
+} ntl_walk;
+
+NTL_INLINE_ALWAYS ntl_walk ntl_walk_children(const ntl_context *context, ntl_entity entity)
+{
+    const ntl_node *node = ntl_held_node(context, entity);
+    const ntl_brood *brood = node ? node->brood : NULL;
+    return brood ? (ntl_walk){&brood->children[brood->first], &brood->children[brood->end],
+                              brood->count}
+                 : (ntl_walk){0};
+}
+
+/* Zero after the last, which is never a hole. */
+NTL_INLINE_ALWAYS ntl_entity ntl_walk_next(ntl_walk *walk)
+{
+    if (walk->next == walk->end) {
+        return 0;
+    }
+    while (!*walk->next) {
+        walk->next++;
+    }
+    return *walk->next++;
+}
+
+/* Visits, in order, the children that may be of some families. */
+typedef struct ntl_sieve {
+    ntl_brood *brood;
+    uint32_t sets;
+    size_t position;
+    size_t end;
+    uint32_t found; /* a bit for each child from `position` that is yet to be visited */
+    int64_t count;  /* of all the children */
+} ntl_sieve;
+
+NTL_INLINE_ALWAYS void ntl_sieve_fill(ntl_sieve *sieve)
+{
+    const ntl_census *census = ntl_census_at(sieve->brood, sieve->position);
+    for (uint32_t sets = sieve->sets; sets; sets &= sets - 1) {
+        sieve->found |= census->places[__builtin_ctz(sets)];
+    }
+}
+
+NTL_INLINE_ALWAYS ntl_sieve ntl_sieve_children(const ntl_context *context, ntl_entity entity,
+                                               ntl_families families)
+{
+    const ntl_node *node = ntl_held_node(context, entity);
+    ntl_sieve sieve = {.brood = node ? node->brood : NULL, .sets = ntl_census_sets(families)};
+    if (sieve.brood) {
+        sieve.position = sieve.brood->first & ~(uint32_t)(NTL_CENSUS_PLACES - 1);
+        sieve.end = sieve.brood->end;
+        sieve.count = sieve.brood->count;
+        ntl_sieve_fill(&sieve);
+    }
+    return sieve;
+}
+
+/* Zero after the last. */
+NTL_INLINE_ALWAYS ntl_entity ntl_sieve_next(ntl_sieve *sieve)
+{
+    while (!sieve->found) {
+        sieve->position += NTL_CENSUS_PLACES;
+        if (!NTL_UNLIKELY(sieve->position < sieve->end)) {
+            return 0;
+        }
+        ntl_sieve_fill(sieve);
+    }
+    ntl_entity child =
+        sieve->brood->children[sieve->position + (uint32_t)__builtin_ctz(sieve->found)];
+    sieve->found &= sieve->found - 1;
+    NTL_ASSUME(child != 0);
+    return child;
+}
+
 /* An entity's children as they were when a loop over them began. A loop that is left by a jump
  * need not end its snapshot: the end of the outermost delivery does. */
 typedef struct ntl_snapshot {

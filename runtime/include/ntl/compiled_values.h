@@ -174,7 +174,9 @@ static inline int64_t ntl_modulo(int64_t a, int64_t b)
 {
     int64_t rest = b == -1 ? 0 : a % b;
     /* Without a branch on the rest, which is often a roll of the dice. */
-    return rest + (b & -(int64_t)(b < 0 ? rest > 0 : rest < 0));
+    rest += b & -(int64_t)(b < 0 ? rest > 0 : rest < 0);
+    NTL_ASSUME(b < 0 || (rest >= 0 && rest < b));
+    return rest;
 }
 
 static inline int64_t ntl_remainder(int64_t a, int64_t b)

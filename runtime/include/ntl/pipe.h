@@ -74,6 +74,35 @@ NTL_INLINE_ALWAYS ntl_status ntl_delivery_end(ntl_context *context, const ntl_de
     return NTL_OK;
 }
 
+/* The message that a pipe of Tick gets. A fused one goes on through the rows that follow, for as
+ * long as they have the same shape, and so saves each of them a delivery of its own. */
+typedef struct ntl_tick_run {
+    ntl_tick_message message;
+    /* In the chunk's column of slots: the latest row that has had the message, and the end. */
+    const uint32_t *latest;
+    const uint32_t *end;
+} ntl_tick_run;
+
+/* What the rows of a run have in common. */
+NTL_INLINE_ALWAYS uint32_t ntl_tick_likeness(const ntl_context *context, ntl_entity entity)
+{
+    return ntl_held_slot(context, entity)->state & (UINT32_MAX << NTL_SHAPE_SHIFT | NTL_SLOT_ALIVE);
+}
+
+/* Moves on to the next row and its entity, unless that is not for this pipe. */
+NTL_INLINE_ALWAYS bool ntl_tick_next(const ntl_context *context, ntl_tick_run *run,
+                                     uint32_t likeness, ntl_entity *entity)
+{
+    const uint32_t *next = run->latest + 1;
+    if (NTL_UNLIKELY(next == run->end || ((const ntl_context_head *)context)->steps < 0 ||
+                     ntl_tick_likeness(context, *next) != likeness)) {
+        return false;
+    }
+    run->latest = next;
+    *entity = (ntl_entity)ntl_held_slot(context, *next)->generation << 32 | *next;
+    return true;
+}
+
 /* The ntl_pipe_function for any pipe. */
 NTL_API ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
                                  void *message, uint32_t location);
