@@ -72,6 +72,8 @@ bool ntl_window_open(ntl_window *window, const ntl_app_desc *desc, ntl_notices *
 void ntl_window_close(ntl_window *window)
 {
     if (window->renderer) {
+        /* SDL would leave the target after it has freed its queue, and leak what that queues. */
+        SDL_SetRenderTarget(window->renderer, NULL);
         SDL_DestroyRenderer(window->renderer);
     }
     if (window->handle) {
