@@ -18,6 +18,10 @@ require_test_packages() {
     fi
 }
 
+require_compiler_packages() {
+    require_part_packages clang gcc-mingw-w64-x86-64
+}
+
 has_command() {
     command -v "$1" >/dev/null
 }
@@ -48,6 +52,7 @@ has_package() {
     libsdl2-image-dev) has_module SDL2_image ;;
     libbox2d-dev) [[ -e /usr/include/box2d/box2d.h || -e /usr/local/include/box2d/box2d.h ]] ;;
     libclang-rt-dev) has_libfuzzer ;;
+    gcc-mingw-w64-x86-64) has_command x86_64-w64-mingw32-gcc ;;
     neovim) has_command nvim ;;
     mono-mcs) has_command mcs ;;
     node-typescript) has_command tsc ;;

@@ -88,16 +88,17 @@ static int widen(const char *path, wchar_t wide[WIDE_UNITS])
     return 0;
 }
 
-/* Shares everything, so that a file can be replaced while it is being read. */
-static int open_path(const char *path, DWORD access, DWORD disposition, ntl_file *file)
+/* Opens a file or a folder that exists. Shares everything, so that a file can be replaced while it
+ * is being read. */
+static int open_path(const char *path, DWORD access, ntl_file *file)
 {
     wchar_t wide[WIDE_UNITS];
     int code = widen(path, wide);
     if (code) {
         return code;
     }
-    DWORD flags = disposition == OPEN_EXISTING ? FILE_FLAG_BACKUP_SEMANTICS : 0;
-    HANDLE handle = CreateFileW(wide, access, SHARE_ALL, NULL, disposition, flags, NULL);
+    HANDLE handle =
+        CreateFileW(wide, access, SHARE_ALL, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
     *file = (ntl_file)handle;
     return handle == INVALID_HANDLE_VALUE ? last_error() : 0;
 }
@@ -110,7 +111,7 @@ bool ntl_path_is_absolute(const char *path)
 bool ntl_path_examine(const char *path, ntl_file_facts *facts)
 {
     ntl_file file;
-    if (open_path(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, &file) != 0) {
+    if (open_path(path, FILE_READ_ATTRIBUTES, &file) != 0) {
         return false;
     }
     *facts = ntl_file_examine(file);
@@ -138,21 +139,19 @@ ntl_file_facts ntl_file_examine(ntl_file file)
                             .changed = (uint64_t)changed.QuadPart};
 }
 
-static bool is_folder(const char *path)
-{
-    ntl_file_facts facts;
-    return ntl_path_examine(path, &facts) && facts.kind == NTL_FILE_KIND_FOLDER;
-}
-
 int ntl_file_open(const char *path, ntl_file *file)
 {
-    return open_path(path, GENERIC_READ, OPEN_EXISTING, file);
+    return open_path(path, GENERIC_READ, file);
 }
 
-int ntl_file_create(const char *path, ntl_file *file)
+/* The right to append is not enough for a flush. A pipe has no end to go to. */
+int ntl_file_append(const char *path, ntl_file *file)
 {
-    int code = open_path(path, GENERIC_WRITE, CREATE_ALWAYS, file);
-    return code && is_folder(path) ? EISDIR : code;
+    int code = open_path(path, GENERIC_WRITE, file);
+    if (!code && GetFileType((HANDLE)*file) == FILE_TYPE_DISK) {
+        SetFilePointer((HANDLE)*file, 0, &(LONG){0}, FILE_END);
+    }
+    return code;
 }
 
 void ntl_file_close(ntl_file file)
@@ -200,7 +199,7 @@ static int follow_links(const char *path, wchar_t target[WIDE_UNITS])
 {
     ntl_file file;
     DWORD length = 0;
-    if (open_path(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, &file) == 0) {
+    if (open_path(path, FILE_READ_ATTRIBUTES, &file) == 0) {
         length = GetFinalPathNameByHandleW((HANDLE)file, target, PATH_UNITS, 0);
         ntl_file_close(file);
     }
