@@ -5,8 +5,7 @@ target_include_directories(ntl PUBLIC
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(ntl PUBLIC $<$<BOOL:${UNIX}>:m>
     PRIVATE "$<BUILD_INTERFACE:${LUA_LIBRARIES}>" Threads::Threads)
-set_target_properties(ntl PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(ntl PROPERTIES SOVERSION ${ntl_abi_version})
 
 # Each layer is a target of its own: the core cannot include Lua, and only the platform layer asks
 # the C library for more than C11.
