@@ -5,10 +5,12 @@ ntl_add_runtime_layer(ntl_script
     builtins.c
     coercion.c
     constants.c
+    copy.c
     declaration.c
     entity.c
     fields.c
     freeze.c
+    globals.c
     handler.c
     lens.c
     machine.c

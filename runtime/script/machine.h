@@ -215,6 +215,7 @@ ntl_context *ntl_vm_world(lua_State *lua, const char *who);
 
 /* Each of these adds its part to the VM. The table on top collects the global names. */
 void ntl_vm_open_builtins(lua_State *lua);
+void ntl_vm_open_copy(lua_State *lua);
 void ntl_vm_open_declarations(lua_State *lua);
 void ntl_vm_open_entities(lua_State *lua);
 void ntl_vm_open_fields(lua_State *lua);

@@ -123,6 +123,7 @@ static int open_environment(lua_State *lua)
     ntl_vm_open_entities(lua);
     ntl_vm_open_builtins(lua);
     ntl_vm_open_tables(lua);
+    ntl_vm_open_copy(lua);
     ntl_vm_open_text(lua);
     ntl_vm_open_world(lua);
     ntl_vm_open_globals(lua);
