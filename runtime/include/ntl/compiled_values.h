@@ -286,7 +286,7 @@ NTL_INLINE_ALWAYS bool ntl_number_less(ntl_value a, ntl_value b)
 
 NTL_INLINE_ALWAYS bool ntl_number_less_or_equal(ntl_value a, ntl_value b)
 {
-    return !isnan(a.real) && !isnan(b.real) && !ntl_number_less(b, a);
+    return !isunordered(a.real, b.real) && !ntl_number_less(b, a);
 }
 
 /* A string field, whose terminator C code may have lost. */
