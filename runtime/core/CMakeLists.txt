@@ -10,6 +10,7 @@ ntl_add_runtime_layer(ntl_core
     functions.c
     hierarchy.c
     log.c
+    math.c
     memory.c
     names.c
     pools.c
@@ -17,6 +18,7 @@ ntl_add_runtime_layer(ntl_core
     query.c
     random.c
     reflection.c
+    refusals.c
     schedule.c
     shapes.c
     slots.c

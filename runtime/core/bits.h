@@ -21,11 +21,6 @@ static inline void ntl_bits_add(uint64_t *bits, uint32_t number)
     bits[number / 64] |= UINT64_C(1) << number % 64;
 }
 
-static inline void ntl_bits_remove(uint64_t *bits, uint32_t number)
-{
-    bits[number / 64] &= ~(UINT64_C(1) << number % 64);
-}
-
 static inline void ntl_bits_flip(uint64_t *bits, uint32_t number)
 {
     bits[number / 64] ^= UINT64_C(1) << number % 64;
