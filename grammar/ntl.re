@@ -1,4 +1,4 @@
-/* The tokens of NTL. ntl_tokens.c decides where a path or Lua code comes instead. */
+/* The tokens of NTL. ntl_lexer.c decides where a path or Lua code comes instead. */
 #include "ntl_lexer.h"
 
 /*!re2c

@@ -1,6 +1,7 @@
 #include "diagnostics.h"
 
 #include "characters.h"
+#include "order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,11 @@ static const struct {
 const char *diagnostic_name(enum diagnostic_code code)
 {
     return kinds[code].name;
+}
+
+bool diagnostic_is_warning(enum diagnostic_code code)
+{
+    return kinds[code].severity == SEVERITY_WARNING;
 }
 
 bool warning_options_apply(struct warning_options *options, const char *option)
@@ -112,7 +118,7 @@ static int compare_diagnostics(const void *left_item, const void *right_item)
     if (left->span.start != right->span.start) {
         return left->span.start < right->span.start ? -1 : 1;
     }
-    return (left->sequence > right->sequence) - (left->sequence < right->sequence);
+    return COMPARE(left->sequence, right->sequence);
 }
 
 void diagnostics_sort(struct diagnostics *diagnostics)

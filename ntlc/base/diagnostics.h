@@ -67,6 +67,9 @@ void diagnostic_note(struct diagnostic *diagnostic, struct span span, const char
 
 const char *diagnostic_name(enum diagnostic_code code);
 
+/* Unless an option says otherwise. */
+bool diagnostic_is_warning(enum diagnostic_code code);
+
 /* Applies what follows -W: "error", "error=NAME", "no-NAME" or "NAME". Returns false if that
  * names no warning. */
 bool warning_options_apply(struct warning_options *options, const char *option);

@@ -1,6 +1,7 @@
 /* Nothing here allocates while a file is open, since running out of memory would leak it. */
 #include "files.h"
 
+#include "order.h"
 #include "path.h"
 #include "platform.h"
 
@@ -210,11 +211,6 @@ const char *file_real_path(struct arena *arena, const char *path)
     return path_normalize(arena, path);
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void read_names(struct arena *arena, struct platform_folder *folder, string_list *names)
 {
     bool is_folder;
@@ -248,9 +244,7 @@ string_list folder_list(struct arena *arena, const char *path)
     if (folder) {
         read_and_close(arena, folder, &names);
     }
-    if (names.count > 1) {
-        qsort(names.items, names.count, sizeof *names.items, compare_names);
-    }
+    sort_strings(&names);
     return names;
 }
 

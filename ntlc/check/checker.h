@@ -73,7 +73,6 @@ bool is_first_mention(struct checker *checker, struct map *seen, const struct wo
 /* `current` has the names in use, and `former` collects the .was names of the same scope. */
 void add_former_names(struct checker *checker, struct declaration *declaration, word_list names,
                       const struct map *current, struct map *former);
-bool may_be_lost(const struct checker *checker, const char *name);
 void mark_lost(struct checker *checker, const char *name);
 /* Records that the name at the end of `span` stands for a declaration. */
 void note_use(struct checker *checker, struct span span, const struct declaration *declaration);
@@ -92,7 +91,6 @@ bool define_symbol(struct checker *checker, struct symbol *symbol);
 /* types.c */
 void add_simple_types(struct checker *checker);
 bool is_void(const char *name);
-bool is_builtin_type_name(const char *name);
 const struct type *check_type(struct checker *checker, const struct type_syntax *syntax);
 /* Whether `size` is within the limit for any type. */
 bool check_size(struct checker *checker, uint64_t size, const char *name, struct span span);
@@ -146,9 +144,11 @@ void define_globals(struct checker *checker);
 
 /* components.c */
 bool define_component(struct checker *checker, struct symbol *symbol);
+bool define_view(struct checker *checker, struct symbol *symbol);
+
+/* bodies.c */
 void check_handlers(struct checker *checker, const struct symbol *component);
 bool define_library(struct checker *checker, struct symbol *symbol);
-bool define_view(struct checker *checker, struct symbol *symbol);
 
 /* prototypes.c */
 bool define_prototype(struct checker *checker, struct symbol *symbol);

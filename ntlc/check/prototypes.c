@@ -169,7 +169,8 @@ static void drop_components(struct checker *checker, const struct prototype *pro
     for (size_t i = 0; i < parts->dropped.count; i++) {
         const struct word *name = parts->dropped.items[i];
         struct placement *placement = placement_of_name(checker, name);
-        if (placement->position == 0 && parts->is_complete && !may_be_lost(checker, name->text)) {
+        if (placement->position == 0 && parts->is_complete &&
+            !schema_may_have_lost(checker->schema, name->text)) {
             REPORT(checker, INVALID_WITHOUT, name->span, "'%s' does not inherit '%s'",
                    prototype->declaration.name, name->text);
         }

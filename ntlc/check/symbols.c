@@ -10,12 +10,19 @@ enum {
     MAX_CYCLE_NOTES = 8
 };
 
+static bool check_name_length(struct checker *checker, struct word name)
+{
+    bool fits = strlen(name.text) <= MAX_NAME_LENGTH;
+    if (!fits) {
+        REPORT(checker, LIMIT, name.span, "a name may have at most %d characters", MAX_NAME_LENGTH);
+    }
+    return fits;
+}
+
 struct declaration new_declaration(struct checker *checker, enum declaration_kind kind,
                                    struct word name, const struct directive *directive)
 {
-    if (strlen(name.text) > MAX_NAME_LENGTH) {
-        REPORT(checker, LIMIT, name.span, "a name may have at most %d characters", MAX_NAME_LENGTH);
-    } else if (starts_with(name.text, "__")) {
+    if (check_name_length(checker, name) && starts_with(name.text, "__")) {
         REPORT(checker, RESERVED_NAME, name.span,
                "names that start with two underscores are reserved in C and in Lua");
     }
@@ -54,7 +61,22 @@ bool declare_in(struct checker *checker, struct map *scope, struct declaration *
     return !earlier;
 }
 
-/* What a top-level name would clash with, or NULL. */
+static bool is_reserved_for_type(const char *name)
+{
+    static const char *const reserved[] = {"bool",   "int",       "int8",   "int16",  "int32",
+                                           "int64",  "uint8",     "uint16", "uint32", "uint64",
+                                           "float",  "double",    "vec2",   "vec3",   "vec4",
+                                           "entity", "prototype", "string", "void"};
+    for (size_t i = 0; i < COUNT_OF(reserved); i++) {
+        if (equal_ignoring_case(name, reserved[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What a top-level name would clash with, or NULL. These lists are closed: a built-in that is added
+ * later gives way to a game's own declaration. */
 static const char *reserved_meaning(const struct declaration *declaration)
 {
     const char *name = declaration->name;
@@ -73,7 +95,7 @@ static const char *reserved_meaning(const struct declaration *declaration)
                        "attach detach attribute ")) {
         return "a method of entities";
     }
-    if ((kind == DECLARATION_STRUCT || kind == DECLARATION_ENUM) && is_builtin_type_name(name)) {
+    if ((kind == DECLARATION_STRUCT || kind == DECLARATION_ENUM) && is_reserved_for_type(name)) {
         return "a built-in type, in any letter case";
     }
     if (kind == DECLARATION_CONSTANT &&
@@ -125,10 +147,10 @@ void add_former_names(struct checker *checker, struct declaration *declaration, 
     for (size_t i = 0; i < names.count; i++) {
         const struct word *name = &names.items[i];
         const struct declaration *holder = map_get(current, name->text);
-        if (strlen(name->text) > MAX_NAME_LENGTH) {
-            REPORT(checker, LIMIT, name->span, "a name may have at most %d characters",
-                   MAX_NAME_LENGTH);
-        } else if (holder && holder->kind == declaration->kind) {
+        if (!check_name_length(checker, *name)) {
+            continue;
+        }
+        if (holder && holder->kind == declaration->kind) {
             diagnostic_note(REPORT(checker, DUPLICATE_NAME, name->span,
                                    "'%s' is still in use, so it cannot be a former name",
                                    name->text),
@@ -137,11 +159,6 @@ void add_former_names(struct checker *checker, struct declaration *declaration, 
             ARRAY_PUSH(checker->arena, &declaration->former_names, name->text);
         }
     }
-}
-
-bool may_be_lost(const struct checker *checker, const char *name)
-{
-    return schema_may_have_lost(checker->schema, name);
 }
 
 void mark_lost(struct checker *checker, const char *name)
@@ -184,7 +201,7 @@ struct symbol *find_symbol(struct checker *checker, struct word name, enum decla
     }
     if (symbol) {
         report_wrong_kind(checker, name.span, symbol->declaration, with_article(checker, kind));
-    } else if (!may_be_lost(checker, name.text)) {
+    } else if (!schema_may_have_lost(checker->schema, name.text)) {
         struct suggestion suggestion =
             suggestion_start(REPORT(checker, UNKNOWN_NAME, name.span, "unknown %s '%s'",
                                     declaration_kind_name(kind), name.text),

@@ -90,12 +90,6 @@ bool is_void(const char *name)
     return equal_ignoring_case(name, "void") || equal_ignoring_case(name, "System.Void");
 }
 
-bool is_builtin_type_name(const char *name)
-{
-    enum type_kind kind;
-    return find_builtin(name, &kind) || is_void(name);
-}
-
 bool check_size(struct checker *checker, uint64_t size, const char *name, struct span span)
 {
     if (size > MAX_TYPE_SIZE) {
@@ -236,7 +230,7 @@ static const struct type *declared_type(struct checker *checker, struct word nam
     if (!symbol) {
         if (is_void(name.text)) {
             REPORT(checker, INVALID_TYPE, name.span, "only the result of a function can be void");
-        } else if (!may_be_lost(checker, name.text)) {
+        } else if (!schema_may_have_lost(checker->schema, name.text)) {
             report_unknown_type(checker, name);
         }
         return NULL;
@@ -253,13 +247,21 @@ static const struct type *declared_type(struct checker *checker, struct word nam
     return kind == DECLARATION_ENUM ? symbol->enumeration->type : symbol->record->type;
 }
 
+static const struct type *named_type(struct checker *checker, const struct type_syntax *syntax)
+{
+    const struct declaration *own = schema_find(checker->schema, syntax->name.text);
+    bool is_own = own && (own->kind == DECLARATION_STRUCT || own->kind == DECLARATION_ENUM);
+    enum type_kind kind;
+    if (is_own || !find_builtin(syntax->name.text, &kind)) {
+        return declared_type(checker, syntax->name);
+    }
+    return kind == TYPE_STRING ? string_type(checker, syntax)
+                               : schema_simple_type(checker->schema, kind);
+}
+
 const struct type *check_type(struct checker *checker, const struct type_syntax *syntax)
 {
-    enum type_kind kind;
-    const struct type *type = !find_builtin(syntax->name.text, &kind)
-                                  ? declared_type(checker, syntax->name)
-                              : kind == TYPE_STRING ? string_type(checker, syntax)
-                                                    : schema_simple_type(checker->schema, kind);
+    const struct type *type = named_type(checker, syntax);
     if (type && syntax->capacity && type->kind != TYPE_STRING) {
         diagnostic_hint(REPORT(checker, INVALID_TYPE, syntax->capacity->span,
                                "only a string takes a length in parentheses"),

@@ -156,6 +156,9 @@ static const struct value *from_value(struct checker *checker, const struct valu
     if (number_of_value(value, &number)) {
         return from_number(checker, number, target);
     }
+    if (value->type->kind == TYPE_ENUM && type_is_integer(target.type)) {
+        return from_number(checker, number_of_integer(value->as.member->value), target);
+    }
     if (value->type->kind == TYPE_STRING) {
         return from_string(checker, value->as.string, target);
     }
@@ -201,7 +204,7 @@ static uint64_t find_family(struct checker *checker, const char *name, struct sp
         note_use(checker, span, &family->declaration);
         return (uint64_t)1 << family->declaration.index;
     }
-    if (!may_be_lost(checker, name)) {
+    if (!schema_may_have_lost(checker->schema, name)) {
         struct diagnostic *error = REPORT(checker, UNKNOWN_NAME, span, "unknown family '%s'", name);
         diagnostic_hint(error, "declare it with '.families { %s }'", name);
         struct suggestion suggestion = suggestion_start(error, name);
@@ -230,9 +233,6 @@ static const struct value *from_dotted_name(struct checker *checker, const char 
     }
     const struct value *value =
         find_member(checker, symbol->enumeration->type, member_name, target.span);
-    if (value && type_is_integer(target.type)) {
-        return from_number(checker, number_of_integer(value->as.member->value), target);
-    }
     return value ? from_value(checker, value, target) : NULL;
 }
 
@@ -282,8 +282,9 @@ static const struct value *from_name(struct checker *checker, const struct liter
                              target);
     }
     const struct declaration *declared = schema_find(checker->schema, name.text);
-    if (type->kind == TYPE_ENUM && (enum_find_member(type->enumeration, name.text) ||
-                                    (!as_constant(declared) && !may_be_lost(checker, name.text)))) {
+    if (type->kind == TYPE_ENUM &&
+        (enum_find_member(type->enumeration, name.text) ||
+         (!as_constant(declared) && !schema_may_have_lost(checker->schema, name.text)))) {
         return find_member(checker, type, name.text, name.span);
     }
     if (!declared && is_among(name.text, "null nil ")) {
@@ -450,7 +451,7 @@ const struct value **check_assignments(struct checker *checker, const struct rec
             named[field->declaration.index] =
                 check_value(checker, item->value, field->type,
                             arena_format(checker->arena, "field '%s'", item->name.text));
-        } else if (!field && !may_be_lost(checker, item->name.text)) {
+        } else if (!field && !schema_may_have_lost(checker->schema, item->name.text)) {
             report_unknown_field(checker, record, item->name);
         }
     }

@@ -86,7 +86,7 @@ static void print_edge(struct text *output, const struct edge *edge)
     const char *separator = "";
     for (unsigned i = 0; edge->labels >> i != 0; i++) {
         if (edge->labels >> i & 1 && !(is_handling && edge->labels == 1U << STATE_IMPL)) {
-            text_print(output, "%s%s", separator, is_handling ? state_name(i) : route_name(i));
+            text_print(output, "%s%s", separator, is_handling ? state_names[i] : route_name(i));
             separator = ", ";
         }
     }

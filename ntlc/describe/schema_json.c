@@ -254,8 +254,8 @@ static void put_handler(struct describer *describer, const struct handler *handl
     put_string(writer, "message", handler->message->declaration.name);
     put_string(writer, "doc", handler->doc);
     put_location(writer, handler->span);
-    put_string(writer, "state", state_name(handler->state));
-    put_string(writer, "priority", priority_name(handler->priority));
+    put_string(writer, "state", state_names[handler->state]);
+    put_string(writer, "priority", priority_names[handler->priority]);
     put_string(writer, "runs",
                handler->native_name            ? "native"
                : verdict && !verdict->obstacle ? "compiled"

@@ -48,8 +48,7 @@ static void add_messages(struct search *search, const struct lua_expression *arg
         return;
     }
     struct inferred type = inferred_truthy(fact_about(search, argument)->type);
-    const struct record *message = inferred_record(type, DECLARATION_MESSAGE);
-    message = message ? message : inferred_named_record(type, DECLARATION_MESSAGE);
+    const struct record *message = inferred_message(type);
     if (type.kinds != 0 && is_new(search, message, route)) {
         ARRAY_PUSH(search->arena, &search->found, (struct sending){message, route});
     }

@@ -23,8 +23,8 @@ static void explain_prototype(const struct prototype *prototype, const struct ve
         if (i == 0 || handler->message != steps.items[i - 1]->message) {
             text_line(output, "  %s", handler->message->declaration.name);
         }
-        text_line(output, "    %-4s %-10s %-20s %s", state_name(handler->state),
-                  priority_name(handler->priority), handler->component->declaration.name,
+        text_line(output, "    %-4s %-10s %-20s %s", state_names[handler->state],
+                  priority_names[handler->priority], handler->component->declaration.name,
                   mode_of(handler, verdicts));
     }
     text_append(output, "\n");

@@ -1,13 +1,10 @@
 #include "lua_text.h"
 
-#include "characters.h"
+#include "lua_syntax.h"
 #include "number.h"
 
 #include <math.h>
 #include <string.h>
-
-static const char keywords[] = "and break do else elseif end false for function goto if in local "
-                               "nil not or repeat return then true until while ";
 
 static bool is_control(char byte)
 {
@@ -95,8 +92,7 @@ static void print_fields(struct text *output, const struct value *value)
     for (uint32_t i = 0; i < value->as.aggregate.count; i++) {
         const char *name = value->type->record->fields.items[i]->declaration.name;
         if (!value_item(value, i)->is_zero) {
-            text_print(output, is_among(name, keywords) ? "%s[\"%s\"] = " : "%s%s = ", separator,
-                       name);
+            text_print(output, lua_is_keyword(name) ? "%s[\"%s\"] = " : "%s%s = ", separator, name);
             lua_print_value(output, value_item(value, i));
             separator = ", ";
         }

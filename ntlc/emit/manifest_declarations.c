@@ -132,8 +132,8 @@ static void list_handler(struct lister *lister, const struct handler *handler)
     struct text *description =
         number == 1 ? begin_line(lister, "%s's handler of %s", owner, message)
                     : begin_line(lister, "%s's handler %zu of %s", owner, number, message);
-    text_print(description, ".state %s .priority %s", state_name(handler->state),
-               priority_name(handler->priority));
+    text_print(description, ".state %s .priority %s", state_names[handler->state],
+               priority_names[handler->priority]);
     if (handler->native_name) {
         text_print(description, " .native %s", handler->native_name);
     }

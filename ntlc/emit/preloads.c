@@ -4,6 +4,7 @@
 #include "preloads.h"
 
 #include "characters.h"
+#include "lua_queries.h"
 
 #include <string.h>
 
@@ -89,8 +90,7 @@ static bool preload(struct finder *finder, const struct lua_expression *read)
 
 static const char *global_name(const struct lua_expression *expression)
 {
-    bool is_global = expression->kind == LUA_EXPRESSION_NAME && !expression->as.name.local;
-    return is_global ? expression->as.name.text : "";
+    return is_global(expression) ? expression->as.name.text : "";
 }
 
 /* Whether a call of it only computes a value. */
@@ -103,20 +103,14 @@ static bool is_harmless(const struct finder *finder, const struct lua_expression
            as_record(schema_find(finder->schema, global_name(callee)));
 }
 
-static bool is_bitwise(enum lua_operator operation)
-{
-    return operation >= LUA_OPERATOR_BIT_OR && operation <= LUA_OPERATOR_SHIFT_RIGHT;
-}
-
 /* The first operand, if a number could be wrong there. */
 static const struct lua_expression *blamed_by(const struct finder *finder,
                                               const struct lua_expression *expression)
 {
     switch (expression->kind) {
     case LUA_EXPRESSION_FIELD:
-        return expression->as.field.object;
     case LUA_EXPRESSION_INDEX:
-        return expression->as.index.object;
+        return indexed_object(expression);
     case LUA_EXPRESSION_CALL:
     case LUA_EXPRESSION_METHOD_CALL:
         return expression->as.call.callee;

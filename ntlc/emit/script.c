@@ -6,6 +6,7 @@
 
 #include "lua_text.h"
 #include "manifest.h"
+#include "order.h"
 #include "script_body.h"
 #include "script_load.h"
 
@@ -51,7 +52,7 @@ static int compare_bodies(const void *first, const void *second)
     if (left.start != right.start) {
         return left.start < right.start ? -1 : 1;
     }
-    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+    return COMPARE(a->sequence, b->sequence);
 }
 
 /* Compiled handlers are here too, for a reload to fall back on. */

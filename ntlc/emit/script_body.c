@@ -11,6 +11,8 @@
  * - in a test, the end of the outermost delivery before each statement. */
 #include "script_body.h"
 
+#include "lua_queries.h"
+
 #include <string.h>
 
 struct splicer {
@@ -83,19 +85,6 @@ static void guard(struct splicer *splicer, uint32_t offset, const struct lua_loc
     }
 }
 
-/* What a field or an index is taken from; NULL for any other expression. */
-static const struct lua_expression *object_of(const struct lua_expression *expression)
-{
-    switch (expression->kind) {
-    case LUA_EXPRESSION_FIELD:
-        return expression->as.field.object;
-    case LUA_EXPRESSION_INDEX:
-        return expression->as.index.object;
-    default:
-        return NULL;
-    }
-}
-
 static bool is_lane_name(const char *name, size_t length)
 {
     return length == 1 && name[0] >= 'w' && name[0] <= 'z';
@@ -113,7 +102,7 @@ static const struct lua_expression *vector_of(const struct lua_expression *targe
         is_lane = key->kind == LUA_EXPRESSION_STRING &&
                   is_lane_name(key->as.string.bytes, key->as.string.length);
     }
-    return is_lane ? object_of(target) : NULL;
+    return is_lane ? indexed_object(target) : NULL;
 }
 
 /* The variable of a target `v.x`, if it can be assigned and may hold a vector. Or NULL. */
@@ -125,8 +114,7 @@ static const struct lua_local *variable_of(const struct lua_expression *target)
     if (!local || local->attribute != LUA_ATTRIBUTE_NONE) {
         return NULL;
     }
-    bool is_given_by_runtime = local->is_implicit && !local->function->parent;
-    return is_given_by_runtime && !local->is_assigned ? NULL : local;
+    return is_handler_parameter(local) && !local->is_assigned ? NULL : local;
 }
 
 /* Whether it applies that operator, with a right side that is not written as a float or as an
@@ -213,8 +201,8 @@ static void splice_target(struct splicer *splicer, const struct lua_expression *
                           size_t number)
 {
     const struct lua_expression *vector = vector_of(target);
-    const struct lua_expression *container = vector ? object_of(vector) : NULL;
-    if (variable_of(target)) {
+    const struct lua_expression *container = vector ? indexed_object(vector) : NULL;
+    if (vector && variable_of(target)) {
         text_print(at(splicer, vector->span.start), "(__ntl_lens%zu or ", number);
         text_append(at(splicer, vector->span.end), ")");
     } else if (container) {

@@ -7,16 +7,6 @@ struct type_tables {
     bool *is_constrained; /* For each type that is printed. */
 };
 
-static const char *const kind_names[] = {
-    [TYPE_BOOL] = "BOOL",     [TYPE_INT8] = "INT8",           [TYPE_INT16] = "INT16",
-    [TYPE_INT32] = "INT32",   [TYPE_INT64] = "INT64",         [TYPE_UINT8] = "UINT8",
-    [TYPE_UINT16] = "UINT16", [TYPE_UINT32] = "UINT32",       [TYPE_UINT64] = "UINT64",
-    [TYPE_FLOAT] = "FLOAT",   [TYPE_DOUBLE] = "DOUBLE",       [TYPE_VEC2] = "VEC2",
-    [TYPE_VEC3] = "VEC3",     [TYPE_VEC4] = "VEC4",           [TYPE_ENTITY] = "ENTITY",
-    [TYPE_STRING] = "STRING", [TYPE_PROTOTYPE] = "PROTOTYPE", [TYPE_ENUM] = "ENUM",
-    [TYPE_RECORD] = "STRUCT", [TYPE_ARRAY] = "ARRAY",         [TYPE_LIST] = "LIST",
-};
-
 static const char *type_object(struct arena *arena, const struct type *type)
 {
     if (type->record || type->enumeration) {
@@ -98,8 +88,8 @@ static void open_type(struct text *output, const char *object, const char *name,
                       enum type_kind kind, const char *c_type, bool is_constrained)
 {
     text_open(output, "\nstatic const ntl_type %s = {", object);
-    text_line(output, ".name = \"%s\",\n.kind = NTL_KIND_%s,\n.size = sizeof(%s),", name,
-              kind_names[kind], c_type);
+    text_line(output, ".name = \"%s\",\n.kind = %s,\n.size = sizeof(%s),", name, c_kind_name(kind),
+              c_type);
     if (is_constrained) {
         text_line(output, ".constrained = true,");
     }

@@ -96,18 +96,6 @@ static void add_comment(struct splitter *splitter, struct span span)
     ARRAY_PUSH(splitter->arena, &splitter->pieces, piece);
 }
 
-static bool is_opening(int kind)
-{
-    return kind == NTL_TOKEN_OPEN_BRACE || kind == NTL_TOKEN_OPEN_BRACKET ||
-           kind == NTL_TOKEN_OPEN_PARENTHESIS;
-}
-
-static bool is_closing(int kind)
-{
-    return kind == NTL_TOKEN_CLOSE_BRACE || kind == NTL_TOKEN_CLOSE_BRACKET ||
-           kind == NTL_TOKEN_CLOSE_PARENTHESIS;
-}
-
 static bool is_item(const struct splitter *splitter, const struct ntl_token *token)
 {
     return splitter->marks[token->span.start] == MARK_ITEM;
@@ -119,7 +107,7 @@ static bool can_be_left_out(const struct splitter *splitter, const struct ntl_to
     bool is_separator = token->kind == NTL_TOKEN_SEMICOLON
                             ? splitter->marks[token->span.start] != MARK_LAST_OF_DIRECTIVE
                             : token->kind == NTL_TOKEN_COMMA &&
-                                  (is_item(splitter, token + 1) || is_closing(token[1].kind));
+                                  (is_item(splitter, token + 1) || ntl_token_closes(token[1].kind));
     const piece_list *pieces = &splitter->pieces;
     const struct piece *comment =
         pieces->count > splitter->last_token ? &pieces->items[pieces->count - 1] : NULL;
@@ -133,7 +121,8 @@ static void add_comma(struct splitter *splitter)
 {
     piece_list *pieces = &splitter->pieces;
     struct piece last = pieces->items[splitter->last_token - 1];
-    if (is_opening(last.kind) || last.kind == NTL_TOKEN_COMMA || last.kind == NTL_TOKEN_SEMICOLON) {
+    if (ntl_token_opens(last.kind) || last.kind == NTL_TOKEN_COMMA ||
+        last.kind == NTL_TOKEN_SEMICOLON) {
         return;
     }
     struct piece comma = {NTL_TOKEN_COMMA, .span = last.span, .text = ",", .length = 1};
@@ -145,14 +134,14 @@ static void add_comma(struct splitter *splitter)
 
 static enum piece_role role_of(struct splitter *splitter, const struct ntl_token *token)
 {
-    if (is_opening(token->kind)) {
+    if (ntl_token_opens(token->kind)) {
         bool is_brace = token->kind == NTL_TOKEN_OPEN_BRACE;
         bool is_group = is_brace || is_item(splitter, token + 1);
         bool is_value = is_item(splitter, token) || token[-1].kind == NTL_TOKEN_ASSIGN;
         ARRAY_PUSH(splitter->arena, &splitter->open_brackets, is_group);
         return !is_group ? ROLE_WORD : is_brace && !is_value ? ROLE_OPEN_BLOCK : ROLE_OPEN_VALUE;
     }
-    if (is_closing(token->kind) && splitter->open_brackets.count > 0) {
+    if (ntl_token_closes(token->kind) && splitter->open_brackets.count > 0) {
         return splitter->open_brackets.items[--splitter->open_brackets.count] ? ROLE_CLOSE
                                                                               : ROLE_WORD;
     }
@@ -190,7 +179,7 @@ static void add_token(struct splitter *splitter, const struct ntl_token *token)
         add_comma(splitter);
     } else if (ntl_token_is_directive(token->kind)) {
         piece.starts_entry = true;
-        piece.text = directive_spelling((enum directive_kind)(token->kind - NTL_TOKEN_ASSEMBLY));
+        piece.text = directive_spelling(ntl_token_directive(token));
     } else if (token->kind == NTL_TOKEN_WAS || token->kind == NTL_TOKEN_TRANSIENT) {
         piece.text = token->kind == NTL_TOKEN_WAS ? ".was" : ".transient";
     } else if (piece.role == ROLE_LUA) {

@@ -57,6 +57,15 @@ bool is_in_vocabulary(struct analysis *analysis, const char *name);
 
 /* instances.c */
 struct closure *closure_of(struct analysis *analysis, const struct lua_expression *function);
+/* The first returns NULL if there is none yet. */
+struct instance *find_instance(const struct closure *closure,
+                               const struct inferred_list *arguments);
+struct instance *make_instance(struct analysis *analysis, struct closure *closure,
+                               const struct inferred_list *arguments);
+
+/* Goes through its body, unless this pass has done so. */
+void analyze_instance(struct analysis *analysis, struct instance *instance, struct span call);
+
 /* Analyzes a call, and returns the instance; or NULL if it is too deep to follow. */
 struct instance *analyze_closure(struct analysis *analysis, struct closure *closure,
                                  const struct inferred_list *arguments, struct span call);
@@ -87,10 +96,6 @@ struct inferred join(struct analysis *analysis, struct inferred first, struct in
 struct inferred analyze_unary(struct analysis *analysis, const struct lua_expression *expression);
 struct inferred analyze_binary(struct analysis *analysis, const struct lua_expression *expression);
 
-/* members.c */
-/* The `a` of `a.b[c].d`. */
-const struct lua_expression *indexed_root(const struct lua_expression *expression);
-struct span key_span(const struct lua_expression *expression);
 /* A named member of anything but a library's table. It needs no facts. */
 struct inferred member_of(struct analysis *analysis, struct inferred object, const char *name,
                           struct span span);
@@ -139,8 +144,6 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
                             const char *format, ...) PRINTF_LIKE(4, 5) NEVER_NULL;
 /* Whether a test may keep the current statement from running with the types that it has here. */
 bool is_excused(const struct frame *frame);
-/* Takes a complaint that is not to be heard. */
-struct diagnostic *discard(struct analysis *analysis, enum diagnostic_code code) NEVER_NULL;
 /* As complain, for "`message` '`name`'". */
 struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_code code,
                                    struct span span, const char *name, const char *message);
@@ -156,8 +159,6 @@ bool is_never(struct inferred value, uint32_t kinds, const struct lua_expression
 bool check_argument_count(struct analysis *analysis, const struct lua_expression *call,
                           const char *title, const struct inferred_list *arguments, size_t least,
                           size_t most);
-/* The expression that gives an argument, or NULL for a further result of the last one. */
-const struct lua_expression *argument_source(const struct lua_expression *call, size_t index);
 const char *describe(const struct analysis *analysis, struct inferred value);
 
 #endif

@@ -3,13 +3,6 @@
 
 #include <string.h>
 
-/* The message that a value is, or names; or NULL. */
-static const struct record *message_of(struct inferred value)
-{
-    const struct record *message = inferred_record(value, DECLARATION_MESSAGE);
-    return message ? message : inferred_named_record(value, DECLARATION_MESSAGE);
-}
-
 /* `kinds`, without a detailed one that `value` has for another kind of declaration. */
 static uint32_t kinds_declared_as(struct inferred value, uint32_t kinds, enum declaration_kind kind)
 {
@@ -116,8 +109,8 @@ static void check_arguments(struct analysis *analysis, const struct lua_expressi
                      strchr("pmci", parameter) ? DIAGNOSTIC_WRONG_KIND : DIAGNOSTIC_TYPE_MISMATCH,
                      span, "%s needs %s here, not %s", title, wanted,
                      is_table ? "a table" : describe(analysis, value));
-        } else if (parameter == 'm' && message_of(value)) {
-            check_message(analysis, builtin, message_of(value), span);
+        } else if (parameter == 'm' && inferred_message(value)) {
+            check_message(analysis, builtin, inferred_message(value), span);
         }
     }
 }
@@ -171,7 +164,7 @@ static struct inferred_list results_of_assert(struct analysis *analysis,
 
 static struct inferred_list results_of_send(struct analysis *analysis, struct inferred argument)
 {
-    const struct record *message = message_of(argument);
+    const struct record *message = inferred_message(argument);
     struct inferred copy =
         message ? inferred_of_field(message->type, ORIGIN_HERE, NULL) : inferred_unknown();
     return pair_of(analysis, join(analysis, copy, inferred_of(KIND_NIL)),

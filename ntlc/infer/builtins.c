@@ -154,6 +154,22 @@ const struct builtin *builtin_find(enum builtin_scope scope, const char *name)
     return NULL;
 }
 
+enum builtin_scope scope_of(struct inferred value)
+{
+    uint32_t kinds = inferred_substance(value);
+    return kinds == KIND_BUILTIN  ? value.detail.builtin->members
+           : kinds == KIND_ENTITY ? SCOPE_ENTITY
+           : kinds == KIND_STRING ? SCOPE_STRING
+           : vector_size(kinds)   ? SCOPE_VECTOR
+                                  : SCOPE_GLOBAL;
+}
+
+bool builtin_suits(const struct builtin *builtin, uint32_t kinds)
+{
+    return !(builtin->id == BUILTIN_PLANAR && kinds != KIND_VEC2) &&
+           !(builtin->id == BUILTIN_CROSS && kinds == KIND_VEC4);
+}
+
 struct inferred builtin_inferred(const struct builtin *builtin)
 {
     if (builtin->parameters || builtin->result == KIND_BUILTIN) {

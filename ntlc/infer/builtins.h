@@ -92,6 +92,12 @@ struct builtin {
 const struct builtin *builtin_find(enum builtin_scope scope, const char *name);
 const struct builtin *builtin_at(size_t index);
 
+/* The built-ins that a value has as members or as methods; SCOPE_GLOBAL if there are none. */
+enum builtin_scope scope_of(struct inferred value);
+
+/* False for a method that other sizes of vector have, but not the one of `kinds`. */
+bool builtin_suits(const struct builtin *builtin, uint32_t kinds);
+
 /* What naming it gives. */
 struct inferred builtin_inferred(const struct builtin *builtin);
 

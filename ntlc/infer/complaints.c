@@ -6,7 +6,8 @@ bool is_excused(const struct frame *frame)
            (frame->asks_types && frame->has_branched);
 }
 
-struct diagnostic *discard(struct analysis *analysis, enum diagnostic_code code)
+/* Takes a complaint that is not to be heard. */
+static struct diagnostic *discard(struct analysis *analysis, enum diagnostic_code code)
 {
     return diagnose(&analysis->discarded, code, (struct span){0}, "discarded");
 }
@@ -24,9 +25,7 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
     const char *message = arena_format_list(analysis->arena, format, arguments);
     va_end(arguments);
     /* A program that catches its own error is still a correct one. */
-    bool is_warning = code == DIAGNOSTIC_FRACTION || code == DIAGNOSTIC_UNHANDLED_MESSAGE ||
-                      code == DIAGNOSTIC_LOST_SWAP || code == DIAGNOSTIC_WRONG_ENUM;
-    if (analysis->is_protected && !is_warning) {
+    if (analysis->is_protected && !diagnostic_is_warning(code)) {
         code = DIAGNOSTIC_CAUGHT_ERROR;
     }
     struct diagnostic *diagnostic = diagnose(analysis->diagnostics, code, span, "%s", message);
@@ -120,11 +119,6 @@ bool check_argument_count(struct analysis *analysis, const struct lua_expression
                  wanted, wanted == 1 ? "" : "s", too_few ? arguments->values.count : written);
     }
     return !too_few && !too_many;
-}
-
-const struct lua_expression *argument_source(const struct lua_expression *call, size_t index)
-{
-    return index < call->as.call.arguments.count ? call->as.call.arguments.items[index] : NULL;
 }
 
 const char *describe(const struct analysis *analysis, struct inferred value)

@@ -1,26 +1,5 @@
 #include "analysis.h"
 
-const struct lua_expression *without_parentheses(const struct lua_expression *expression)
-{
-    while (expression->kind == LUA_EXPRESSION_PARENTHESES) {
-        expression = expression->as.inner;
-    }
-    return expression;
-}
-
-const struct lua_expression *initial_value(const struct lua_expression *expression)
-{
-    const struct lua_local *local =
-        expression->kind == LUA_EXPRESSION_NAME ? expression->as.name.local : NULL;
-    const struct lua_statement *statement = local ? local->declaration : NULL;
-    if (!statement || statement->kind != LUA_STATEMENT_LOCAL) {
-        return NULL;
-    }
-    size_t index = local->index - statement->as.local.variables.items[0]->index;
-    return index < statement->as.local.values.count ? statement->as.local.values.items[index]
-                                                    : NULL;
-}
-
 struct fact *fact_of(const struct analysis *analysis, const struct lua_expression *expression)
 {
     return &analysis->frame.instance->facts[expression->index];
@@ -75,8 +54,8 @@ static struct inferred analyze_name(struct analysis *analysis, const struct lua_
     }
     struct variable variable = owner->variables[local->index];
     analysis->frame.is_speculating |= variable.is_speculative;
-    if (owner != analysis->frame.instance && (variable.type.origins & ORIGIN_HERE)) {
-        variable.type.origins = (variable.type.origins & ~(uint32_t)ORIGIN_HERE) | ORIGIN_CALLER;
+    if (owner != analysis->frame.instance) {
+        variable.type = inferred_for_callee(variable.type);
     }
     if (owner == analysis->frame.instance && name->span.start >= variable.whole_from &&
         name->span.start < variable.whole_until) {

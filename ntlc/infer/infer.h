@@ -9,6 +9,7 @@
 #include "builtins.h"
 #include "diagnostics.h"
 #include "known.h"
+#include "lua_queries.h"
 
 struct variable {
     struct inferred type;
@@ -74,20 +75,5 @@ struct inferred inference_look_up(struct inference *inference, const struct tabl
 
 /* "Health.Points". */
 const char *field_place(struct arena *arena, const struct record *record, const char *field);
-
-/* What the local that an expression names is declared with, or NULL. */
-const struct lua_expression *initial_value(const struct lua_expression *expression);
-
-/* Whether the expression is a name, and no local's. */
-bool is_global(const struct lua_expression *expression);
-
-/* The expression inside any parentheses. */
-const struct lua_expression *without_parentheses(const struct lua_expression *expression);
-
-/* The name in `a.name` or `a["name"]`, or NULL. */
-const char *constant_key(const struct lua_expression *expression);
-
-/* The `a` of `a.name` or `a[key]`. */
-const struct lua_expression *indexed_object(const struct lua_expression *expression);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "builtins.h"
 #include "known.h"
+#include "order.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static int compare_tables(const void *first, const void *second)
 {
     uint32_t left = (*(const struct known_table *const *)first)->number;
     uint32_t right = (*(const struct known_table *const *)second)->number;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 const struct table_set *table_set_of(struct table_sets *sets, const struct known_table **tables,
@@ -214,6 +215,20 @@ const struct record *inferred_named_record(struct inferred value, enum declarati
     bool fits =
         inferred_substance(value) == KIND_DECLARATION && value.detail.declaration->kind == kind;
     return fits ? as_record(value.detail.declaration) : NULL;
+}
+
+const struct record *inferred_message(struct inferred value)
+{
+    const struct record *message = inferred_record(value, DECLARATION_MESSAGE);
+    return message ? message : inferred_named_record(value, DECLARATION_MESSAGE);
+}
+
+struct inferred inferred_for_callee(struct inferred value)
+{
+    if (value.origins & ORIGIN_HERE) {
+        value.origins = (value.origins & ~(uint32_t)ORIGIN_HERE) | ORIGIN_CALLER;
+    }
+    return value;
 }
 
 struct inferred inferred_at(const struct inferred_list *list, size_t index)

@@ -122,6 +122,12 @@ const struct record *inferred_record(struct inferred value, enum declaration_kin
 /* The record that a bare name stands for, likewise. */
 const struct record *inferred_named_record(struct inferred value, enum declaration_kind kind);
 
+/* The message that a value is, or names; or NULL. */
+const struct record *inferred_message(struct inferred value);
+
+/* The value as a function sees it that is called from where the value is. */
+struct inferred inferred_for_callee(struct inferred value);
+
 /* The item of a list, with nil for one past its end. */
 struct inferred inferred_at(const struct inferred_list *list, size_t index);
 

@@ -1,12 +1,11 @@
 #include "known.h"
 
 #include "builtins.h"
+#include "order.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 int known_compare_keys(const struct known *first, const struct known *second)
 {

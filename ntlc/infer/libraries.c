@@ -1,5 +1,6 @@
 /* Runs each library in rehearsal, and turns what it returns into known values. */
 #include "allowance.h"
+#include "order.h"
 #include "rehearsal.h"
 #include "text.h"
 
@@ -66,7 +67,7 @@ static int compare_edits(const void *first, const void *second)
 {
     uint32_t left = ((const struct edit *)first)->offset;
     uint32_t right = ((const struct edit *)second)->offset;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 /* The offset past a `<const>` at `offset`; with a comment inside, it is left alone. */

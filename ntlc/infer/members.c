@@ -1,46 +1,9 @@
 /* `a.b`, `a[b]` and `a:b`, for each thing that `a` can be. */
 #include "analysis.h"
-#include <string.h>
 
 const char *field_place(struct arena *arena, const struct record *record, const char *field)
 {
     return arena_format(arena, "%s.%s", record->declaration.name, field);
-}
-
-const struct lua_expression *indexed_object(const struct lua_expression *expression)
-{
-    return expression->kind == LUA_EXPRESSION_FIELD ? expression->as.field.object
-                                                    : expression->as.index.object;
-}
-
-const char *constant_key(const struct lua_expression *expression)
-{
-    if (expression->kind == LUA_EXPRESSION_FIELD) {
-        return expression->as.field.name.text;
-    }
-    const struct lua_expression *key = expression->as.index.key;
-    bool is_name =
-        key->kind == LUA_EXPRESSION_STRING && strlen(key->as.string.bytes) == key->as.string.length;
-    return is_name ? key->as.string.bytes : NULL;
-}
-
-struct span key_span(const struct lua_expression *expression)
-{
-    return expression->kind == LUA_EXPRESSION_FIELD ? expression->as.field.name.span
-                                                    : expression->as.index.key->span;
-}
-
-const struct lua_expression *indexed_root(const struct lua_expression *expression)
-{
-    while (expression->kind == LUA_EXPRESSION_FIELD || expression->kind == LUA_EXPRESSION_INDEX) {
-        expression = indexed_object(expression);
-    }
-    return expression;
-}
-
-bool is_global(const struct lua_expression *expression)
-{
-    return expression->kind == LUA_EXPRESSION_NAME && !expression->as.name.local;
 }
 
 static void offer_builtins(struct suggestion *suggestion, enum builtin_scope scope)
@@ -80,13 +43,10 @@ const struct builtin *find_method(struct analysis *analysis, struct inferred rec
                                   struct lua_word method)
 {
     uint32_t kinds = inferred_substance(receiver);
-    enum builtin_scope scope = kinds == KIND_ENTITY   ? SCOPE_ENTITY
-                               : kinds == KIND_STRING ? SCOPE_STRING
-                                                      : SCOPE_VECTOR;
-    bool has_methods = kinds == KIND_ENTITY || kinds == KIND_STRING || vector_size(kinds);
+    enum builtin_scope scope = scope_of(receiver);
+    bool has_methods = scope != SCOPE_GLOBAL && kinds != KIND_BUILTIN;
     const struct builtin *builtin = has_methods ? builtin_find(scope, method.text) : NULL;
-    if (builtin && !(builtin->id == BUILTIN_PLANAR && kinds != KIND_VEC2) &&
-        !(builtin->id == BUILTIN_CROSS && kinds == KIND_VEC4)) {
+    if (builtin && builtin_suits(builtin, kinds)) {
         return builtin;
     }
     if (has_methods ||

@@ -168,7 +168,7 @@ static struct inferred check_path(const struct lua_visitor *visitor,
     }
     const struct lua_local *local =
         expression->kind == LUA_EXPRESSION_NAME ? expression->as.name.local : NULL;
-    bool is_given = local && local->is_implicit && !local->function->parent && !local->is_assigned;
+    bool is_given = local && is_handler_parameter(local) && !local->is_assigned;
     return is_given ? check->chunk->arguments[local->index] : inferred_unknown();
 }
 

@@ -166,7 +166,7 @@ static struct inferred arithmetic(enum lua_operator operation, struct inferred l
     if (!(left.kinds & KINDS_NUMBER) || !(right.kinds & KINDS_NUMBER)) {
         return result;
     }
-    if (operation >= LUA_OPERATOR_BIT_OR && operation <= LUA_OPERATOR_SHIFT_RIGHT) {
+    if (is_bitwise(operation)) {
         result.kinds |= KIND_INTEGER;
     } else if (operation == LUA_OPERATOR_DIVIDE || operation == LUA_OPERATOR_POWER) {
         result.kinds |= KIND_FLOAT;

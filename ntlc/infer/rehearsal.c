@@ -2,6 +2,7 @@
 
 #include "allowance.h"
 #include "builtins.h"
+#include "characters.h"
 #include "tokens.h"
 
 #include <lauxlib.h>
@@ -150,22 +151,11 @@ static const char in_order[] =
     "end\n"
     "return { pairs = pairs, sort = sort }\n";
 
-static bool is_among(const char *name, const char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(name, names[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Replaces the stock value on top of the stack with what stands in for the built-in. */
 static void imitate(lua_State *lua, const struct builtin *builtin)
 {
     /* These differ in a world, or could hide the error of one that does. */
-    static const char *const different[] = {"getmetatable", "next",     "pcall",  "print",
-                                            "random",       "rawequal", "rawset", "xpcall"};
+    static const char different[] = "getmetatable next pcall print random rawequal rawset xpcall ";
     if (builtin->members == SCOPE_FAMILY) {
         const struct schema *schema = rehearsal_of(lua)->schema;
         lua_newtable(lua);
@@ -181,7 +171,7 @@ static void imitate(lua_State *lua, const struct builtin *builtin)
         lua_getfield(lua, LUA_REGISTRYINDEX, IN_ORDER);
         lua_getfield(lua, -1, builtin->name);
         lua_remove(lua, -2);
-    } else if (lua_isnil(lua, -1) || is_among(builtin->name, different, COUNT_OF(different))) {
+    } else if (lua_isnil(lua, -1) || is_among(builtin->name, different)) {
         lua_pushstring(lua, builtin_title(rehearsal_of(lua)->arena, builtin));
         lua_pushcclosure(lua, refuse, 1);
     } else {
@@ -190,18 +180,25 @@ static void imitate(lua_State *lua, const struct builtin *builtin)
     lua_remove(lua, -2);
 }
 
+/* A game's own declaration hides a built-in that is newer than the game. */
+static bool is_visible(lua_State *lua, enum builtin_scope scope, const char *name)
+{
+    return builtin_find(scope, name) &&
+           !(scope == SCOPE_GLOBAL && schema_find(rehearsal_of(lua)->schema, name));
+}
+
 /* Makes the table on top of the stack hold the built-ins of a scope, and nothing else. */
 static void furnish(lua_State *lua, enum builtin_scope scope)
 {
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
-        if (!builtin_find(scope, lua_tostring(lua, -2))) {
+        if (!is_visible(lua, scope, lua_tostring(lua, -2))) {
             lua_pushnil(lua);
             lua_setfield(lua, -4, lua_tostring(lua, -3));
         }
     }
     for (size_t i = 0; builtin_at(i); i++) {
         const struct builtin *builtin = builtin_at(i);
-        if (builtin->scope != scope) {
+        if (builtin->scope != scope || !is_visible(lua, scope, builtin->name)) {
             continue;
         }
         lua_getfield(lua, -1, builtin->name);

@@ -89,11 +89,7 @@ static struct inferred captured_type(struct instance *instance, const struct lua
 {
     const struct known *frozen;
     const struct instance *owner = instance_owning(instance, local, &frozen);
-    struct inferred type = owner ? owner->variables[local->index].type : inferred_of(KIND_NIL);
-    type.origins = type.origins & ORIGIN_HERE
-                       ? (type.origins & ~(uint32_t)ORIGIN_HERE) | ORIGIN_CALLER
-                       : type.origins;
-    return type;
+    return owner ? inferred_for_callee(owner->variables[local->index].type) : inferred_of(KIND_NIL);
 }
 
 /* A function also needs what the local functions that it calls need. */

@@ -93,12 +93,8 @@ static const char *misfit_of(struct function *function, const struct type *type,
 static const char *fit_integer(struct function *function, const struct type *type,
                                const char *place, struct operand value)
 {
-    static const char *const kinds[] = {
-        [TYPE_INT8] = "INT8",     [TYPE_INT16] = "INT16",   [TYPE_INT32] = "INT32",
-        [TYPE_INT64] = "INT64",   [TYPE_UINT8] = "UINT8",   [TYPE_UINT16] = "UINT16",
-        [TYPE_UINT32] = "UINT32", [TYPE_UINT64] = "UINT64", [TYPE_ENUM] = "ENUM"};
-    const char *field = format(function, "context, \"%s\", NTL_KIND_%s, \"%s\"", place,
-                               kinds[type->kind], type->name);
+    const char *field =
+        format(function, "context, \"%s\", %s, \"%s\"", place, c_kind_name(type->kind), type->name);
     value = require_fit(function, value, KINDS_NUMBER, type, place);
     if (value.type.kinds != KIND_INTEGER) {
         struct operand number = reuse(function, value);

@@ -2,10 +2,10 @@
  * where it belongs; so the NTL files around it are searched for those that name it. */
 #include "characters.h"
 #include "ntl_syntax.h"
+#include "order.h"
 #include "path.h"
 #include "server.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -173,11 +173,6 @@ void update_catalog(struct server *server)
     server->needs_search = false;
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 string_list find_roots(struct server *server, const char *path)
 {
     struct search search = {.server = server};
@@ -204,8 +199,6 @@ string_list find_roots(struct server *server, const char *path)
     if (roots.count == 0 && least) {
         ARRAY_PUSH(&server->scratch, &roots, least);
     }
-    if (roots.count > 1) {
-        qsort(roots.items, roots.count, sizeof *roots.items, compare_paths);
-    }
+    sort_strings(&roots);
     return roots;
 }

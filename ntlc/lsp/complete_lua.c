@@ -1,5 +1,6 @@
 /* Completion in Lua code. */
 #include "completion.h"
+#include "lua_syntax.h"
 #include "signatures.h"
 
 #include <string.h>
@@ -8,8 +9,7 @@ static void offer_builtins(struct completion *completion, enum builtin_scope sco
 {
     for (size_t i = 0; builtin_at(i); i++) {
         const struct builtin *builtin = builtin_at(i);
-        if (builtin->scope != scope || (builtin->id == BUILTIN_PLANAR && kinds != KIND_VEC2) ||
-            (builtin->id == BUILTIN_CROSS && kinds == KIND_VEC4)) {
+        if (builtin->scope != scope || !builtin_suits(builtin, kinds)) {
             continue;
         }
         struct manual_entry entry = builtin_manual(completion->arena, builtin);
@@ -241,10 +241,7 @@ static void complete_name(struct completion *completion, const struct index *ind
     if (mention->around.is_in_test) {
         offer_builtins(completion, SCOPE_TEST, 0);
     }
-    offer_words(completion,
-                "and break do else elseif end false for function goto if in local nil not or "
-                "repeat return then true until while ",
-                ITEM_KEYWORD);
+    offer_words(completion, lua_keywords, ITEM_KEYWORD);
 }
 
 bool complete_lua(struct completion *completion)

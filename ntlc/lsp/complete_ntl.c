@@ -5,6 +5,7 @@
 #include "completion.h"
 #include "ntl_lexer.h"
 #include "path.h"
+#include "pipes.h"
 #include "signatures.h"
 
 #include <string.h>
@@ -15,11 +16,6 @@ struct place {
     const struct ntl_token *word;      /* At the cursor. */
     const struct ntl_token *directive; /* The last before it, or NULL. */
 };
-
-static enum directive_kind kind_of(const struct ntl_token *directive)
-{
-    return (enum directive_kind)(directive->kind - NTL_TOKEN_ASSEMBLY);
-}
 
 /* The last directive before a token that is in at most `depth` braces, or NULL. */
 static const struct ntl_token *directive_before(const struct place *place,
@@ -37,12 +33,8 @@ static const struct ntl_token *directive_before(const struct place *place,
 static const struct ntl_token *opener_of(const struct place *place, const struct ntl_token *token)
 {
     for (size_t closed = 0; --token > place->directive;) {
-        int kind = token->kind;
-        closed += kind == NTL_TOKEN_CLOSE_BRACE || kind == NTL_TOKEN_CLOSE_BRACKET ||
-                  kind == NTL_TOKEN_CLOSE_PARENTHESIS;
-        if ((kind == NTL_TOKEN_OPEN_BRACE || kind == NTL_TOKEN_OPEN_BRACKET ||
-             kind == NTL_TOKEN_OPEN_PARENTHESIS) &&
-            closed-- == 0) {
+        closed += ntl_token_closes(token->kind);
+        if (ntl_token_opens(token->kind) && closed-- == 0) {
             return token;
         }
     }
@@ -197,7 +189,8 @@ static void offer_directives(const struct place *place)
         depth > 0 ? directive_before(place, place->word, depth - 1) : NULL;
     completion->replaced.start = place->word->span.start;
     for (enum directive_kind kind = 0; kind < DIRECTIVE_KIND_COUNT; kind++) {
-        if (owner ? directive_belongs_in(kind, kind_of(owner)) : directive_depth(kind) == 0) {
+        if (owner ? directive_belongs_in(kind, ntl_token_directive(owner))
+                  : directive_depth(kind) == 0) {
             struct manual_entry entry = directive_manual(kind);
             offer(completion, directive_spelling(kind), ITEM_KEYWORD, entry.usage, entry.text);
         }
@@ -252,7 +245,7 @@ static void complete_argument(const struct place *place)
     int previous = place->word[-1].kind;
     bool is_first = place->word == place->directive + 1;
     uint32_t depth = place->word->depth - place->directive->depth;
-    enum directive_kind kind = kind_of(place->directive);
+    enum directive_kind kind = ntl_token_directive(place->directive);
     switch (kind) {
     case DIRECTIVE_CONST:
     case DIRECTIVE_FIELD:
@@ -322,7 +315,7 @@ static bool is_argument(const struct place *place)
     }
     bool has_block = false;
     for (enum directive_kind kind = 0; kind < DIRECTIVE_KIND_COUNT; kind++) {
-        has_block |= directive_belongs_in(kind, kind_of(directive));
+        has_block |= directive_belongs_in(kind, ntl_token_directive(directive));
     }
     for (const struct ntl_token *token = directive + 1; token < place->word; token++) {
         bool is_outside = token->depth == directive->depth;
@@ -376,7 +369,8 @@ void complete_ntl(struct completion *completion)
         offer_directives(&place);
         if (kind == NTL_TOKEN_UNKNOWN_DIRECTIVE && is_argument(&place)) {
             offer_words(completion,
-                        kind_of(place.directive) == DIRECTIVE_FIELD ? ".was .transient " : ".was ",
+                        ntl_token_directive(place.directive) == DIRECTIVE_FIELD ? ".was .transient "
+                                                                                : ".was ",
                         ITEM_KEYWORD);
         }
     }

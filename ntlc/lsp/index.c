@@ -1,6 +1,8 @@
 /* The index as a whole, and the part of it that lies outside Lua code. */
 #include "index.h"
 
+#include "order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,8 +144,6 @@ static void resolve_by_name(struct index *index)
         }
     }
 }
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 static int compare_mentions(const void *first, const void *second)
 {

@@ -110,10 +110,14 @@ const struct library_members *library_of(const struct index *index,
                                          const struct lua_function *function,
                                          const struct lua_expression *expression);
 
-/* For index.c and index_lua.c. */
+/* For the files that make the index. */
 struct mention *add_mention(struct index *index, struct span span, enum site site,
                             struct meaning meaning);
 struct meaning meaning_of_declaration(const struct declaration *declaration);
 void index_lua(struct index *index, struct span only);
+void index_library(struct index *index, const struct library *library);
+
+/* Whether it is a table constructor, or a local that only ever stands for one. */
+bool is_written_table(const struct lua_expression *expression);
 
 #endif

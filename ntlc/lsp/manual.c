@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-const char *const state_names[] = {"pre", "impl", "post", NULL};
-const char *const priority_names[] = {"systemhigh", "superhigh", "high",      "normal",
-                                      "low",        "superlow",  "systemlow", NULL};
-
 static const struct manual_entry directives[DIRECTIVE_KIND_COUNT] = {
     [DIRECTIVE_ASSEMBLY] = {".assembly name;", "The schema's identity, which saves record."},
     [DIRECTIVE_NAMESPACE] = {".namespace A.B;", "The prefix of the C names of this file."},
@@ -177,5 +173,5 @@ const char *parameter_doc(const struct lua_local *local)
         "The message. The rest of the pipe and the sender see what is changed in it.",
         "The entity that has `self`.",
     };
-    return local->is_implicit && !local->function->parent ? docs[local->index] : NULL;
+    return is_handler_parameter(local) ? docs[local->index] : NULL;
 }

@@ -43,8 +43,4 @@ const char *declaration_doc(const struct declaration *declaration);
 /* For `self`, `msg` and `entity` in a handler. */
 const char *parameter_doc(const struct lua_local *local);
 
-/* In the order of their enums, and then NULL. */
-extern const char *const state_names[];
-extern const char *const priority_names[];
-
 #endif

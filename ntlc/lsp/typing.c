@@ -51,16 +51,6 @@ const struct record *record_of(struct inferred value)
     return value.kinds & (KIND_REFERENCE | KIND_INITIALIZER) ? value.type->record : NULL;
 }
 
-enum builtin_scope scope_of(struct inferred value)
-{
-    uint32_t kinds = inferred_substance(value);
-    return kinds == KIND_BUILTIN  ? value.detail.builtin->members
-           : kinds == KIND_ENTITY ? SCOPE_ENTITY
-           : kinds == KIND_STRING ? SCOPE_STRING
-           : vector_size(kinds)   ? SCOPE_VECTOR
-                                  : SCOPE_GLOBAL;
-}
-
 /* Each kind of declaration starts with its `struct declaration`. */
 const struct declaration *declared_member(const struct schema *schema, struct inferred object,
                                           const char *name)
@@ -138,11 +128,6 @@ static struct inferred guess(struct trail trail, const struct lua_expression *ex
                                                        : inferred_of(0);
 }
 
-static const struct lua_expression *first_argument(const struct lua_expression *call)
-{
-    return call->as.call.arguments.count ? call->as.call.arguments.items[0] : NULL;
-}
-
 static struct inferred item_of(struct inferred list)
 {
     bool is_list = (list.kinds & KIND_REFERENCE) && list.type->element;
@@ -196,7 +181,7 @@ static struct inferred guess_call(struct trail trail, const struct lua_expressio
     if (builtin->scope == SCOPE_VECTOR) {
         return callee;
     }
-    struct inferred argument = guess(trail, first_argument(call));
+    struct inferred argument = guess(trail, argument_source(call, 0));
     const struct record *record = meant_record(argument);
     if (record && builtin->scope == SCOPE_TEST) {
         return list_of_type(typing, record->type);
@@ -247,7 +232,7 @@ static struct inferred guess_loop_variable(struct trail trail, const struct lua_
     bool has_keys =
         callee && is_global(callee) &&
         (strcmp(callee->as.name.text, "ipairs") == 0 || strcmp(callee->as.name.text, "pairs") == 0);
-    return place == has_keys ? item_of(guess(trail, has_keys ? first_argument(source) : source))
+    return place == has_keys ? item_of(guess(trail, has_keys ? argument_source(source, 0) : source))
                              : inferred_of(0);
 }
 

@@ -38,9 +38,6 @@ const struct type *destination_of(const struct typing *typing, const struct lua_
 /* The record whose fields a value has, or NULL. */
 const struct record *record_of(struct inferred value);
 
-/* The built-ins that a value has as members or as methods; SCOPE_GLOBAL if there are none. */
-enum builtin_scope scope_of(struct inferred value);
-
 /* The component, field, function, enum member or family that `object.name` is, or NULL. */
 const struct declaration *declared_member(const struct schema *schema, struct inferred object,
                                           const char *name);

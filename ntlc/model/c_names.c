@@ -67,6 +67,24 @@ uint32_t c_id(const struct declaration *declaration)
     return first[declaration->kind] + declaration->index;
 }
 
+const char *c_kind_name(enum type_kind kind)
+{
+    static const char *const names[] = {
+        [TYPE_BOOL] = "NTL_KIND_BOOL",           [TYPE_INT8] = "NTL_KIND_INT8",
+        [TYPE_INT16] = "NTL_KIND_INT16",         [TYPE_INT32] = "NTL_KIND_INT32",
+        [TYPE_INT64] = "NTL_KIND_INT64",         [TYPE_UINT8] = "NTL_KIND_UINT8",
+        [TYPE_UINT16] = "NTL_KIND_UINT16",       [TYPE_UINT32] = "NTL_KIND_UINT32",
+        [TYPE_UINT64] = "NTL_KIND_UINT64",       [TYPE_FLOAT] = "NTL_KIND_FLOAT",
+        [TYPE_DOUBLE] = "NTL_KIND_DOUBLE",       [TYPE_VEC2] = "NTL_KIND_VEC2",
+        [TYPE_VEC3] = "NTL_KIND_VEC3",           [TYPE_VEC4] = "NTL_KIND_VEC4",
+        [TYPE_ENTITY] = "NTL_KIND_ENTITY",       [TYPE_STRING] = "NTL_KIND_STRING",
+        [TYPE_PROTOTYPE] = "NTL_KIND_PROTOTYPE", [TYPE_ENUM] = "NTL_KIND_ENUM",
+        [TYPE_RECORD] = "NTL_KIND_STRUCT",       [TYPE_ARRAY] = "NTL_KIND_ARRAY",
+        [TYPE_LIST] = "NTL_KIND_LIST",
+    };
+    return names[kind];
+}
+
 const char *c_schema_name(struct arena *arena, const struct schema *schema)
 {
     return arena_format(arena, "%s_schema", schema->prefix);

@@ -43,6 +43,9 @@ const char *c_name(struct arena *arena, const struct declaration *declaration, e
 /* The ntl_id of a component, a message, a prototype or a view. */
 uint32_t c_id(const struct declaration *declaration);
 
+/* The runtime's ntl_kind: "NTL_KIND_INT32". */
+const char *c_kind_name(enum type_kind kind);
+
 /* "Game_schema" */
 const char *c_schema_name(struct arena *arena, const struct schema *schema);
 

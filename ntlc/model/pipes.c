@@ -1,13 +1,17 @@
 #include "pipes.h"
 
+#include "order.h"
+
 #include <stdlib.h>
+
+const char *const state_names[] = {"pre", "impl", "post", NULL};
+const char *const priority_names[] = {"systemhigh", "superhigh", "high",      "normal",
+                                      "low",        "superlow",  "systemlow", NULL};
 
 struct step {
     struct handler *handler;
     size_t installed; /* Counts up in install order. */
 };
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 static int compare_steps(const void *first, const void *second)
 {
@@ -44,17 +48,4 @@ bool share_pipe(const struct handler *first, const struct handler *second)
 {
     return first->message == second->message &&
            (first->message->declaration.index != MESSAGE_TICK || first->state == second->state);
-}
-
-const char *state_name(enum handler_state state)
-{
-    static const char *const names[] = {"pre", "impl", "post"};
-    return names[state];
-}
-
-const char *priority_name(enum handler_priority priority)
-{
-    static const char *const names[] = {"systemhigh", "superhigh", "high",     "normal",
-                                        "low",        "superlow",  "systemlow"};
-    return names[priority];
 }

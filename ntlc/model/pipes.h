@@ -10,8 +10,8 @@ handler_list prototype_handlers(struct arena *arena, const struct prototype *pro
 /* Whether one delivery runs both. Each wave of Tick is a delivery of its own. */
 bool share_pipe(const struct handler *first, const struct handler *second);
 
-/* As NTL spells them: "pre", "systemhigh". */
-const char *state_name(enum handler_state state);
-const char *priority_name(enum handler_priority priority);
+/* As NTL spells them, in the order of their enums, and then NULL. */
+extern const char *const state_names[];
+extern const char *const priority_names[];
 
 #endif

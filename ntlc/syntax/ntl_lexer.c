@@ -42,6 +42,23 @@ bool ntl_token_is_directive(int kind)
     return kind >= NTL_TOKEN_ASSEMBLY && kind < NTL_TOKEN_ASSEMBLY + DIRECTIVE_KIND_COUNT;
 }
 
+enum directive_kind ntl_token_directive(const struct ntl_token *token)
+{
+    return (enum directive_kind)(token->kind - NTL_TOKEN_ASSEMBLY);
+}
+
+bool ntl_token_opens(int kind)
+{
+    return kind == NTL_TOKEN_OPEN_BRACE || kind == NTL_TOKEN_OPEN_BRACKET ||
+           kind == NTL_TOKEN_OPEN_PARENTHESIS;
+}
+
+bool ntl_token_closes(int kind)
+{
+    return kind == NTL_TOKEN_CLOSE_BRACE || kind == NTL_TOKEN_CLOSE_BRACKET ||
+           kind == NTL_TOKEN_CLOSE_PARENTHESIS;
+}
+
 uint32_t directive_depth(enum directive_kind kind)
 {
     return directives[kind].depth;
@@ -244,7 +261,7 @@ static size_t count_unclosed(const ntl_token_list *tokens)
 static bool needs_brace(struct ntl_token token, size_t depth, size_t missing)
 {
     if (ntl_token_is_directive(token.kind)) {
-        return missing > 0 && depth > directives[token.kind - NTL_TOKEN_ASSEMBLY].depth;
+        return missing > 0 && depth > directive_depth(ntl_token_directive(&token));
     }
     /* The parser can recover only if every block is closed. */
     return token.kind == NTL_TOKEN_EOF;

@@ -24,6 +24,13 @@ ntl_token_list ntl_tokenize(struct diagnostics *diagnostics, struct syntax_file 
 
 bool ntl_token_is_directive(int kind);
 
+/* For a token that is one. */
+enum directive_kind ntl_token_directive(const struct ntl_token *token);
+
+/* A brace, a bracket or a parenthesis. */
+bool ntl_token_opens(int kind);
+bool ntl_token_closes(int kind);
+
 /* A name, or a path without its quotes. */
 const char *ntl_token_text(struct arena *arena, const struct ntl_token *token);
 

@@ -91,7 +91,7 @@ static struct word read_word(struct ntl_parser *parser, const struct ntl_token *
 static struct directive *start_directive(struct ntl_parser *parser, const struct ntl_token *token)
 {
     struct directive *directive = ARENA_NEW(parser->arena, struct directive);
-    directive->kind = (enum directive_kind)(token->kind - NTL_TOKEN_ASSEMBLY);
+    directive->kind = ntl_token_directive(token);
     directive->file = parser->file;
     directive->keyword_span = token->span;
     directive->doc = token->doc;

@@ -43,6 +43,7 @@ add_test(NAME compiler.explain COMMAND "${here}/explain.sh" $<TARGET_FILE:ntlc>)
 add_test(NAME compiler.penlight COMMAND "${here}/penlight.sh" $<TARGET_FILE:ntlc>)
 set_tests_properties(compiler.penlight PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME compiler.stable_names COMMAND "${here}/stable_names.sh" "${PROJECT_SOURCE_DIR}")
+add_test(NAME compiler.directives COMMAND "${here}/directives.sh" "${PROJECT_SOURCE_DIR}")
 
 set(c_compilers gcc clang)
 set(cxx_compilers g++ clang++)

@@ -232,8 +232,10 @@ struct span lua_next_span(struct span *rest)
     return lua_next_token(rest).span;
 }
 
+const char lua_keywords[] = "and break do else elseif end false for function goto if in local nil "
+                            "not or repeat return then true until while ";
+
 bool lua_is_keyword(const char *word)
 {
-    return is_among(word, "and break do else elseif end false for function goto if in local nil "
-                          "not or repeat return then true until while ");
+    return is_among(word, lua_keywords);
 }

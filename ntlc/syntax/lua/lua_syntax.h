@@ -43,6 +43,9 @@ struct span lua_next_span(struct span *rest);
 bool lua_decode_string(struct diagnostics *diagnostics, enum diagnostic_code code, struct span span,
                        struct lua_string *result);
 
+/* Each is followed by a space. */
+extern const char lua_keywords[];
+
 bool lua_is_keyword(const char *word);
 
 #endif

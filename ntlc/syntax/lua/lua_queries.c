@@ -1,0 +1,79 @@
+#include "lua_queries.h"
+
+#include <string.h>
+
+bool is_global(const struct lua_expression *expression)
+{
+    return expression->kind == LUA_EXPRESSION_NAME && !expression->as.name.local;
+}
+
+const struct lua_expression *without_parentheses(const struct lua_expression *expression)
+{
+    while (expression->kind == LUA_EXPRESSION_PARENTHESES) {
+        expression = expression->as.inner;
+    }
+    return expression;
+}
+
+const struct lua_expression *initial_value(const struct lua_expression *expression)
+{
+    const struct lua_local *local =
+        expression->kind == LUA_EXPRESSION_NAME ? expression->as.name.local : NULL;
+    const struct lua_statement *statement = local ? local->declaration : NULL;
+    if (!statement || statement->kind != LUA_STATEMENT_LOCAL) {
+        return NULL;
+    }
+    size_t index = local->index - statement->as.local.variables.items[0]->index;
+    return index < statement->as.local.values.count ? statement->as.local.values.items[index]
+                                                    : NULL;
+}
+
+const struct lua_expression *indexed_object(const struct lua_expression *expression)
+{
+    switch (expression->kind) {
+    case LUA_EXPRESSION_FIELD:
+        return expression->as.field.object;
+    case LUA_EXPRESSION_INDEX:
+        return expression->as.index.object;
+    default:
+        return NULL;
+    }
+}
+
+const struct lua_expression *indexed_root(const struct lua_expression *expression)
+{
+    const struct lua_expression *object = indexed_object(expression);
+    return object ? indexed_root(object) : expression;
+}
+
+const char *constant_key(const struct lua_expression *expression)
+{
+    if (expression->kind == LUA_EXPRESSION_FIELD) {
+        return expression->as.field.name.text;
+    }
+    const struct lua_expression *key = expression->as.index.key;
+    bool is_name =
+        key->kind == LUA_EXPRESSION_STRING && strlen(key->as.string.bytes) == key->as.string.length;
+    return is_name ? key->as.string.bytes : NULL;
+}
+
+struct span key_span(const struct lua_expression *expression)
+{
+    return expression->kind == LUA_EXPRESSION_FIELD ? expression->as.field.name.span
+                                                    : expression->as.index.key->span;
+}
+
+const struct lua_expression *argument_source(const struct lua_expression *call, size_t index)
+{
+    return index < call->as.call.arguments.count ? call->as.call.arguments.items[index] : NULL;
+}
+
+bool is_bitwise(enum lua_operator operation)
+{
+    return operation >= LUA_OPERATOR_BIT_OR && operation <= LUA_OPERATOR_SHIFT_RIGHT;
+}
+
+bool is_handler_parameter(const struct lua_local *local)
+{
+    return local->is_implicit && !local->function->parent;
+}
