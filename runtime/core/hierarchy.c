@@ -300,6 +300,19 @@ ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_enti
     return link_child(context, entity, parent, index + 1);
 }
 
+ntl_status ntl_hierarchy_reattach(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                                  const char *name)
+{
+    const ntl_prototype *prototype = prototype_of(context, parent);
+    for (uint32_t i = 0; name && i < prototype->child_count; i++) {
+        if (strcmp(prototype->children[i].name, name) == 0 &&
+            !ntl_context_child(context, parent, name)) {
+            return ntl_hierarchy_adopt(context, entity, parent, i);
+        }
+    }
+    return ntl_context_attach(context, entity, parent, name);
+}
+
 ntl_entity ntl_context_child(const ntl_context *context, ntl_entity entity, const char *name)
 {
     const ntl_brood *own = node_of(context, entity)->brood;

@@ -20,6 +20,11 @@ typedef struct ntl_hierarchy {
 ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_entity parent,
                                uint32_t index);
 
+/* ntl_context_attach for a new entity of a save or a tree. A name that the parent's prototype
+ * declares is kept without a copy. */
+ntl_status ntl_hierarchy_reattach(ntl_context *context, ntl_entity entity, ntl_entity parent,
+                                  const char *name);
+
 /* Takes a child from its parent. */
 void ntl_hierarchy_leave(ntl_context *context, ntl_entity entity);
 

@@ -36,7 +36,9 @@ static void lose(ntl_events *events)
     atomic_fetch_add_explicit(&events->lost, 1, memory_order_release);
     if (events->context->counters.lost_events++ == 0) {
         ntl_log(&events->context->logger, NTL_LOG_ERROR,
-                "events are being lost: there is no room for more until the host polls");
+                "events are being lost: there is no room for more until the host polls, and the "
+                "limit is %zu bytes",
+                events->context->limits.event_bytes);
     }
 }
 

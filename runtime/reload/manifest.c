@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* What follows the seal. It changes with the manifest's form and with what the Lua expects. */
+/* What follows the seal. It changes with the manifest's form and with what the Lua expects. Replay
+ * logs hold these files, so each released format must stay readable. */
 static const char FORMAT_LINE[] = "-- format\t1\n";
 
 static const char FIXTURE[] = "\n-- fixed\t";

@@ -72,22 +72,14 @@ static ntl_status judge(ntl_context *context, ntl_status status)
     return status == NTL_INVALID ? ntl_refuse_nonsense(context) : status;
 }
 
-/* A name that the parent's prototype declares is kept without a copy. */
 static ntl_status link_child(ntl_context *context, ntl_entity entity, ntl_entity parent,
                              const char *name)
 {
-    const ntl_prototype *prototype =
-        &context->schema->prototypes[ntl_context_prototype(context, parent) - NTL_FIRST_PROTOTYPE];
     if (entity == parent || ntl_held_node(context, entity) ||
         ntl_context_child(context, parent, name)) {
         return NTL_INVALID;
     }
-    for (uint32_t i = 0; name && i < prototype->child_count; i++) {
-        if (strcmp(prototype->children[i].name, name) == 0) {
-            return ntl_hierarchy_adopt(context, entity, parent, i);
-        }
-    }
-    return ntl_context_attach(context, entity, parent, name);
+    return ntl_hierarchy_reattach(context, entity, parent, name);
 }
 
 static ntl_status read_hierarchy(ntl_restoration *load)

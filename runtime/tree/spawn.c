@@ -15,21 +15,6 @@ typedef struct planting {
     ntl_entity *latest; /* by depth */
 } planting;
 
-/* One of a prototype's own children goes by the name that the schema holds, at no cost. */
-static ntl_status attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
-                         const char *name)
-{
-    const ntl_prototype *prototype =
-        &context->schema->prototypes[ntl_context_prototype(context, parent) - NTL_FIRST_PROTOTYPE];
-    for (uint32_t i = 0; name && i < prototype->child_count; i++) {
-        if (strcmp(prototype->children[i].name, name) == 0 &&
-            !ntl_context_child(context, parent, name)) {
-            return ntl_hierarchy_adopt(context, entity, parent, i);
-        }
-    }
-    return ntl_context_attach(context, entity, parent, name);
-}
-
 static ntl_status make(planting *tree, const ntl_tree_record *record)
 {
     ntl_context *context = tree->context;
@@ -48,7 +33,7 @@ static ntl_status make(planting *tree, const ntl_tree_record *record)
     }
     *is_waiting = true;
     ntl_entity parent = depth ? tree->latest[depth - 1] : tree->parent;
-    return parent ? attach(context, entity, parent, record->entity.name) : NTL_OK;
+    return parent ? ntl_hierarchy_reattach(context, entity, parent, record->entity.name) : NTL_OK;
 }
 
 /* A reference is only checked, since its target may be yet to come. */

@@ -151,7 +151,7 @@ static void event_memory(void **state)
     assert_int_equal(counters_of(on).lost_events, 0);
     SEND(on, Brink_Shout, .Times = 2 * 1024 + 1);
     assert_true(counters_of(on).lost_events > 0);
-    expect(on, NTL_LOG_ERROR, "events are being lost");
+    expect(on, NTL_LOG_ERROR, "limit is 67108864 bytes");
 }
 
 static void post_memory(void **state)

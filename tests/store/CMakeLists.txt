@@ -2,20 +2,26 @@
 set(topics damage evolution files fixtures replays saves unruly)
 list(TRANSFORM topics APPEND _test.c OUTPUT_VARIABLE sources)
 add_executable(store_tests main.c shop.c stage.c ${sources})
-foreach(schema hive first second third numbers numbers_later knots knots_later unruly)
+foreach(schema hive first second third numbers numbers_later knots knots_later mill unruly)
     ntl_add_schema(store_tests schemas/${schema}.ntl)
 endforeach()
 
-# The hive with one rule changed, to be reloaded.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schemas/hive.ntl)
-file(READ schemas/hive.ntl hive)
-string(REPLACE "globals.Stings * 31" "globals.Stings * 37" hive "${hive}")
-file(GENERATE OUTPUT edited/hive.ntl CONTENT "${hive}")
-ntl_add_schema(edited_hive ${CMAKE_CURRENT_BINARY_DIR}/edited/hive.ntl NO_COMPILE)
-add_dependencies(store_tests edited_hive)
+# Builds a schema with a change to its rules, and gives the tests its Lua as EDITED_<NAME>.
+function(add_edited_schema name pattern replacement)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schemas/${name}.ntl)
+    file(READ schemas/${name}.ntl text)
+    string(REGEX REPLACE "${pattern}" "${replacement}" text "${text}")
+    file(GENERATE OUTPUT edited/${name}.ntl CONTENT "${text}")
+    ntl_add_schema(edited_${name} ${CMAKE_CURRENT_BINARY_DIR}/edited/${name}.ntl NO_COMPILE)
+    add_dependencies(store_tests edited_${name})
+    string(TOUPPER ${name} upper)
+    target_compile_definitions(store_tests PRIVATE
+        EDITED_${upper}="${CMAKE_CURRENT_BINARY_DIR}/edited_${name}_ntl/${name}.lua")
+endfunction()
+add_edited_schema(hive "globals.Stings \\* 31" "globals.Stings * 37")
+add_edited_schema(mill "(Yield|Toll) = [0-9]" "\\1 = 5")
 
-target_compile_definitions(store_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
-    EDITED_HIVE="${CMAKE_CURRENT_BINARY_DIR}/edited_hive_ntl/hive.lua")
+target_compile_definitions(store_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 # Spoiling a file past its checksum needs the checksum, which a shared libntl does not export.
 target_include_directories(store_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_sources(store_tests PRIVATE

@@ -1,6 +1,7 @@
 /* A save and a replay log of each version of their formats, which every later release must open.
  * With NTL_WRITE_FIXTURES set, this writes the present version's to the working folder. */
 #include "first.h"
+#include "mill.h"
 #include "numbers.h"
 #include "second.h"
 #include "shop.h"
@@ -9,8 +10,8 @@
 
 static const char MISHAP[] = "the dice fell off the table";
 
-/* With the rest, the log has every kind of block and entry but a reload, which is for one
- * release, and a tree, which has a log of its own. */
+/* With the rest, the log has every kind of block and entry but a reload and a tree, which have logs
+ * of their own. */
 static void rummage(stage *self)
 {
     ntl_gateway *gateway = self->gateway;
@@ -58,8 +59,27 @@ static void write_tree_fixture(void)
     stage_close(self);
 }
 
+int32_t Mill_Gust(ntl_context *context, int32_t force)
+{
+    (void)context;
+    return force;
+}
+
+static void write_reload_fixture(void)
+{
+    stage *self = stage_open((ntl_world_desc){.schema = &Mill_schema});
+    OK(ntl_record(self->gateway, "new_reload.log"));
+    ntl_entity mill = ntl_spawn(self->gateway, Mill_Windmill_id);
+    OK(Mill_send_Grind(self->gateway, mill, NULL));
+    OK(ntl_reload(self->gateway, EDITED_MILL));
+    OK(Mill_send_Grind(self->gateway, mill, NULL));
+    OK(ntl_tick(self->gateway, 1));
+    stage_close(self);
+}
+
 static void write_fixtures(void)
 {
+    write_reload_fixture();
     write_tree_fixture();
     stage *self = stage_open((ntl_world_desc){.schema = &First_schema});
     OK(ntl_record(self->gateway, "new.log"));
@@ -114,6 +134,19 @@ static void a_tree_of_version_1_plays(void **state)
     stage_close(first);
 }
 
+static void a_reload_of_version_1_plays(void **state)
+{
+    (void)state;
+    stage *mill = stage_open((ntl_world_desc){.schema = &Mill_schema});
+    ntl_replay_progress progress;
+    OK(ntl_replay(mill->gateway, FIXTURES "/version1_reload.log", &progress));
+    assert_true(progress.finished && !progress.cut);
+    /* A sack of wheat at the first Yield and Toll, then at the edited ones. */
+    assert_int_equal(Mill_frame_globals(ntl_latest_frame(mill->gateway))->Flour,
+                     (4 * 2 - 1) * 100 + (4 * 5 - 5));
+    stage_close(mill);
+}
+
 static void a_log_plays_on_a_later_schema_with_its_recorded_results(void **state)
 {
     (void)state;
@@ -143,6 +176,7 @@ int test_fixtures(void)
         cmocka_unit_test(a_save_of_version_1_loads),
         cmocka_unit_test(a_log_of_version_1_plays_with_all_its_hashes_right),
         cmocka_unit_test(a_tree_of_version_1_plays),
+        cmocka_unit_test(a_reload_of_version_1_plays),
         cmocka_unit_test(a_log_plays_on_a_later_schema_with_its_recorded_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
