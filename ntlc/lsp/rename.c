@@ -15,6 +15,7 @@ struct edit {
     struct span span;
     const char *text;
     bool is_doubtful; /* It has the name, and may have the meaning. */
+    uint32_t shift;   /* How far its file's edits move what follows it, modulo 2^32. */
 };
 
 struct renaming {
@@ -181,8 +182,9 @@ static bool collect_edits(struct renaming *renaming, const struct index *index)
         }
         if (is_sure || (may_be && !is_standard(request->arena, mention->span.source))) {
             bool is_doubtful = !is_sure || (mention->is_open && is_ambiguous);
-            ARRAY_PUSH(request->arena, &renaming->edits,
-                       (struct edit){mention->span, renaming->new_name, is_doubtful});
+            ARRAY_PUSH(
+                request->arena, &renaming->edits,
+                (struct edit){mention->span, renaming->new_name, .is_doubtful = is_doubtful});
         }
     }
     return true;
@@ -223,11 +225,11 @@ static void edit_definition(struct renaming *renaming)
 {
     struct arena *arena = renaming->request->arena;
     const struct meaning *meaning = &renaming->meaning;
-    struct edit edit = {meaning->definition, renaming->new_name, false};
+    struct edit edit = {meaning->definition, .text = renaming->new_name};
     if (is_stored(meaning->declaration) && strcmp(meaning->name, renaming->new_name) != 0) {
         struct span former = find_former_name(renaming);
         if (former.source) {
-            ARRAY_PUSH(arena, &renaming->edits, (struct edit){former, meaning->name, false});
+            ARRAY_PUSH(arena, &renaming->edits, (struct edit){former, .text = meaning->name});
         } else if (renaming->request->server->rename_adds_was) {
             edit.text = arena_format(arena, "%s .was %s", renaming->new_name, meaning->name);
         }
@@ -280,6 +282,7 @@ static draft_list make_drafts(const struct renaming *renaming)
         text_append_bytes(text, span.source->text + copied, span.start - copied);
         text_append(text, renaming->edits.items[i].text);
         copied = span.end;
+        renaming->edits.items[i].shift = (uint32_t)text->length - copied;
         if (starts_file(renaming, i + 1)) {
             text_append_bytes(text, span.source->text + copied, span.source->length - copied);
         }
@@ -290,15 +293,19 @@ static draft_list make_drafts(const struct renaming *renaming)
 /* Where a place is after the edits. */
 static uint32_t moved(const struct renaming *renaming, struct span span)
 {
-    size_t offset = span.start;
-    for (size_t i = 0; i < renaming->edits.count; i++) {
-        struct span edited = renaming->edits.items[i].span;
-        if (edited.start < span.start &&
-            strcmp(edited.source->identity, span.source->identity) == 0) {
-            offset += strlen(renaming->edits.items[i].text) - (edited.end - edited.start);
+    const struct edit *edits = renaming->edits.items;
+    size_t earlier = 0;
+    for (size_t high = renaming->edits.count; earlier < high;) {
+        size_t middle = earlier + (high - earlier) / 2;
+        if (compare_places(&edits[middle], &(struct edit){.span = span}) < 0) {
+            earlier = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    return (uint32_t)offset;
+    bool is_shifted =
+        earlier > 0 && strcmp(edits[earlier - 1].span.source->identity, span.source->identity) == 0;
+    return span.start + (is_shifted ? edits[earlier - 1].shift : 0);
 }
 
 static bool has_no_new_error(struct request *request, const struct build *before,

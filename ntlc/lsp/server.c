@@ -260,7 +260,7 @@ static void work(struct server *server, const json_t *message)
     if (setjmp(server->out_of_memory) != 0) {
         release_caches(server);
         server->has_changes = false;
-        json_t *text = json_string("ntlc: out of memory");
+        json_t *text = json_string("ntlc: out of memory, or past the limit of 1 GiB");
         if (member_at(message, "id")) {
             send_error(server, member_at(message, "id"), ERROR_INTERNAL, text);
         } else {
