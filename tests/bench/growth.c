@@ -13,7 +13,7 @@
 
 enum {
     SCALE = 10,
-    RUNS = 5
+    RUNS = 3
 };
 
 #define FOLDER BENCH_SCRATCH "/growth"

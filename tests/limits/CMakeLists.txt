@@ -1,4 +1,9 @@
 # The limits of docs/limits.md, under caps on memory and processor time.
+# They start no thread, and ThreadSanitizer would take gigabytes and minutes over them.
+if(NTL_SANITIZE MATCHES "thread")
+    return()
+endif()
+
 add_library(limits_cap STATIC cap.c)
 string(COMPARE NOTEQUAL "${NTL_SANITIZE}" "" is_sanitized)
 target_compile_definitions(limits_cap PRIVATE IS_SANITIZED=${is_sanitized})
