@@ -43,7 +43,7 @@ typedef struct ntl_log_entry {
 /* Zero means the default. */
 typedef struct ntl_limits {
     /* Steps in one action; 50 million. A loop iteration or a call of a Lua function is one step,
-     * and a delivery, post or spawn that a handler makes is four. */
+     * or more if it is long, and a delivery, post or spawn that a handler makes is four. */
     uint64_t steps;
     size_t lua_bytes;     /* the Lua heap; 256 MiB */
     size_t event_bytes;   /* events that the host has yet to poll; 64 MiB */
