@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ntl VERSION 0.1.0 LANGUAGES C
+project(ntl VERSION 1.0.0 LANGUAGES C
     DESCRIPTION "An entity definition language, its compiler and its runtime")
 
 option(NTL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

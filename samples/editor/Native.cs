@@ -74,7 +74,7 @@ struct WorldDescriptor {
 
 static class Native
 {
-    public const uint LeastVersion = 1000; // 0.1.0
+    public const uint LeastVersion = 1000000; // 1.0.0
     public const uint FirstPrototype = 0x3000000;
     public const int Inline = 1;
 

@@ -4,8 +4,8 @@
 
 #include <ntl/types.h>
 
-#define NTL_VERSION_MAJOR 0
-#define NTL_VERSION_MINOR 1
+#define NTL_VERSION_MAJOR 1
+#define NTL_VERSION_MINOR 0
 #define NTL_VERSION_PATCH 0
 
 /* A later release has a greater number: #if NTL_VERSION >= NTL_VERSION_OF(1, 2, 0) */
