@@ -263,6 +263,17 @@ NTL_INLINE_NEVER ntl_status link_named_child(ntl_context *context, ntl_entity en
     return status;
 }
 
+/* The name may be one that ntl_context_name gave, whose memory the linking takes back. */
+NTL_INLINE_NEVER ntl_status link_under_name(ntl_context *context, ntl_entity entity,
+                                            ntl_entity parent, const char *name)
+{
+    if (!ntl_check_child_name(name, context->error)) {
+        return NTL_INVALID;
+    }
+    char copy[NTL_MAX_NAME_BYTES + 1];
+    return link_named_child(context, entity, parent, memcpy(copy, name, strlen(name) + 1), true);
+}
+
 ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entity parent,
                               const char *name)
 {
@@ -282,9 +293,7 @@ ntl_status ntl_context_attach(ntl_context *context, ntl_entity entity, ntl_entit
     if (!name) {
         return link_child(context, entity, parent, 0);
     }
-    return ntl_check_child_name(name, context->error)
-               ? link_named_child(context, entity, parent, name, true)
-               : NTL_INVALID;
+    return link_under_name(context, entity, parent, name);
 }
 
 ntl_status ntl_hierarchy_adopt(ntl_context *context, ntl_entity entity, ntl_entity parent,

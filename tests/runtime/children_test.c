@@ -293,11 +293,34 @@ static void a_crowd_leaves_in_linear_work(void **state)
     test_free(run);
 }
 
+static void hand_on_names(ntl_context *context, void *user)
+{
+    (void)user;
+    ntl_entity first = ntl_context_spawn(context, Lab_Blank_id, NULL, 0);
+    ntl_entity second = ntl_context_spawn(context, Lab_Blank_id, NULL, 0);
+    ntl_entity sword = ntl_context_spawn(context, Lab_Blank_id, NULL, 0);
+    ntl_entity axe = ntl_context_spawn(context, Lab_Blank_id, NULL, 0);
+    REQUIRE(ntl_context_attach(context, sword, first, "Weapon") == NTL_OK);
+    REQUIRE(ntl_context_attach(context, sword, second, ntl_context_name(context, sword)) == NTL_OK);
+    REQUIRE(ntl_context_child(context, second, "Weapon") == sword);
+
+    REQUIRE(ntl_context_destroy(context, sword) == NTL_OK);
+    REQUIRE(ntl_context_attach(context, axe, second, ntl_context_name(context, sword)) == NTL_OK);
+    REQUIRE(ntl_context_child(context, second, "Weapon") == axe);
+}
+
+static void a_child_takes_a_name_that_the_world_gave(void **state)
+{
+    scene *stage = *state;
+    assert_ok(ntl_call(stage->gateway, hand_on_names, NULL));
+}
+
 int test_children(void)
 {
     const struct CMUnitTest tests[] = {
         INLINE(children_match_a_plain_array),
         INLINE(a_crowd_leaves_in_linear_work),
+        INLINE(a_child_takes_a_name_that_the_world_gave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
