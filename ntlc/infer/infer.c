@@ -70,6 +70,18 @@ static struct instance *analyze_chunk(struct analysis *analysis, const struct lu
     return is_settled ? instance : NULL;
 }
 
+/* What only a world can tell is left to that. */
+static void check_result(struct analysis *analysis, const struct library *library,
+                         struct inferred result)
+{
+    if (result.kinds & (KINDS_PLAIN | KINDS_VECTOR | KIND_PROTOTYPE | KIND_FUNCTION)) {
+        diagnose(analysis->diagnostics, DIAGNOSTIC_TYPE_MISMATCH, library->declaration.span,
+                 "library '%s' must return a table, not %s", library->declaration.name,
+                 describe(analysis, result))
+            ->hint = "end it with a line such as 'return { roll = roll }'";
+    }
+}
+
 /* In its chunk a library's table is unknown. Its functions see it as it was left, called or not. */
 static void analyze_exports(struct analysis *analysis, struct inferred library)
 {
@@ -122,6 +134,7 @@ struct inference *infer_schema(const struct schema *schema, struct diagnostics *
     for (size_t i = 0; i < schema->libraries.count; i++) {
         if (schema->libraries.items[i]->chunk) {
             analyze_chunk(&analysis, schema->libraries.items[i]->chunk, &nothing);
+            check_result(&analysis, schema->libraries.items[i], inference->libraries[i].value.type);
             analyze_exports(&analysis, inference->libraries[i].value.type);
         }
     }
