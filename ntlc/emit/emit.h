@@ -14,7 +14,8 @@ enum {
  *
  * The definitions can use all of the header, and `struct ntlc_arguments_NAME` for each .function.
  * They spell constants with c_expression(), since not every macro is still defined there.
- * No name of the schema starts with `ntlc_`, and the tables leave `ntlc_body_` alone. */
+ * No name of the schema starts with `ntlc_`, and the tables leave `ntlc_body_`, `ntlc_pipe_` and
+ * `ntlc_is_` alone. */
 struct compiled_code {
     const char *preamble;    /* Goes before all includes. */
     const char *definitions; /* Goes before the tables. It may use #line. */

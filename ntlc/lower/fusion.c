@@ -187,7 +187,7 @@ static const char *write_pipe(const struct pipe *pipe, struct fusable *bodies, s
         text_append(output, body->trial_code);
         body->trial_code = "";
     }
-    const char *name = arena_format(output->arena, "ntlc_body_pipe_%s_%zu",
+    const char *name = arena_format(output->arena, "ntlc_pipe_%s_%zu",
                                     pipe->handlers[0]->message->declaration.name, pipe->number);
     text_open(output,
               "static ntl_status %s(ntl_context *context, ntl_entity entity, const ntl_step *pipe, "
