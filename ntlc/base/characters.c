@@ -52,8 +52,8 @@ bool starts_with(const char *string, const char *prefix)
 
 bool is_among(const char *word, const char *words)
 {
-    size_t length = strlen(word);
-    if (length == 0) {
+    size_t length = strcspn(word, " ");
+    if (length == 0 || word[length] != '\0') {
         return false;
     }
     for (const char *found = strstr(words, word); found; found = strstr(found + 1, word)) {

@@ -24,6 +24,7 @@ expect 2 "$ntlc" a.ntl -o
 expect 2 "$ntlc" a.ntl -o a -o b
 expect 2 "$ntlc" a.ntl -Wno-syntax
 expect 2 "$ntlc" a.ntl --color pink
+expect 2 "$ntlc" a.ntl --color "always never"
 expect 2 "$ntlc" a.ntl --depfiles
 has err "unknown option '--depfiles'"
 
