@@ -18,14 +18,13 @@ enum {
     /* Spawning recurses through the children, and a few lines can describe billions of them. */
     MAX_TREE_DEPTH = 32,
     MAX_TREE_SIZE = 65536,
-    MAX_CHILD_NAME_LENGTH = 255,
     /* In the whole schema. Each takes a line or so of the outputs. */
     MAX_TOTAL_VALUES = 4 * 1024 * 1024,
     MAX_TOTAL_PARTS = 1024 * 1024,
     /* The bits of ntl_families. */
     MAX_FAMILIES = 64,
-    /* A frame gathers each view with one query, which takes this many components. */
-    MAX_VIEW_COMPONENTS = 16,
+    /* A frame gathers each view with one query. */
+    MAX_VIEW_COMPONENTS = MAX_QUERY_COMPONENTS,
     /* C promises only 127 parameters. */
     MAX_PARAMETERS = 64,
     /* Keeps every name that is made from a name within C's limit on string literals. */

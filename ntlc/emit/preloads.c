@@ -12,8 +12,6 @@ enum {
     /* self and msg, which `entity` follows. */
     RECORD_COUNT = 2,
     FIXED_PARAMETER_COUNT = 3,
-    /* NTL_VM_MOST_PRELOADS */
-    MOST_PRELOADS = 12,
     /* Lua allows 200 locals, and a body that comes near needs them all for itself. */
     MANY_LOCALS = 150
 };
@@ -57,7 +55,7 @@ static bool add_parameter(struct finder *finder, const char *name)
             return true;
         }
     }
-    if (parameters->count == FIXED_PARAMETER_COUNT + MOST_PRELOADS) {
+    if (parameters->count == FIXED_PARAMETER_COUNT + MAX_PRELOADS) {
         return false;
     }
     ARRAY_PUSH(finder->arena, parameters, name);

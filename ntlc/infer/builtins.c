@@ -182,11 +182,7 @@ struct inferred builtin_inferred(const struct builtin *builtin)
 
 struct inferred inferred_attribute(void)
 {
-    /* The runtime's NTL_MAX_ATTRIBUTE_STRING_BYTES: compiled bodies size their buffers by it. */
-    enum {
-        MAX_STRING_LENGTH = 1023
-    };
-    return (struct inferred){.kinds = KINDS_PLAIN, .length = MAX_STRING_LENGTH};
+    return (struct inferred){.kinds = KINDS_PLAIN, .length = MAX_ATTRIBUTE_LENGTH};
 }
 
 size_t builtin_least_arguments(const struct builtin *builtin)

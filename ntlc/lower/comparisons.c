@@ -1,10 +1,5 @@
 #include "lowering.h"
 
-static struct operand truth(const char *code)
-{
-    return computed(inferred_of(KINDS_BOOLEAN), code);
-}
-
 /* Whether they are numbers that C's own comparison gets right. Rounding an integer to a double
  * cannot carry it past a small one. */
 static bool compare_plainly(struct operand left, struct operand right)
@@ -18,8 +13,9 @@ static struct operand compare_numbers(struct function *function, struct operand 
                                       const char *sign, struct operand right)
 {
     bool are_integers = (left.type.kinds | right.type.kinds) == KIND_INTEGER;
-    return truth(format(function, "(%s %s %s)", are_integers ? left.code : as_real(function, left),
-                        sign, are_integers ? right.code : as_real(function, right)));
+    return computed_truth(format(function, "(%s %s %s)",
+                                 are_integers ? left.code : as_real(function, left), sign,
+                                 are_integers ? right.code : as_real(function, right)));
 }
 
 static uint32_t comparable_kinds(struct operand operand)
@@ -55,9 +51,9 @@ struct operand lower_equal(struct function *function, struct operand left, struc
                                : form == FORM_VECTOR ? format(function, "ntl_vec%u_equal(%%s, %%s)",
                                                               (unsigned)vector_size(shared))
                                                      : "(%s == %s)";
-        return truth(format(function, spelling, left.code, right.code));
+        return computed_truth(format(function, spelling, left.code, right.code));
     }
-    return truth(
+    return computed_truth(
         format(function, "ntl_value_equal(%s, %s)", boxed(function, left), boxed(function, right)));
 }
 
@@ -82,12 +78,12 @@ struct operand lower_less(struct function *function, struct operand left, struct
         right = narrow(function, right, kinds);
     }
     if (kinds == KIND_STRING) {
-        return truth(
+        return computed_truth(
             format(function, "(ntl_text_order(%s, %s) %s 0)", left.code, right.code, sign));
     }
     if (compare_plainly(left, right)) {
         return compare_numbers(function, left, sign, right);
     }
-    return truth(format(function, "ntl_number_less%s(%s, %s)", or_equal ? "_or_equal" : "",
-                        boxed(function, left), boxed(function, right)));
+    return computed_truth(format(function, "ntl_number_less%s(%s, %s)", or_equal ? "_or_equal" : "",
+                                 boxed(function, left), boxed(function, right)));
 }

@@ -119,10 +119,8 @@ static void lower_numeric_for(struct function *function, const struct lua_statem
 
 static struct operand_list open_each(struct function *function, const struct lua_expression *call)
 {
-    /* As NTL_MAX_QUERY_COMPONENTS. */
-    const size_t most = 16;
     struct operand_list names = lower_list(function, &call->as.call.arguments);
-    if (names.values.count > most || names.varies) {
+    if (names.values.count > MAX_QUERY_COMPONENTS || names.varies) {
         give_up_on_type(function, inferred_of(0));
     }
     struct text ids = {.arena = function->arena};

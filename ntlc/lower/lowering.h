@@ -134,6 +134,7 @@ struct operand require_for(struct function *function, struct operand operand, ui
 enum form form_of(struct inferred type);
 const char *declare_as(struct function *function, struct inferred type, const char *declarator);
 struct operand computed(struct inferred type, const char *code);
+struct operand computed_truth(const char *code);
 struct operand operand_of_known(struct function *function, struct known known);
 struct operand nil_operand(void);
 struct operand boolean_operand(bool truth);

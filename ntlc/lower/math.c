@@ -181,9 +181,8 @@ static struct operand lower_one(struct invocation *call)
                    kind_of(function, operand_at(function, &call->arguments, 0))));
     case BUILTIN_ULT:
         first = integer_argument(call, 0).code;
-        return computed(inferred_of(KINDS_BOOLEAN),
-                        format(function, "((uint64_t)%s < (uint64_t)%s)", first,
-                               integer_argument(call, 1).code));
+        return computed_truth(format(function, "((uint64_t)%s < (uint64_t)%s)", first,
+                                     integer_argument(call, 1).code));
     default:
         return lower_real(call);
     }

@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-/* As NTL_MAX_BATCH_COLUMNS. */
-enum {
-    MAX_SIBLINGS = 8
-};
-
 const char *target_of(struct function *function, struct operand reference)
 {
     return reference.object ? reference.object : format(function, "(*%s)", reference.code);
@@ -85,7 +80,7 @@ static struct operand sibling_of(struct function *function, const struct record 
     while (index < function->siblings.count && function->siblings.items[index] != component) {
         index++;
     }
-    if (index == MAX_SIBLINGS || function->is_trial) {
+    if (index == MAX_BATCH_COLUMNS || function->is_trial) {
         touch_world(function);
     }
     if (index == function->siblings.count) {

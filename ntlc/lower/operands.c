@@ -84,6 +84,11 @@ struct operand computed(struct inferred type, const char *code)
     return (struct operand){.type = type, .code = code};
 }
 
+struct operand computed_truth(const char *code)
+{
+    return computed(inferred_of(KINDS_BOOLEAN), code);
+}
+
 struct operand nil_operand(void)
 {
     return (struct operand){.type = inferred_of(KIND_NIL), .is_stable = true};
@@ -340,7 +345,7 @@ struct operand test_kind(struct function *function, struct operand operand, uint
         return boolean_operand(wanted != 0);
     }
     const char *sign = wanted == KIND_NIL ? "==" : "!=";
-    struct operand truth = computed(inferred_of(KINDS_BOOLEAN), operand.code);
+    struct operand truth = computed_truth(operand.code);
     switch (form_of(operand.type)) {
     case FORM_BOOLEAN:
         return wanted == KIND_TRUE ? truth : negation(function, truth);

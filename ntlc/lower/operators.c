@@ -29,7 +29,7 @@ struct operand coerce(struct function *function, struct operand operand)
     if (!(operand.type.kinds & KIND_STRING)) {
         return operand;
     }
-    if (!(operand.type.kinds & KINDS_NUMBER) || operand.type.length > inferred_attribute().length) {
+    if (!(operand.type.kinds & KINDS_NUMBER) || operand.type.length > MAX_ATTRIBUTE_LENGTH) {
         give_up(function, "it does arithmetic on a string");
     }
     operand = reuse(function, operand);

@@ -22,10 +22,7 @@ static struct message message_argument(struct invocation *call)
 {
     struct function *function = call->function;
     struct operand value = argument(call, 0, KIND_REFERENCE | KIND_DECLARATION, "a message");
-    const struct record *record = inferred_record(value.type, DECLARATION_MESSAGE);
-    if (!record) {
-        record = inferred_named_record(value.type, DECLARATION_MESSAGE);
-    }
+    const struct record *record = inferred_message(value.type);
     if (!record || record->declaration.index < BUILTIN_MESSAGE_COUNT) {
         give_up_on_type(function, inferred_of(0));
     }
@@ -44,11 +41,6 @@ static const char *checked(struct function *function, const char *call)
     return status;
 }
 
-static struct operand truth(const char *code)
-{
-    return computed(inferred_of(KINDS_BOOLEAN), code);
-}
-
 static struct operand_list lower_send(struct invocation *call)
 {
     struct function *function = call->function;
@@ -65,7 +57,8 @@ static struct operand_list lower_send(struct invocation *call)
     struct operand_list results =
         one_result(function, choose(function, is_gone, nil_operand(), copy));
     struct operand has_completed =
-        choose(function, is_gone, nil_operand(), truth(format(function, "(%s == NTL_OK)", status)));
+        choose(function, is_gone, nil_operand(),
+               computed_truth(format(function, "(%s == NTL_OK)", status)));
     ARRAY_PUSH(function->arena, &results.values, has_completed);
     results.varies = true;
     return results;
@@ -217,24 +210,26 @@ static struct operand lower_question(struct invocation *call)
     case BUILTIN_REMOVE:
         code = format(function, "ntl_body_remove(context, %s, %s)", entity,
                       component_id(function, operand_at(function, &call->arguments, 0)));
-        return truth(format(function, "(%s == NTL_OK)", checked(function, code)));
+        return computed_truth(format(function, "(%s == NTL_OK)", checked(function, code)));
     case BUILTIN_HAS:
-        return truth(format(function, "ntl_held_has(context, %s, %s)", entity,
-                            component_id(function, operand_at(function, &call->arguments, 0))));
+        return computed_truth(
+            format(function, "ntl_held_has(context, %s, %s)", entity,
+                   component_id(function, operand_at(function, &call->arguments, 0))));
     case BUILTIN_IS:
-        return truth(
+        return computed_truth(
             format(function, "((ntl_held_families(context, %s) & (ntl_families)%s) != 0)", entity,
                    whole_argument(call, 0, argument(call, 0, KINDS_NUMBER, "families")).code));
     case BUILTIN_ALIVE:
-        return truth(format(function, "ntl_held_alive(context, %s)", entity));
+        return computed_truth(format(function, "ntl_held_alive(context, %s)", entity));
+    case BUILTIN_PARENT:
+        function->visits_parent = true;
+        code = format(function, "ntl_held_parent(context, %s)", entity);
+        return computed(inferred_of(call->builtin->result), code);
+    case BUILTIN_PROTOTYPE:
+        code = format(function, "ntl_context_prototype(context, %s)", entity);
+        return computed(inferred_of(call->builtin->result), code);
     default:
-        function->visits_parent |= call->builtin->id == BUILTIN_PARENT;
-        return computed(inferred_of(call->builtin->result),
-                        format(function,
-                               call->builtin->id == BUILTIN_PARENT
-                                   ? "ntl_held_parent(context, %s)"
-                                   : "ntl_context_prototype(context, %s)",
-                               entity));
+        give_up(function, "it calls %s", builtin_title(function->arena, call->builtin));
     }
 }
 

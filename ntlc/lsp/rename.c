@@ -3,6 +3,7 @@
 #include "characters.h"
 #include "lua_syntax.h"
 #include "ntl_lexer.h"
+#include "order.h"
 #include "path.h"
 #include "server.h"
 #include "signatures.h"
@@ -242,7 +243,7 @@ static int compare_places(const void *first, const void *second)
     struct span left = ((const struct edit *)first)->span;
     struct span right = ((const struct edit *)second)->span;
     int order = strcmp(left.source->identity, right.source->identity);
-    return order ? order : (left.start > right.start) - (left.start < right.start);
+    return order ? order : COMPARE(left.start, right.start);
 }
 
 static void sort_edits(struct renaming *renaming)

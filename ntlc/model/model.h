@@ -7,6 +7,7 @@
 
 #include "lua_tree.h"
 #include "map.h"
+#include "runtime_limits.h"
 
 enum type_kind {
     TYPE_BOOL,

@@ -37,6 +37,11 @@ add_executable(compiler_generated_test generated_test.c)
 target_link_libraries(compiler_generated_test PRIVATE compiler_schemas ${CMOCKA_LIBRARIES})
 add_test(NAME compiler.generated COMMAND compiler_generated_test)
 
+add_library(compiler_runtime_limits OBJECT runtime_limits.c)
+target_include_directories(compiler_runtime_limits PRIVATE "${PROJECT_SOURCE_DIR}/ntlc/model"
+    "${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_SOURCE_DIR}/runtime/include")
+target_include_directories(compiler_runtime_limits SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 add_test(NAME compiler.command_line COMMAND "${here}/command_line.sh" $<TARGET_FILE:ntlc>)
 add_test(NAME compiler.explain COMMAND "${here}/explain.sh" $<TARGET_FILE:ntlc>)

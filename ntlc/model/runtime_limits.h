@@ -1,0 +1,16 @@
+/* The runtime's limits that generated code must keep. The compiler cannot include their headers, so
+ * tests/compiler/runtime_limits.c holds the two sides together. */
+#ifndef NTLC_RUNTIME_LIMITS_H
+#define NTLC_RUNTIME_LIMITS_H
+
+enum {
+    MAX_QUERY_COMPONENTS = 16,
+    /* Components of its entity that a batched handler is given, besides its own. */
+    MAX_BATCH_COLUMNS = 8,
+    MAX_PRELOADS = 12,
+    MAX_CHILD_NAME_LENGTH = 255,
+    /* Compiled bodies size their buffers by it. */
+    MAX_ATTRIBUTE_LENGTH = 1023,
+};
+
+#endif
