@@ -18,6 +18,11 @@ static void cap(int resource, rlim_t most)
     REQUIRE(setrlimit(resource, &limit) == 0);
 }
 
+bool is_sanitized(void)
+{
+    return IS_SANITIZED;
+}
+
 void renew_caps(void)
 {
     cap(RLIMIT_CPU,

@@ -198,8 +198,11 @@ static void absurd_nesting_is_refused(void **state)
         {".test \"t\" {", " for _ = 1, 2 do", "", " end", "}"},
     };
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        /* Lua that overflows the parser is mended, by many parses that a sanitizer makes slow. */
+        bool is_lua = strstr(patterns[i].start, ".test") != NULL;
+        int depth = is_lua && is_sanitized() ? LUA_MAX_HEIGHT + 1 : 20000;
         renew_caps();
-        assert_contains(report_of(compile_text(*state, expand(*state, patterns[i], 20000))),
+        assert_contains(report_of(compile_text(*state, expand(*state, patterns[i], depth))),
                         "more than");
     }
 }

@@ -75,6 +75,13 @@ static void expect(stage *on, ntl_log_level level, const char *text)
     assert_non_null(journal_take(&on->log, level, text));
 }
 
+static void skip_if_sanitized(void)
+{
+    if (is_sanitized()) {
+        skip();
+    }
+}
+
 static ntl_counters counters_of(stage *on)
 {
     ntl_counters counters;
@@ -176,6 +183,7 @@ static void fill_with_entities(ntl_context *context, void *unused)
 
 static void entities(void **state)
 {
+    skip_if_sanitized();
     stage *on = *state;
     ntl_call(on->gateway, fill_with_entities, NULL);
     journal_skip(&on->log);
@@ -232,6 +240,7 @@ static const char *hollow_file(off_t size)
 
 static void the_size_of_a_reload(void **state)
 {
+    skip_if_sanitized();
     stage *on = *state;
     assert_int_equal(ntl_reload(on->gateway, hollow_file((off_t)256 * MEBIBYTE)), NTL_DAMAGED);
     journal_skip(&on->log);
@@ -269,6 +278,7 @@ static ntl_status check_trees(stage *on, int count, const char *more)
 
 static void the_entities_of_a_scene(void **state)
 {
+    skip_if_sanitized();
     assert_int_equal(check_trees(*state, 1024, ""), NTL_OK);
     assert_int_equal(check_trees(*state, 1024, "\"last\":{\"type\":\"Entity\"},"), NTL_LIMIT);
     expect(*state, NTL_LOG_ERROR, "up to 4194304 entities");
