@@ -153,6 +153,32 @@ static void what_is_no_bindings_file_is_refused(void **state)
     expect_log(stage, "the limit is 64 contexts");
 }
 
+/* Loads a file with so many bindings, padded with spaces to `size` bytes. */
+static ntl_status load_many(rig *stage, size_t count, size_t size)
+{
+    char *text = test_malloc(size);
+    size_t length = strlen(json("{`contexts`: {`play`: {`actions`: {`Jump`: [`J`", text));
+    while (--count) {
+        length += strlen(json(", `J`", text + length));
+    }
+    length += strlen(json("]}}}}", text + length));
+    memset(text + length, ' ', size - length);
+    ntl_status status = ntl_input_load_bindings_memory(stage->input, text, size, "many.json");
+    test_free(text);
+    return status;
+}
+
+static void a_file_may_go_up_to_the_limits(void **state)
+{
+    rig *stage = *state;
+    const size_t mebibyte = (size_t)1024 * 1024;
+    assert_int_equal(load_many(stage, 4096, mebibyte), NTL_OK);
+    assert_int_equal(load_many(stage, 4097, mebibyte), NTL_LIMIT);
+    expect_log(stage, "the limit is 4096 bindings");
+    assert_int_equal(load_many(stage, 1, mebibyte + 1), NTL_LIMIT);
+    expect_log(stage, "the limit of 1048576 bytes");
+}
+
 static void any_damage_is_survived(void **state)
 {
     rig *stage = *state;
@@ -220,6 +246,7 @@ int test_bindings(void)
         STARTED(a_mistake_is_named_with_its_place_and_the_old_bindings_stay),
         STARTED(every_usual_encoding_is_read),
         STARTED(what_is_no_bindings_file_is_refused),
+        STARTED(a_file_may_go_up_to_the_limits),
         STARTED(any_damage_is_survived),
         PREPARED(an_edited_file_takes_effect_in_the_running_game),
         PREPARED(a_schema_without_the_standard_file_can_still_poll),
