@@ -1,4 +1,4 @@
-/* The runtime's limits that generated code must keep. The compiler cannot include their headers, so
+/* The runtime's limits that generated code must keep. The compiler does not see their headers, so
  * tests/compiler/runtime_limits.c holds the two sides together. */
 #ifndef NTLC_RUNTIME_LIMITS_H
 #define NTLC_RUNTIME_LIMITS_H
