@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+/* Most calls are free, but functions that each call the next twice could run for years. */
+enum {
+    MAX_UNPAID_CALLS = 64
+};
+
 struct function begin_function(struct lowering *lowering, struct instance *instance)
 {
     struct arena *arena = lowering->arena;
@@ -187,6 +192,7 @@ static void lower_instance(struct lowering *lowering, struct instance *instance,
                c_quote(function.arena, source->span.source->name), text_string(&signature), body);
     lowered->is_finished = true;
     lowered->is_pure = function.is_pure;
+    lowered->unpaid_calls = function.unpaid_calls;
     lowered->visits_parent = function.visits_parent;
 }
 
@@ -259,6 +265,11 @@ struct operand_list call_instance(struct function *function, struct instance *ca
         refuse_if(function, "!ntl_body_recurse(context)", NULL);
     } else if (!callee->lowered->is_pure) {
         touch_world(function);
+    }
+    if (callee->lowered->unpaid_calls > MAX_UNPAID_CALLS) {
+        charge_step(function);
+    } else {
+        function->unpaid_calls += 1 + callee->lowered->unpaid_calls;
     }
     function->visits_parent |= callee->lowered->visits_parent;
     function->writes_component = true;

@@ -58,6 +58,7 @@ struct lowered_function {
     bool is_finished;
     bool is_pure;
     bool visits_parent;
+    size_t unpaid_calls;
     struct verdict failure; /* Kept, so that each further caller gives up at once. */
 };
 
@@ -93,6 +94,7 @@ struct function {
     /* It cannot fail, and touches nothing of the world but the components that it is given. */
     bool is_pure;
     bool visits_parent;
+    size_t unpaid_calls; /* That it makes, directly or not, without taking a step. */
     /* For a batch or a trial: the handler, and the components of its entity that it is given. */
     const struct handler *batched;
     ARRAY(const struct record *) siblings;
