@@ -36,6 +36,11 @@ enum {
     RENAME_DESPITE_READERS = 2
 };
 
+static HANDLE handle_of(ntl_file file)
+{
+    return (HANDLE)file; /* NOLINT(performance-no-int-to-ptr): it was a handle. */
+}
+
 static int last_error(void)
 {
     switch (GetLastError()) {
@@ -121,14 +126,14 @@ bool ntl_path_examine(const char *path, ntl_file_facts *facts)
 
 ntl_file_facts ntl_file_examine(ntl_file file)
 {
-    DWORD type = GetFileType((HANDLE)file);
+    DWORD type = GetFileType(handle_of(file));
     BY_HANDLE_FILE_INFORMATION about;
-    if (type != FILE_TYPE_DISK || !GetFileInformationByHandle((HANDLE)file, &about)) {
+    if (type != FILE_TYPE_DISK || !GetFileInformationByHandle(handle_of(file), &about)) {
         return (ntl_file_facts){.kind = type == FILE_TYPE_CHAR ? NTL_FILE_KIND_DEVICE
                                                                : NTL_FILE_KIND_OTHER};
     }
     FILE_BASIC_INFO times = {0};
-    GetFileInformationByHandleEx((HANDLE)file, FileBasicInfo, &times, sizeof times);
+    GetFileInformationByHandleEx(handle_of(file), FileBasicInfo, &times, sizeof times);
     /* FAT keeps no time of change. */
     LARGE_INTEGER changed = times.ChangeTime.QuadPart ? times.ChangeTime : times.LastWriteTime;
     bool is_folder = about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
@@ -148,15 +153,15 @@ int ntl_file_open(const char *path, ntl_file *file)
 int ntl_file_append(const char *path, ntl_file *file)
 {
     int code = open_path(path, GENERIC_WRITE, file);
-    if (!code && GetFileType((HANDLE)*file) == FILE_TYPE_DISK) {
-        SetFilePointer((HANDLE)*file, 0, &(LONG){0}, FILE_END);
+    if (!code && GetFileType(handle_of(*file)) == FILE_TYPE_DISK) {
+        SetFilePointer(handle_of(*file), 0, &(LONG){0}, FILE_END);
     }
     return code;
 }
 
 void ntl_file_close(ntl_file file)
 {
-    CloseHandle((HANDLE)file);
+    CloseHandle(handle_of(file));
 }
 
 static DWORD transfer_size(size_t size)
@@ -168,7 +173,7 @@ int ntl_file_read(ntl_file file, void *data, size_t capacity, size_t *count)
 {
     DWORD size = 0;
     int code =
-        ReadFile((HANDLE)file, data, transfer_size(capacity), &size, NULL) ? 0 : last_error();
+        ReadFile(handle_of(file), data, transfer_size(capacity), &size, NULL) ? 0 : last_error();
     *count = size;
     if (code && ntl_file_examine(file).kind == NTL_FILE_KIND_FOLDER) {
         return EISDIR;
@@ -181,7 +186,7 @@ int ntl_file_write(ntl_file file, const void *data, size_t size)
 {
     const char *bytes = data;
     for (DWORD written; size > 0; bytes += written, size -= written) {
-        if (!WriteFile((HANDLE)file, bytes, transfer_size(size), &written, NULL)) {
+        if (!WriteFile(handle_of(file), bytes, transfer_size(size), &written, NULL)) {
             return last_error();
         }
     }
@@ -190,8 +195,8 @@ int ntl_file_write(ntl_file file, const void *data, size_t size)
 
 int ntl_file_sync(ntl_file file)
 {
-    bool has_disk = GetFileType((HANDLE)file) == FILE_TYPE_DISK;
-    return !has_disk || FlushFileBuffers((HANDLE)file) ? 0 : last_error();
+    bool has_disk = GetFileType(handle_of(file)) == FILE_TYPE_DISK;
+    return !has_disk || FlushFileBuffers(handle_of(file)) ? 0 : last_error();
 }
 
 /* What the path leads to. If there is no such file, that is the path itself. */
@@ -200,7 +205,7 @@ static int follow_links(const char *path, wchar_t target[WIDE_UNITS])
     ntl_file file;
     DWORD length = 0;
     if (open_path(path, FILE_READ_ATTRIBUTES, &file) == 0) {
-        length = GetFinalPathNameByHandleW((HANDLE)file, target, PATH_UNITS, 0);
+        length = GetFinalPathNameByHandleW(handle_of(file), target, PATH_UNITS, 0);
         ntl_file_close(file);
     }
     return length > 0 && length < PATH_UNITS ? 0 : widen(path, target);

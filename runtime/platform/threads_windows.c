@@ -26,6 +26,7 @@ static unsigned __stdcall enter_thread(void *argument)
 bool ntl_thread_start(ntl_thread *thread, void *(*run)(void *), void *argument)
 {
     *thread = (ntl_thread){.run = run, .argument = argument};
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives the handle as a number. */
     thread->handle = (HANDLE)_beginthreadex(NULL, NTL_WORKER_STACK_BYTES, enter_thread, thread,
                                             STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     return thread->handle != NULL;
