@@ -109,6 +109,17 @@ static void keep_outputs(const struct compilation *compilation, const char *pare
     REQUIRE(compilation->diagnostics->error_count == 0);
 }
 
+/* Rejected texts would crowd a corpus, and few of their mutants reach the C. So while C is wanted,
+ * libFuzzer is told that they have covered nothing. */
+static void forget_coverage(void)
+{
+#ifdef NTL_FUZZING
+    extern unsigned char first_counter[] __asm__("__start___sancov_cntrs");
+    extern unsigned char past_counters[] __asm__("__stop___sancov_cntrs");
+    memset(first_counter, 0, (uintptr_t)past_counters - (uintptr_t)first_counter);
+#endif
+}
+
 void check_compiling(struct arena *arena, const struct project_text *text)
 {
     struct project_files files = {{.identify = identify, .read = read_file}, text};
@@ -117,12 +128,15 @@ void check_compiling(struct arena *arena, const struct project_text *text)
     ARRAY_PUSH(arena, &options.include_directories, DEFINITIONS);
     struct compilation compilation = compile(arena, &options);
     check_diagnostics(compilation.diagnostics);
+    const char *folder = getenv("NTL_FUZZ_OUTPUT");
     if (compilation.diagnostics->error_count > 0) {
+        if (folder) {
+            forget_coverage();
+        }
         return;
     }
     require_json(&compilation.json);
     require_lua(&compilation.script);
-    const char *folder = getenv("NTL_FUZZ_OUTPUT");
     if (folder) {
         keep_outputs(&compilation, folder);
     }

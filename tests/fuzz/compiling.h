@@ -13,8 +13,8 @@ struct project_text {
     struct bytes library; /* library.lua */
 };
 
-/* If the project is accepted and the environment has NTL_FUZZ_OUTPUT, its C is left in a new folder
- * within that one. */
+/* If the environment has NTL_FUZZ_OUTPUT, the C of a project that is accepted is left in a new
+ * folder within that one, and no other project joins the corpus. Call it after the other checks. */
 void check_compiling(struct arena *arena, const struct project_text *text);
 
 void check_formatting(struct arena *arena, struct bytes text);

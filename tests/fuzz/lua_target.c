@@ -16,7 +16,8 @@ static struct bytes read_whole(struct arena *arena, const char *path)
 /* ntlc's limits are lower than Lua's, it reserves _ENV, and it wants text to be text. */
 static bool may_be_stricter(const struct diagnostics *diagnostics, const struct source *source)
 {
-    return diagnostics->list.items[0]->code != DIAGNOSTIC_LUA_SYNTAX ||
+    const struct diagnostic *first = diagnostics->list.items[0];
+    return first->code != DIAGNOSTIC_LUA_SYNTAX || strstr(first->message, "more than ") ||
            strlen(source->text) < source->length || strstr(source->text, "_ENV");
 }
 
@@ -47,13 +48,13 @@ static void check(struct arena *arena, void *input)
         text.library = (struct bytes){"return {}", strlen("return {}")};
     }
     check_agreement_with_lua(arena, text.script);
-    check_compiling(arena, &text);
 
     struct text inline_body = {.arena = arena};
     text_append(&inline_body, ".test \"t\" {");
     text_append_bytes(&inline_body, text.script.start, text.script.size);
     text_append(&inline_body, "\n}\n");
     check_formatting(arena, (struct bytes){inline_body.bytes, inline_body.length});
+    check_compiling(arena, &text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -7,8 +7,8 @@ static void check(struct arena *arena, void *input)
     text.root = take_part(input);
     text.include = take_part(input);
     text.script = text.library = take_part(input);
-    check_compiling(arena, &text);
     check_formatting(arena, text.root);
+    check_compiling(arena, &text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
