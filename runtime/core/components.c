@@ -382,7 +382,8 @@ NTL_INLINE_ALWAYS bool add_plainly(ntl_context *context, ntl_entity entity, ntl_
 {
     ntl_slot *slot = ntl_body_live_slot(context, entity);
     const ntl_shape_edge *edge = find_shortcut(context, slot, component, NTL_EDGE_PLAIN_ADD);
-    if (!edge) {
+    /* A parent's census must hear of a new family. */
+    if (!edge || (edge->changes_families && (slot->state & NTL_SLOT_RELATED))) {
         return false;
     }
     ntl_side_pool *pool = side_pool_of(context, component);
@@ -397,7 +398,6 @@ NTL_INLINE_ALWAYS bool add_plainly(ntl_context *context, ntl_entity entity, ntl_
     side->born = context->head.changes + 1;
     side->component = component;
     follow(context, slot, edge, true);
-    ntl_hierarchy_recount(context, entity);
     memcpy(side->value, pool->small_default, sizeof pool->small_default);
     return true;
 }

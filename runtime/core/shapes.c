@@ -383,7 +383,8 @@ uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component
     if (to) {
         *edge = (ntl_shape_edge){ntl_edge_key(shape, component), to,
                                  (uint8_t)classify(context, from, shapes->table[to], component),
-                                 from->is_own || shapes->table[to]->is_own};
+                                 from->is_own || shapes->table[to]->is_own,
+                                 context->head.families[shape] != context->head.families[to]};
     }
     return to;
 }

@@ -66,6 +66,7 @@ typedef struct ntl_shape_edge {
     uint32_t to;
     uint8_t kind;
     bool flips; /* one of the two shapes is the prototype's own */
+    bool changes_families;
 } ntl_shape_edge;
 
 /* How the code that runs differs from what was built. The layer that reloads provides it. */
