@@ -158,6 +158,24 @@ static bool follows_directive(const struct ntl_parser *parser, const bool *is_ex
             previous == NTL_TOKEN_CLOSE_BRACE || previous == NTL_TOKEN_LUA);
 }
 
+/* Whether the token is a word right between the braces of a directive that takes a body, and not
+ * one of that directive's own without its dot. */
+static bool looks_like_bare_lua(const struct ntl_parser *parser, const struct ntl_token *token)
+{
+    if (!ascii_is_word(token->span.source->text[token->span.start]) ||
+        is_among(span_text(parser->arena, token->span),
+                 "body extern native state priority compiled ")) {
+        return false;
+    }
+    const struct ntl_token *owner = token;
+    while (owner > parser->tokens.items &&
+           !(owner->depth < token->depth && ntl_token_is_directive(owner->kind))) {
+        owner--;
+    }
+    return owner->depth + 1 == token->depth &&
+           (owner->kind == NTL_TOKEN_HANDLER || owner->kind == NTL_TOKEN_LIBRARY);
+}
+
 void ntl_report_unexpected(struct ntl_parser *parser, const bool *is_expected)
 {
     const struct ntl_token *token = &parser->tokens.items[parser->current];
@@ -172,7 +190,9 @@ void ntl_report_unexpected(struct ntl_parser *parser, const bool *is_expected)
     struct diagnostic *error =
         diagnose(parser->diagnostics, DIAGNOSTIC_SYNTAX, token->span, "expected %s, found %s",
                  describe_expected(arena, is_expected, at_start), found);
-    if (at_start && token->kind == NTL_TOKEN_NAME) {
+    if (at_start && looks_like_bare_lua(parser, token)) {
+        error->hint = "Lua goes inside '.body { ... }'";
+    } else if (at_start && token->kind == NTL_TOKEN_NAME) {
         offer_directives(error, span_text(arena, token->span));
     } else if (token->kind == NTL_TOKEN_WAS) {
         error->hint = "'.was' goes right after the name of a field, component, message, prototype "
