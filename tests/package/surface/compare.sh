@@ -32,7 +32,17 @@ declarations each_kind.h 'each_kind[.]h"' >generated.txt
     sed -nE 's/^# (ntl_\w+\(.*)/\1/p' "$project/ntlc/cmake/NtlSchema.cmake"
 } | sort -u >tools.txt
 
-for list in api.txt generated.txt std.txt tools.txt; do
+sed -nE 's/^ *ENTRY\((\w+), "(\w+)", ([^,]+),.*/\1 \2 \3/p' "$project/ntlc/infer/builtins.c" | sort >lua.txt
+
+# The dungeon has what the first schema lacks: children, sends and overrides.
+printf '.component A;\n.component A;\n' >twice.ntl
+{
+    "$ntlc" "$here/each_kind.ntl" --emit json
+    "$ntlc" "$project/defs/game.ntl" --emit json
+    "$ntlc" twice.ntl --check --diagnostics json 2>&1 || true
+} | grep -oE '"[a-z_]+":' | tr -d '":' | sort -u >json.txt
+
+for list in api.txt generated.txt std.txt tools.txt lua.txt json.txt; do
     if [ -n "${NTL_WRITE_SURFACE-}" ]; then
         cp "$list" "$here"
     fi
