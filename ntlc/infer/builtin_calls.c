@@ -143,10 +143,14 @@ static struct inferred extreme(struct analysis *analysis, const struct inferred_
     for (size_t i = 0; i < arguments->values.count; i++) {
         result = join(analysis, result, arguments->values.items[i]);
     }
-    /* Lua only compares, so strings pass, and so does anything that comes alone. */
-    bool may_be_other = (result.kinds & KIND_STRING) ||
-                        (arguments->least < 2 && (result.kinds & ~(uint32_t)KINDS_NUMBER));
-    return may_be_other ? inferred_unknown() : inferred_only(result, KINDS_NUMBER);
+    /* Lua only compares, so strings pass among themselves, and so does anything that comes alone.
+     */
+    uint32_t kinds = KINDS_NUMBER | KIND_STRING;
+    for (size_t i = 0; i < arguments->least; i++) {
+        kinds &= inferred_at(arguments, i).kinds | KINDS_NUMBER;
+    }
+    bool may_be_other = arguments->least < 2 && (result.kinds & ~(uint32_t)KINDS_NUMBER);
+    return may_be_other ? inferred_unknown() : inferred_only(result, kinds);
 }
 
 static struct inferred_list results_of_assert(struct analysis *analysis,
