@@ -9,13 +9,10 @@ static bool is_stock(const struct invocation *call)
     return call->builtin->scope == SCOPE_MATH || call->builtin->scope == SCOPE_TABLE;
 }
 
-struct operand argument(struct invocation *call, size_t index, uint32_t kinds, const char *wanted)
+static struct operand require_argument(struct invocation *call, size_t index, struct operand value,
+                                       uint32_t kinds, const char *wanted)
 {
     struct function *function = call->function;
-    struct operand value = operand_at(function, &call->arguments, index);
-    if ((value.type.kinds & KIND_STRING) && builtin_parameter(call->builtin, index) == 'N') {
-        give_up(function, "it does arithmetic on a string");
-    }
     if (!(value.type.kinds & ~kinds)) {
         return value;
     }
@@ -32,14 +29,57 @@ struct operand argument(struct invocation *call, size_t index, uint32_t kinds, c
                    ")");
 }
 
+struct operand argument(struct invocation *call, size_t index, uint32_t kinds, const char *wanted)
+{
+    return require_argument(call, index, operand_at(call->function, &call->arguments, index), kinds,
+                            wanted);
+}
+
+/* Lua's own functions take a string that spells a number. */
+static struct operand coerced_argument(struct invocation *call, size_t index)
+{
+    if (!is_stock(call)) {
+        return argument(call, index, KINDS_NUMBER, "a number");
+    }
+    struct operand value = operand_at(call->function, &call->arguments, index);
+    return require_argument(call, index, coerce(call->function, value), KINDS_NUMBER, "number");
+}
+
 struct operand number_argument(struct invocation *call, size_t index)
 {
-    return argument(call, index, KINDS_NUMBER, is_stock(call) ? "number" : "a number");
+    struct function *function = call->function;
+    struct operand given = operand_at(function, &call->arguments, index);
+    struct operand number = coerced_argument(call, index);
+    if (!is_stock(call) || !(given.type.kinds & KIND_STRING)) {
+        return number;
+    }
+    /* They read it as a float, even if it spells an integer. */
+    return choose(function, test_kind(function, given, KIND_STRING).code,
+                  computed(inferred_of(KIND_FLOAT), as_real(function, number)), number);
 }
 
 struct operand integer_argument(struct invocation *call, size_t index)
 {
-    return whole_argument(call, index, number_argument(call, index));
+    return whole_argument(call, index, coerced_argument(call, index));
+}
+
+struct operand default_argument(struct invocation *call, size_t index, struct operand fallback)
+{
+    struct function *function = call->function;
+    struct operand value = operand_at(function, &call->arguments, index);
+    if (!(value.type.kinds & KIND_NIL)) {
+        return boolean_operand(false);
+    }
+    while (call->arguments.values.count <= index) {
+        ARRAY_PUSH(function->arena, &call->arguments.values, nil_operand());
+    }
+    value = reuse(function, value);
+    struct operand is_nil = test_kind(function, value, KIND_NIL);
+    call->arguments.values.items[index] =
+        value.type.kinds == KIND_NIL
+            ? fallback
+            : choose(function, is_nil.code, fallback, narrow(function, value, ~(uint32_t)KIND_NIL));
+    return is_nil;
 }
 
 struct operand whole_argument(struct invocation *call, size_t index, struct operand number)
@@ -132,13 +172,13 @@ static struct operand_list change_list(struct invocation *call)
     struct function *function = call->function;
     size_t count = call->arguments.values.count;
     bool inserts = call->builtin->id == BUILTIN_INSERT;
-    struct operand list = argument(call, 0, KINDS_DETAILED, "table");
-    if (!inserts && (operand_at(function, &call->arguments, 1).type.kinds & KIND_NIL) &&
-        count > 1) {
-        give_up(function, "whether a position is given is known only at run time");
+    struct operand list = require_list(function, argument(call, 0, KINDS_DETAILED, "table"));
+    bool has_position =
+        inserts ? count > 2 : operand_at(function, &call->arguments, 1).type.kinds != KIND_NIL;
+    if (has_position && !inserts) {
+        default_argument(call, 1, computed(inferred_of(KIND_INTEGER), length_of(function, list)));
     }
-    const char *position =
-        count > 1U + inserts ? hold(function, integer_argument(call, 1)).code : NULL;
+    const char *position = has_position ? hold(function, integer_argument(call, 1)).code : NULL;
     if (!inserts) {
         return one_result(function, remove_item(function, list, position));
     }

@@ -57,23 +57,58 @@ struct operand lower_equal(struct function *function, struct operand left, struc
         format(function, "ntl_value_equal(%s, %s)", boxed(function, left), boxed(function, right)));
 }
 
+uint32_t ordered_kinds(struct operand left, struct operand right)
+{
+    return comparable_kinds(left) & comparable_kinds(right) & (KINDS_NUMBER | KIND_STRING);
+}
+
+static void refuse_order_if(struct function *function, const char *condition, struct operand left,
+                            struct operand right)
+{
+    refuse_if(function, condition,
+              format(function, "ntl_body_refuse_order(context, %s, %s)", kind_of(function, left),
+                     kind_of(function, right)));
+}
+
+/* For two that may both be strings, or both be numbers. */
+static struct operand less_by_kind(struct function *function, struct operand left,
+                                   struct operand right, bool or_equal)
+{
+    left = reuse(function, left);
+    right = reuse(function, right);
+    const char *are_strings =
+        format(function, "(%s && %s)", test_kind(function, left, KIND_STRING).code,
+               test_kind(function, right, KIND_STRING).code);
+    refuse_order_if(function,
+                    format(function, "!%s && !(%s && %s)", are_strings,
+                           test_kind(function, left, KINDS_NUMBER).code,
+                           test_kind(function, right, KINDS_NUMBER).code),
+                    left, right);
+    struct operand as_strings = lower_less(function, narrow(function, left, KIND_STRING),
+                                           narrow(function, right, KIND_STRING), or_equal);
+    struct operand as_numbers = lower_less(function, narrow(function, left, KINDS_NUMBER),
+                                           narrow(function, right, KINDS_NUMBER), or_equal);
+    return choose(function, are_strings, as_strings, as_numbers);
+}
+
 struct operand lower_less(struct function *function, struct operand left, struct operand right,
                           bool or_equal)
 {
     const char *sign = or_equal ? "<=" : "<";
-    uint32_t kinds =
-        comparable_kinds(left) & comparable_kinds(right) & (KINDS_NUMBER | KIND_STRING);
-    if (kinds != KINDS_NUMBER && kinds != KIND_STRING) {
-        give_up_on_type(function, kinds ? inferred_unknown() : inferred_of(0));
+    uint32_t kinds = ordered_kinds(left, right);
+    if (!kinds) {
+        give_up_on_type(function, inferred_of(0));
+    }
+    if (kinds == (KINDS_NUMBER | KIND_STRING)) {
+        return less_by_kind(function, left, right, or_equal);
     }
     if ((left.type.kinds | right.type.kinds) & ~kinds) {
         left = reuse(function, left);
         right = reuse(function, right);
-        refuse_if(function,
-                  format(function, "%s || %s", test_kind(function, left, ~kinds).code,
-                         test_kind(function, right, ~kinds).code),
-                  format(function, "ntl_body_refuse_order(context, %s, %s)",
-                         kind_of(function, left), kind_of(function, right)));
+        refuse_order_if(function,
+                        format(function, "%s || %s", test_kind(function, left, ~kinds).code,
+                               test_kind(function, right, ~kinds).code),
+                        left, right);
         left = narrow(function, left, kinds);
         right = narrow(function, right, kinds);
     }

@@ -59,7 +59,7 @@ void store_item(struct function *function, struct operand sequence, struct opera
               field_of(function, sequence, "count"), key.code);
 }
 
-static struct operand require_list(struct function *function, struct operand list)
+struct operand require_list(struct function *function, struct operand list)
 {
     if (list.type.kinds != KIND_REFERENCE || list.type.type->kind != TYPE_LIST) {
         give_up(function, "it inserts into or removes from %s",
@@ -72,7 +72,6 @@ static struct operand require_list(struct function *function, struct operand lis
 void insert_item(struct function *function, struct operand list, const char *position,
                  struct operand value)
 {
-    list = require_list(function, list);
     const struct type *type = list.type.type;
     const char *length = hold_length(function, list);
     if (position) {
@@ -97,7 +96,6 @@ void insert_item(struct function *function, struct operand list, const char *pos
 
 struct operand remove_item(struct function *function, struct operand list, const char *position)
 {
-    list = require_list(function, list);
     const struct type *element = list.type.type->element;
     const char *length = hold_length(function, list);
     const char *removed = new_storage(function, element);

@@ -119,6 +119,8 @@ const char *end_aside(struct function *function, struct text *outer);
 /* Leaves the handler in the VM. */
 _Noreturn void give_up(struct function *function, const char *reason, ...) PRINTF_LIKE(2, 3);
 _Noreturn void give_up_on_type(struct function *function, struct inferred type);
+_Noreturn void give_up_on_field(struct function *function, const struct type *type,
+                                const char *name);
 /* Notes that the function is not pure, which ends an attempt at a batch. */
 void touch_world(struct function *function);
 /* These raise an error if `condition` holds, or for NULL always: with a message, or with the
@@ -197,6 +199,8 @@ enum disturbance disturbance_of(const struct function *function, const struct lu
 struct operand lower_unary(struct function *function, const struct lua_expression *expression);
 struct operand lower_binary(struct function *function, const struct lua_expression *expression);
 struct operand lower_equal(struct function *function, struct operand left, struct operand right);
+/* The kinds that the two can have if `<` does not fail: numbers, strings, both or none. */
+uint32_t ordered_kinds(struct operand left, struct operand right);
 struct operand lower_less(struct function *function, struct operand left, struct operand right,
                           bool or_equal);
 /* With a string that spells a number as that number. Any other string stays. */
@@ -236,6 +240,8 @@ size_t initializer_count(struct inferred initializer);
 /* lists.c: positions count from one, and NULL is the end. */
 void store_item(struct function *function, struct operand sequence, struct operand key,
                 struct operand value);
+/* The operand as a list that may be changed, which the next two need. */
+struct operand require_list(struct function *function, struct operand list);
 void insert_item(struct function *function, struct operand list, const char *position,
                  struct operand value);
 struct operand remove_item(struct function *function, struct operand list, const char *position);
@@ -289,6 +295,8 @@ struct operand_list lower_host_call(struct function *function, const struct host
 struct operand argument(struct invocation *call, size_t index, uint32_t kinds, const char *wanted);
 struct operand number_argument(struct invocation *call, size_t index);
 struct operand integer_argument(struct invocation *call, size_t index);
+/* Puts `fallback` in place of an argument that is nil or missing, and returns whether it was. */
+struct operand default_argument(struct invocation *call, size_t index, struct operand fallback);
 /* `number` is the argument at `index`. */
 struct operand whole_argument(struct invocation *call, size_t index, struct operand number);
 /* The id of the component that an operand names. */

@@ -18,19 +18,22 @@ static struct operand lower_real(struct invocation *call)
 {
     struct function *function = call->function;
     const char *name = format(function, "ntl_math_%s", call->builtin->name);
-    const char *first = real(call, 0);
-    struct operand second = operand_at(function, &call->arguments, 1);
-    bool is_atan = strcmp(call->builtin->name, "atan") == 0;
-    if (builtin_most_arguments(call->builtin) == 1 || second.type.kinds == KIND_NIL) {
-        return call_of(function, KIND_FLOAT, name,
-                       is_atan ? format(function, "%s, 1.0", first) : first);
+    struct operand first = computed(inferred_of(KIND_FLOAT), real(call, 0));
+    if (builtin_most_arguments(call->builtin) == 1) {
+        return call_of(function, KIND_FLOAT, name, first.code);
     }
-    if (second.type.kinds & KIND_NIL) {
-        give_up(function, "whether math.%s gets a second argument is known only at run time",
-                call->builtin->name);
+    struct operand is_alone = default_argument(call, 1, operand_of_known(function, known_real(1)));
+    first = is_alone.type.kinds == KINDS_BOOLEAN ? reuse(function, first) : first;
+    const char *both = format(function, "%s, %s", first.code, real(call, 1));
+    if (strcmp(call->builtin->name, "atan") == 0) {
+        return call_of(function, KIND_FLOAT, name, both);
     }
-    return call_of(function, KIND_FLOAT, is_atan ? name : "ntl_math_log_to_base",
-                   format(function, "%s, %s", first, real(call, 1)));
+    struct operand natural = call_of(function, KIND_FLOAT, name, first.code);
+    struct operand to_base = call_of(function, KIND_FLOAT, "ntl_math_log_to_base", both);
+    if (is_alone.type.kinds == KINDS_BOOLEAN) {
+        return choose(function, is_alone.code, natural, to_base);
+    }
+    return is_alone.type.kinds == KIND_TRUE ? natural : to_base;
 }
 
 /* Applies one function to an integer, or for NULL nothing, and another to a float. */
@@ -59,18 +62,17 @@ static struct operand lower_extreme(struct invocation *call)
     bool is_max = strcmp(call->builtin->name, "max") == 0;
     struct operand best = operand_at(function, &call->arguments, 0);
     if (call->arguments.values.count == 1 && (best.type.kinds & ~(uint32_t)KINDS_NUMBER)) {
-        give_up_on_type(function, inferred_unknown());
+        give_up(function, "it takes the %s of one value that may be no number",
+                call->builtin->name);
     }
     for (size_t i = 1; i < call->arguments.values.count; i++) {
         struct operand next = reuse(function, operand_at(function, &call->arguments, i));
         best = reuse(function, best);
-        if ((best.type.kinds | next.type.kinds) & KIND_STRING) {
-            give_up(function, "it takes the %s of strings", call->builtin->name);
-        }
+        uint32_t kinds = ordered_kinds(best, next);
         struct operand is_better = is_max ? lower_less(function, best, next, false)
                                           : lower_less(function, next, best, false);
-        best = choose(function, is_better.code, narrow(function, next, KINDS_NUMBER),
-                      narrow(function, best, KINDS_NUMBER));
+        best = choose(function, is_better.code, narrow(function, next, kinds),
+                      narrow(function, best, kinds));
     }
     return computed(best.type, best.code);
 }
@@ -143,7 +145,7 @@ static struct operand lower_tointeger(struct invocation *call)
     struct function *function = call->function;
     struct operand value = operand_at(function, &call->arguments, 0);
     if (value.type.kinds & KIND_STRING) {
-        give_up(function, "it does arithmetic on a string");
+        give_up(function, "it gives math.tointeger what may be a string");
     }
     if (value.type.kinds == KIND_INTEGER) {
         return computed(value.type, value.code);

@@ -125,7 +125,7 @@ static struct operand member_of_record(struct function *function, struct operand
     const struct host_function *callee =
         record == schema->globals ? schema_find_function(schema, name) : NULL;
     if (!callee) {
-        give_up_on_type(function, inferred_of(0));
+        give_up_on_field(function, reference.type.type, name);
     }
     return operand_of_known(function, known_of_declaration(&callee->declaration));
 }

@@ -289,6 +289,8 @@ static void assign(struct function *function, const struct target *target,
               field->type, field_place(function->arena, record, name), value);
     } else if (!name && !record) {
         store_item(function, object, target->key, value);
+    } else if (name) {
+        give_up_on_field(function, object.type.type, name);
     } else {
         give_up(function, "it sets a field of %s by a computed name", object.type.type->name);
     }

@@ -90,17 +90,8 @@ static struct operand lower_post(struct invocation *call)
 /* An integer argument for which nil means zero. */
 static const char *integer_or_zero(struct invocation *call, size_t index, const char *wanted)
 {
-    struct function *function = call->function;
-    struct operand value = reuse(function, argument(call, index, KINDS_NUMBER | KIND_NIL, wanted));
-    if (value.type.kinds == KIND_NIL) {
-        return "0";
-    }
-    if (value.type.kinds & KIND_NIL) {
-        value = choose(function, test_kind(function, value, KIND_NIL).code,
-                       operand_of_known(function, known_integer(0)),
-                       narrow(function, value, KINDS_NUMBER));
-    }
-    return whole_argument(call, index, value).code;
+    default_argument(call, index, operand_of_known(call->function, known_integer(0)));
+    return whole_argument(call, index, argument(call, index, KINDS_NUMBER, wanted)).code;
 }
 
 /* The arguments from `first` on, as a pointer and a count. */

@@ -106,6 +106,11 @@ void give_up_on_type(struct function *function, struct inferred type)
     give_up(function, "which function or declaration this is, is known only at run time");
 }
 
+void give_up_on_field(struct function *function, const struct type *type, const char *name)
+{
+    give_up(function, "%s has no field '%s', so this always raises an error", type->name, name);
+}
+
 void touch_world(struct function *function)
 {
     function->is_pure = false;
