@@ -156,7 +156,7 @@ static struct operand lower_copy(struct function *function, struct operand value
         give_up(function, "it copies %s", inferred_describe(function->arena, value.type));
     }
     value = reuse(function, value);
-    const char *storage = new_storage(function, type);
+    const char *storage = new_free_storage(function, type);
     const char *code = format(function, "memcpy(&%s, %s, sizeof %s)", storage, value.code, storage);
     struct inferred result = value.type;
     result.origins = ORIGIN_HERE;

@@ -19,6 +19,7 @@ struct function begin_function(struct lowering *lowering, struct instance *insta
                              .instance = instance,
                              .code = code,
                              .storage = {.arena = arena, .indentation = 1},
+                             .regions = {.arena = arena},
                              .span = instance->closure->function->span,
                              .is_pure = true};
 }
@@ -29,6 +30,7 @@ const char *lower_body(struct function *function)
     if (lower_block(function, source->body)) {
         lower_return(function, &(struct operand_list){0});
     }
+    declare_regions(function);
     return format(function, "{\n%s%s}\n", text_string(&function->storage),
                   text_string(function->code));
 }
@@ -36,7 +38,7 @@ const char *lower_body(struct function *function)
 /* A free value that the function made is copied to its caller, as a string that may change is. */
 static bool is_copied_out(struct inferred result)
 {
-    return result.origins == ORIGIN_HERE;
+    return (result.origins & ORIGIN_HERE) != 0;
 }
 
 static void check_results(struct function *function, const struct inferred_list *results)
@@ -44,10 +46,13 @@ static void check_results(struct function *function, const struct inferred_list 
     size_t free_count = 0;
     for (size_t i = 0; i < results->values.count; i++) {
         struct inferred result = results->values.items[i];
-        free_count += (result.origins & ORIGIN_HERE) != 0;
-        if ((result.origins & ORIGIN_HERE) &&
-            (!is_copied_out(result) || free_count > 1 ||
-             (result.kinds & ~(uint32_t)KIND_NIL) != KIND_REFERENCE)) {
+        if (!is_copied_out(result)) {
+            continue;
+        }
+        if (result.kinds & KIND_INITIALIZER) {
+            give_up(function, "the function returns an initializer");
+        }
+        if (++free_count > 1 || (result.kinds & ~(uint32_t)KIND_NIL) != KIND_REFERENCE) {
             give_up(function, "the function returns a message or a copy among other values");
         }
     }
@@ -70,10 +75,7 @@ void lower_return(struct function *function, const struct operand_list *values)
         if (value.type.is_borrowed) {
             code = keep_in(function, computed(type, code), format(function, "text%zu", i + 1));
         } else if (is_copied_out(type) && value.code) {
-            const char *source = reuse(function, value).code;
-            code = format(function, "memcpy(storage, %s, sizeof *%s)", source, source);
-            code = value.type.kinds & KIND_NIL ? format(function, "%s ? %s : NULL", source, code)
-                                               : code;
+            code = hand_over(function, value);
         }
         text_line(function->code, "*result%zu = %s;", i + 1, code);
     }
@@ -225,7 +227,7 @@ static struct operand_list add_results(struct function *function, const struct i
         struct operand result = {.type = types->values.items[i], .is_stable = true};
         if (form_of(result.type) != FORM_STATIC) {
             result.code = new_name(function, "t");
-            result.is_fresh = is_copied_out(result.type);
+            result.is_fresh = result.type.origins == ORIGIN_HERE;
             /* GCC cannot always see that an error leaves it unread. */
             text_line(function->code, "%s = {0};", declare_as(function, result.type, result.code));
             text_print(list, ", &%s", result.code);
@@ -233,8 +235,8 @@ static struct operand_list add_results(struct function *function, const struct i
         if (result.type.is_borrowed) {
             text_print(list, ", %s", new_buffer(function, result.type));
         }
-        if (result.is_fresh) {
-            text_print(list, ", &%s", new_storage(function, result.type.type));
+        if (is_copied_out(result.type)) {
+            text_print(list, ", &%s", new_free_storage(function, result.type.type));
         }
         result.type.origins |= result.type.origins & ORIGIN_CALLER ? ORIGIN_HERE : 0;
         ARRAY_PUSH(function->arena, &results.values, result);

@@ -98,7 +98,7 @@ struct operand remove_item(struct function *function, struct operand list, const
 {
     const struct type *element = list.type.type->element;
     const char *length = hold_length(function, list);
-    const char *removed = new_storage(function, element);
+    const char *removed = new_free_storage(function, element);
     const char *index = position ? position : length;
     struct operand has_item = temporary(function, inferred_of(KINDS_BOOLEAN),
                                         format(function, "ntl_is_index(%s, %s)", index, length));

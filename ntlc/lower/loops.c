@@ -164,6 +164,7 @@ static struct operand_list open_ipairs(struct function *function,
                 KIND_STRING | KINDS_VECTOR | KIND_ENTITY | KINDS_DETAILED,
                 "bad argument #1 to 'for iterator' (table expected, got ", ")");
     if (container.type.kinds == KIND_REFERENCE && container.type.type->element) {
+        keep_alive(function, container);
         struct operand index = open_indexes(function, length_of(function, container));
         return pair_of(function, index,
                        read_field(function, item_at(function, container, index.code), container,

@@ -46,7 +46,7 @@ struct operand_list {
 };
 
 struct binding {
-    const struct lua_local *local;
+    const struct lua_local *local; /* NULL for what a loop holds. */
     struct operand variable;
     const char *buffer; /* Where it keeps a string that is assigned to it. */
 };
@@ -86,6 +86,8 @@ struct function {
     struct text *code;
     struct text storage; /* Declarations that last for the whole call. */
     size_t storage_bytes;
+    struct text regions; /* Those of its free values, as the items of an array of ntl_region. */
+    bool needs_regions;
     uint32_t name_count;
     ARRAY(struct binding) bindings;
     struct span span;      /* Of what is being lowered: where a fault or an obstacle is. */
@@ -111,6 +113,7 @@ const char *bare(struct function *function, const char *code);
 const char *new_name(struct function *function, const char *stem);
 /* Declares memory that lasts for the whole call, and returns its name. */
 const char *new_storage(struct function *function, const struct type *type);
+const char *new_slots(struct function *function, const struct type *type, size_t count);
 const char *new_buffer(struct function *function, struct inferred text);
 const char *new_array(struct function *function, const char *c_type, size_t count, size_t size);
 /* Sends the code elsewhere until end_aside(), which returns it: "" if there was none. */
@@ -234,8 +237,21 @@ void store(struct function *function, const char *lvalue, const struct type *typ
 void require_writable(struct function *function, struct operand reference);
 struct operand construct(struct function *function, const struct record *record,
                          const struct operand_list *arguments);
-struct operand free_value(struct function *function, const struct type *type, const char *storage);
 size_t initializer_count(struct inferred initializer);
+
+/* lifetimes.c */
+/* An lvalue for a new free value, to be filled before any other Lua is lowered. */
+const char *new_free_storage(struct function *function, const struct type *type);
+struct operand free_value(struct function *function, const struct type *type, const char *storage);
+/* Keeps a stable operand's target from being used again, until the end of the statement. */
+void keep_alive(struct function *function, struct operand value);
+/* Gives up if the local, once it is assigned the value, could outlast it. */
+void check_lifetime(struct function *function, const struct lua_local *local,
+                    struct inferred value);
+/* A reference as a result. What this function made is copied to its caller's `storage`. */
+const char *hand_over(struct function *function, struct operand value);
+/* Follows the body, for hand_over(). */
+void declare_regions(struct function *function);
 
 /* lists.c: positions count from one, and NULL is the end. */
 void store_item(struct function *function, struct operand sequence, struct operand key,

@@ -69,7 +69,9 @@ static bool lower_if(struct function *function, const struct lua_statement *stat
             code->indentation -= is_open;
             text_open(code, "%sif (%s) {", is_open ? "} else " : "",
                       bare(function, condition.code));
+            size_t binding_count = function->bindings.count;
             goes_on |= lower_block(function, branch->body);
+            function->bindings.count = binding_count;
             is_open = true;
         }
     }
@@ -146,7 +148,7 @@ bool lower_block(struct function *function, const struct lua_block *block)
             charge_further_steps(function, statement->steps);
             size_t binding_count = function->bindings.count;
             is_reached = lower_statement(function, statement);
-            /* Locals that are out of scope would slow the search for the others. */
+            /* new_free_storage() reads every binding, so each must be in scope. */
             if (statement->kind != LUA_STATEMENT_LOCAL) {
                 function->bindings.count = binding_count;
             }

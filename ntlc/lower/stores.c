@@ -278,14 +278,6 @@ void store(struct function *function, const char *lvalue, const struct type *typ
     copy_object(function, lvalue, type, staged);
 }
 
-struct operand free_value(struct function *function, const struct type *type, const char *storage)
-{
-    struct operand holder = {.type = {.origins = ORIGIN_HERE}, .is_stable = true};
-    struct operand value = read_field(function, storage, holder, type, NULL);
-    value.is_fresh = true;
-    return value;
-}
-
 size_t initializer_count(struct inferred initializer)
 {
     const struct lua_expression *table = initializer.detail.table;
@@ -322,7 +314,7 @@ struct operand construct(struct function *function, const struct record *record,
     if (record->declaration.kind == DECLARATION_COMPONENT) {
         return construct_initializer(function, record, table);
     }
-    const char *storage = new_storage(function, record->type);
+    const char *storage = new_free_storage(function, record->type);
     write_default(function, storage, record);
     if (table.table) {
         build_fields(function, storage, record, table, NULL);

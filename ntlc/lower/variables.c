@@ -145,13 +145,7 @@ static void assign_variable(struct function *function, const struct lua_local *l
     if (!binding || !binding->variable.code) {
         return;
     }
-    /* A free value has one place on the stack, which the next turn or call uses again. */
-    bool is_outer = local->function != function->instance->closure->function;
-    bool outlives = is_outer || local->span.start < function->repeats_from;
-    if (outlives && (value.type.origins & (ORIGIN_HERE | (is_outer ? ORIGIN_CALLER : 0)))) {
-        give_up(function, "'%s' keeps a message or a copy beyond the %s that made it", local->name,
-                is_outer ? "function" : "turn of the loop");
-    }
+    check_lifetime(function, local, value.type);
     text_line(function->code, "%s = %s;", binding->variable.code,
               prepare(function, binding, value));
 }

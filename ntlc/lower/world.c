@@ -47,8 +47,8 @@ static struct operand_list lower_send(struct invocation *call)
     struct message message = message_argument(call);
     struct operand copy = message.value;
     if (!copy.is_fresh) {
-        copy =
-            free_value(function, message.record->type, new_storage(function, message.record->type));
+        copy = free_value(function, message.record->type,
+                          new_free_storage(function, message.record->type));
         text_line(function->code, "%s = %s;", copy.object, target_of(function, message.value));
     }
     const char *status = checked(function, format(function, "ntl_body_send(context, %s, %s, %s)",
@@ -281,7 +281,7 @@ struct operand_list lower_host_call(struct function *function, const struct host
               parameter->type, format(function, "%s.%s", name, parameter->declaration.name),
               arguments->values.items[i]);
     }
-    const char *result = callee->result ? new_storage(function, callee->result) : NULL;
+    const char *result = callee->result ? new_free_storage(function, callee->result) : NULL;
     checked(function, format(function, "ntl_body_call(context, %u, %s, %s%s)",
                              (unsigned)callee->declaration.index, packed, result ? "&" : "",
                              result ? result : "NULL"));

@@ -52,6 +52,15 @@ const char *new_storage(struct function *function, const struct type *type)
     return name;
 }
 
+const char *new_slots(struct function *function, const struct type *type, size_t count)
+{
+    const char *name = new_name(function, "values");
+    spend_storage(function, count * type->size);
+    text_line(&function->storage, "%s;",
+              c_declaration(function->arena, type, format(function, "%s[%zu]", name, count)));
+    return name;
+}
+
 const char *new_array(struct function *function, const char *c_type, size_t count, size_t size)
 {
     const char *name = new_name(function, size == 1 ? "buffer" : "array");

@@ -349,6 +349,38 @@ static inline bool ntl_is_index(int64_t index, int64_t length)
     return (uint64_t)index - 1 < (uint64_t)length;
 }
 
+/* Memory in a compiled function's frame, for the messages, structs and arrays that it makes. */
+typedef struct ntl_region {
+    const void *start;
+    size_t size;
+} ntl_region;
+
+static inline bool ntl_is_in_region(const void *pointer, ntl_region region)
+{
+    return (uintptr_t)pointer - (uintptr_t)region.start < region.size;
+}
+
+/* An empty region ends the list. */
+static inline bool ntl_is_in_regions(const void *pointer, const ntl_region *regions)
+{
+    while (regions->size && !ntl_is_in_region(pointer, *regions)) {
+        regions++;
+    }
+    return regions->size != 0;
+}
+
+/* The first of `count` + 1 slots that none of the `count` pointers leads into. */
+static inline void *ntl_vacant_slot(void *slots, size_t size, const void *const *held, size_t count)
+{
+    unsigned char *slot = slots;
+    for (size_t i = 0; i < count;) {
+        bool is_taken = ntl_is_in_region(held[i], (ntl_region){slot, size});
+        slot += is_taken ? size : 0;
+        i = is_taken ? 0 : i + 1;
+    }
+    return slot;
+}
+
 /* A numeric `for`. An integer loop counts its turns beforehand, so that it cannot wrap. */
 typedef struct ntl_loop {
     ntl_value counter;
