@@ -176,27 +176,90 @@ static void build_fields(struct function *function, const char *lvalue, const st
     }
 }
 
+static const char *element_of(struct function *function, const char *lvalue,
+                              const struct type *type, const char *offset)
+{
+    return format(function, "%s%s[%s]", lvalue, type->kind == TYPE_LIST ? ".items" : "", offset);
+}
+
+/* Checks a length that lies between `least` and `most`, and gives a list that many zeroed items. */
+static void begin_items(struct function *function, const char *lvalue, const struct type *type,
+                        const char *place, const char *length, size_t least, size_t most)
+{
+    bool is_list = type->kind == TYPE_LIST;
+    unsigned capacity = type->length;
+    if (least > capacity || (!is_list && most < capacity)) {
+        give_up_on_type(function, inferred_of(0));
+    }
+    if (is_list ? most > capacity : least != most) {
+        refuse_if(function, format(function, "%s %s %u", length, is_list ? ">" : "!=", capacity),
+                  format(function, "ntl_body_refuse_%s(context, \"%s\", (uint64_t)%s, %u)",
+                         is_list ? "length" : "count", place, length, capacity));
+    }
+    if (is_list) {
+        text_line(function->code, "memset(&%s, 0, sizeof %s);", lvalue, lvalue);
+        text_line(function->code, "%s.count = (uint32_t)%s;", lvalue, length);
+    }
+}
+
+/* A table's length is the position of its last item that is not nil. */
 static void build_items(struct function *function, const char *lvalue, const struct type *type,
                         const char *place, struct operand table)
 {
-    const struct operand_list *items = table.items;
-    size_t count = items->values.count;
-    if (count && (table.table->as.table.items[0].kind != LUA_ITEM_POSITIONAL || items->varies ||
-                  (items->values.items[count - 1].type.kinds & KIND_NIL))) {
-        give_up(function, "the length of the table for %s is known only at run time", place);
-    }
-    if (count > type->length || (type->kind == TYPE_ARRAY && count != type->length)) {
+    struct operand *items = table.items->values.items;
+    size_t most = table.items->values.count;
+    if (most && table.table->as.table.items[0].kind != LUA_ITEM_POSITIONAL) {
         give_up_on_type(function, inferred_of(0));
     }
-    if (type->kind == TYPE_LIST) {
-        text_line(function->code, "memset(&%s, 0, sizeof %s);", lvalue, lvalue);
-        text_line(function->code, "%s.count = %zu;", lvalue, count);
+    while (most && items[most - 1].type.kinds == KIND_NIL) {
+        most--;
     }
-    for (size_t i = 0; i < count; i++) {
-        build(function,
-              format(function, "%s%s[%zu]", lvalue, type->kind == TYPE_LIST ? ".items" : "", i),
-              type->element, place, items->values.items[i]);
+    size_t least = most;
+    while (least && (items[least - 1].type.kinds & KIND_NIL)) {
+        least--;
     }
+    const char *length = format(function, "%zu", least);
+    for (size_t i = least; i < most; i++) {
+        items[i] = reuse(function, items[i]);
+        length = temporary(function, inferred_of(KIND_INTEGER),
+                           format(function, "%s ? %s : %zu",
+                                  test_kind(function, items[i], KIND_NIL).code, length, i + 1))
+                     .code;
+    }
+    begin_items(function, lvalue, type, place, length, least, most);
+    for (size_t i = 0; i < most && i < type->length; i++) {
+        if (i >= least) {
+            text_open(function->code, "if (%s > %zu) {", length, i);
+        }
+        build(function, element_of(function, lvalue, type, format(function, "%zu", i)),
+              type->element, place, items[i]);
+        if (i >= least) {
+            text_close(function->code, "}");
+        }
+    }
+}
+
+/* From an array or a list of another type, which cannot overlap it unless its items differ too. */
+static void convert_items(struct function *function, const char *lvalue, const struct type *type,
+                          const char *place, struct operand source)
+{
+    const struct type *given = source.type.type;
+    source = reuse(function, source);
+    const char *length =
+        temporary(function, inferred_of(KIND_INTEGER), length_of(function, source)).code;
+    begin_items(function, lvalue, type, place, length, given->kind == TYPE_LIST ? 0 : given->length,
+                given->length);
+    if (given->element == type->element) {
+        const char *first = element_of(function, lvalue, type, "0");
+        text_line(function->code, "memcpy(&%s, &%s, (size_t)%s * sizeof %s);", first,
+                  item_at(function, source, "1"), length, first);
+        return;
+    }
+    const char *index = open_indexes(function, length).code;
+    build(function, element_of(function, lvalue, type, format(function, "%s - 1", index)),
+          type->element, place,
+          read_field(function, item_at(function, source, index), source, given->element, NULL));
+    text_close(function->code, "}");
 }
 
 static void write_default(struct function *function, const char *lvalue,
@@ -229,14 +292,18 @@ static void build_aggregate(struct function *function, const char *lvalue, const
         build_items(function, lvalue, type, place, value);
     } else {
         value = require_fit(function, value, KIND_REFERENCE, type, place);
-        if (value.type.type != type) {
-            give_up(function, "it converts %s to %s", value.type.type->name, type->name);
+        if (value.type.type == type) {
+            copy_object(function, lvalue, type, target_of(function, value));
+        } else if (value.type.type->element && type->element) {
+            convert_items(function, lvalue, type, place, value);
+        } else {
+            give_up(function, "it stores %s in %s", inferred_describe(function->arena, value.type),
+                    place);
         }
-        copy_object(function, lvalue, type, target_of(function, value));
     }
 }
 
-/* As store, but a table may fail half-way. */
+/* As store, but it may fail half-way. */
 static void build(struct function *function, const char *lvalue, const struct type *type,
                   const char *place, struct operand value)
 {
@@ -269,7 +336,9 @@ static void build(struct function *function, const char *lvalue, const struct ty
 void store(struct function *function, const char *lvalue, const struct type *type,
            const char *place, struct operand value)
 {
-    if (!value.table) {
+    bool converts_items = (value.type.kinds & KIND_REFERENCE) && type->element &&
+                          value.type.type->element != type->element;
+    if (!value.table && !converts_items) {
         build(function, lvalue, type, place, value);
         return;
     }

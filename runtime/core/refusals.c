@@ -73,6 +73,12 @@ void ntl_body_refuse_key(ntl_context *context, const char *place, uint32_t kind,
                kind == NTL_IS_FLOAT ? digits : describe(kind));
 }
 
+void ntl_body_refuse_count(ntl_context *context, const char *place, uint64_t length, uint32_t count)
+{
+    ntl_refuse(context, NTL_INVALID, "%s holds exactly %lu items, not %llu", place,
+               (unsigned long)count, (unsigned long long)length);
+}
+
 void ntl_body_refuse_order(ntl_context *context, uint32_t left, uint32_t right)
 {
     const char *first = ntl_type_name(left).bytes;

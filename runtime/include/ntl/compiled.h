@@ -228,6 +228,8 @@ NTL_API NTL_COLD void ntl_body_refuse_arithmetic(ntl_context *context, const cha
                                                  uint32_t left, uint32_t right);
 NTL_API NTL_COLD void ntl_body_refuse_key(ntl_context *context, const char *place, uint32_t kind,
                                           double real);
+NTL_API NTL_COLD void ntl_body_refuse_count(ntl_context *context, const char *place,
+                                            uint64_t length, uint32_t count);
 NTL_API NTL_COLD void ntl_body_refuse_order(ntl_context *context, uint32_t left, uint32_t right);
 NTL_API NTL_COLD void ntl_body_refuse_with(ntl_context *context, ntl_text reason);
 
