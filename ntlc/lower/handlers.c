@@ -183,6 +183,7 @@ const struct verdict *lower_required(struct arena *arena, struct inference *infe
     const struct schema *schema = inference->schema;
     struct lowering lowering = {
         .arena = arena, .schema = schema, .inference = inference, .lookups = {.arena = arena}};
+    find_open_initializers(&lowering);
     struct verdict *verdicts = ARENA_NEW_ARRAY(arena, struct verdict, schema->handlers.count);
     for (size_t i = 0; i < schema->handlers.count; i++) {
         const struct handler *handler = schema->handlers.items[i];
@@ -199,6 +200,7 @@ struct lowered_schema lower_schema(struct arena *arena, struct inference *infere
     const struct schema *schema = inference->schema;
     struct lowering lowering = {
         .arena = arena, .schema = schema, .inference = inference, .lookups = {.arena = arena}};
+    find_open_initializers(&lowering);
     struct verdict *verdicts = ARENA_NEW_ARRAY(arena, struct verdict, schema->handlers.count);
     const char **initializers = ARENA_NEW_ARRAY(arena, const char *, schema->handlers.count);
     struct fusable *fusables = ARENA_NEW_ARRAY(arena, struct fusable, schema->handlers.count);

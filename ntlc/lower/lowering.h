@@ -69,6 +69,7 @@ struct lowering {
     uint32_t name_count;
     struct text lookups;
     struct map lookups_by_key;
+    ARRAY(struct inferred) open_initializers;
 
     /* The handler in hand. What it has written is dropped if it gives up. */
     struct text prototypes;
@@ -237,7 +238,24 @@ void store(struct function *function, const char *lvalue, const struct type *typ
 void require_writable(struct function *function, struct operand reference);
 struct operand construct(struct function *function, const struct record *record,
                          const struct operand_list *arguments);
-size_t initializer_count(struct inferred initializer);
+/* Stores the table's fields in declared order; one that turns out nil is left alone. Each is also
+ * named in `initializer`, unless that is NULL. */
+void build_fields(struct function *function, const char *lvalue, const struct record *record,
+                  struct operand table, const struct operand *initializer);
+
+/* initializers.c */
+void find_open_initializers(struct lowering *lowering);
+size_t initializer_count(const struct function *function, struct inferred initializer);
+struct operand construct_initializer(struct function *function, const struct record *record,
+                                     struct operand table);
+/* Gives it an entry for the field that is in `member`: at `position`, unless it is open. */
+void name_field(struct function *function, struct operand initializer, const struct field *field,
+                const char *member, size_t position);
+/* A field that it does not name is nil. */
+struct operand read_initializer(struct function *function, struct operand initializer,
+                                const char *name);
+void change_initializer(struct function *function, struct operand initializer, const char *name,
+                        struct operand value);
 
 /* lifetimes.c */
 /* An lvalue for a new free value, to be filled before any other Lua is lowered. */

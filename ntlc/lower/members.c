@@ -155,6 +155,9 @@ static struct operand named_member(struct function *function, struct operand obj
     if (object.type.kinds == KIND_REFERENCE) {
         return member_of_record(function, object, name);
     }
+    if (object.type.kinds == KIND_INITIALIZER) {
+        return read_initializer(function, object, name);
+    }
     if (lane >= 0 && (uint32_t)lane < vector_size(object.type.kinds)) {
         return computed(inferred_of(KIND_FLOAT),
                         format(function, "((double)%s.%s)", object.code, name));

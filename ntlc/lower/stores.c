@@ -4,11 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* As sizeof(ntl_initializer). */
-enum {
-    INITIALIZER_BYTES = 24
-};
-
 void require_writable(struct function *function, struct operand reference)
 {
     if (reference.type.origins & ORIGIN_CONSTANT) {
@@ -140,10 +135,8 @@ static void check_keys(struct function *function, const struct record *record, s
 static void build(struct function *function, const char *lvalue, const struct type *type,
                   const char *place, struct operand value);
 
-/* Stores the table's fields in declared order; one that turns out nil is left alone. Each also gets
- * an entry in `initializers`, unless that is NULL. */
-static void build_fields(struct function *function, const char *lvalue, const struct record *record,
-                         struct operand table, const char *initializers)
+void build_fields(struct function *function, const char *lvalue, const struct record *record,
+                  struct operand table, const struct operand *initializer)
 {
     check_keys(function, record, table);
     for (size_t i = 0, count = 0; i < record->fields.count; i++) {
@@ -154,7 +147,7 @@ static void build_fields(struct function *function, const char *lvalue, const st
         }
         struct operand value = *item;
         bool is_optional =
-            (value.type.kinds & KIND_NIL) && (initializers || field->type->kind != TYPE_ENTITY);
+            (value.type.kinds & KIND_NIL) && (initializer || field->type->kind != TYPE_ENTITY);
         if (is_optional) {
             value = reuse(function, value);
             text_open(function->code, "if (%s) {",
@@ -164,11 +157,8 @@ static void build_fields(struct function *function, const char *lvalue, const st
         const char *member = format(function, "%s.%s", lvalue, field->declaration.c_name);
         build(function, member, field->type,
               field_place(function->arena, record, field->declaration.name), value);
-        if (initializers) {
-            text_line(function->code,
-                      "%s[%zu] = (ntl_initializer){%s, offsetof(%s, %s), sizeof %s, &%s};",
-                      initializers, count++, c_name(function->arena, &record->declaration, C_ID),
-                      record->declaration.c_name, field->declaration.c_name, member, member);
+        if (initializer) {
+            name_field(function, *initializer, field, member, count++);
         }
         if (is_optional) {
             text_close(function->code, "}");
@@ -345,32 +335,6 @@ void store(struct function *function, const char *lvalue, const struct type *typ
     const char *staged = new_storage(function, type);
     build(function, staged, type, place, value);
     copy_object(function, lvalue, type, staged);
-}
-
-size_t initializer_count(struct inferred initializer)
-{
-    const struct lua_expression *table = initializer.detail.table;
-    return table && table->as.table.count ? table->as.table.count : 1;
-}
-
-/* An initializer is an entry for each item of its table. One that sets nothing names the component.
- */
-static struct operand construct_initializer(struct function *function, const struct record *record,
-                                            struct operand table)
-{
-    struct inferred type = inferred_of_field(record->type, ORIGIN_HERE, NULL);
-    type.kinds = KIND_INITIALIZER;
-    type.detail.table = table.table;
-    size_t count = initializer_count(type);
-    const char *entries = new_array(function, "ntl_initializer", count, INITIALIZER_BYTES);
-    for (size_t i = 0; i < count; i++) {
-        text_line(function->code, "%s[%zu] = (ntl_initializer){.component = %s};", entries, i,
-                  c_name(function->arena, &record->declaration, C_ID));
-    }
-    if (table.table && table.table->as.table.count) {
-        build_fields(function, new_storage(function, record->type), record, table, entries);
-    }
-    return (struct operand){.type = type, .code = entries, .is_stable = true};
 }
 
 struct operand construct(struct function *function, const struct record *record,

@@ -270,12 +270,18 @@ static void assign(struct function *function, const struct target *target,
         assign_lane(function, target, value);
         return;
     }
+    const char *name = constant_key(expression);
+    if (name && (target->object.type.kinds & KIND_INITIALIZER)) {
+        change_initializer(function,
+                           require_for(function, target->object, KIND_INITIALIZER, "index"), name,
+                           value);
+        return;
+    }
     if (inferred_substance(target->object.type) & KINDS_DETAILED & ~(uint32_t)KIND_REFERENCE) {
         give_up(function, "it changes %s", inferred_describe(function->arena, target->object.type));
     }
     struct operand object = require_for(function, target->object, KIND_REFERENCE, "index");
     const struct record *record = object.type.type->record;
-    const char *name = constant_key(expression);
     const struct field *field = name && record ? record_find_field(record, name) : NULL;
     require_writable(function, object);
     if (field) {

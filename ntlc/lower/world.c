@@ -105,7 +105,7 @@ static const char *initializer_arguments(struct invocation *call, size_t first)
             argument(call, i, KIND_INITIALIZER | KIND_REFERENCE | KIND_DECLARATION, "components");
         const struct record *whole = inferred_record(value.type, DECLARATION_COMPONENT);
         if (value.type.kinds == KIND_INITIALIZER) {
-            for (size_t j = 0; j < initializer_count(value.type); j++) {
+            for (size_t j = 0; j < initializer_count(function, value.type); j++) {
                 text_print(&entries, "%s%s[%zu]", count++ ? ", " : "", value.code, j);
             }
         } else if (whole) {
