@@ -9,7 +9,8 @@
 #endif
 
 /* Lua may leave a variable unread, compare a value with itself or recurse without end, and a C
- * compiler cannot always see that a checked index is in range. None of it is the user's to mend. */
+ * compiler cannot always see that a checked index is in range, or that a result which is in the
+ * callee's frame is copied. None of it is the user's to mend. */
 #define NTL_PRAGMA(text) _Pragma(#text)
 #ifdef __clang__
 #define NTL_IGNORE_OWN_WARNINGS                                       \
@@ -25,6 +26,7 @@
 #define NTL_IGNORE_OWN_WARNINGS                                \
     NTL_PRAGMA(GCC diagnostic ignored "-Wpragmas")             \
     NTL_PRAGMA(GCC diagnostic ignored "-Wbool-compare")        \
+    NTL_PRAGMA(GCC diagnostic ignored "-Wdangling-pointer")    \
     NTL_PRAGMA(GCC diagnostic ignored "-Wmaybe-uninitialized") \
     NTL_PRAGMA(GCC diagnostic ignored "-Wstringop-overflow")   \
     NTL_PRAGMA(GCC diagnostic ignored "-Wstringop-overread")   \
