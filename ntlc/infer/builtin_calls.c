@@ -204,7 +204,7 @@ static struct inferred_list change_list(struct analysis *analysis,
                         (unsigned)list.type->length);
     }
     if (!inserts) {
-        struct inferred item = inferred_of_field(list.type->element, ORIGIN_HERE, list.place);
+        struct inferred item = inferred_of_field(list.type->element, ORIGIN_HERE, NULL);
         item.kinds |= KIND_NIL;
         return list_of(analysis, item);
     }

@@ -120,7 +120,5 @@ struct operand remove_item(struct function *function, struct operand list, const
               removed);
     text_line(function->code, "%s = (uint32_t)%s - 1;", field_of(function, list, "count"), length);
     text_close(function->code, "}");
-    struct operand value = free_value(function, element, removed);
-    value.type.place = element->element ? list.type.place : NULL;
-    return choose(function, has_item.code, value, nil_operand());
+    return choose(function, has_item.code, free_value(function, element, removed), nil_operand());
 }
