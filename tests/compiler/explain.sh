@@ -70,6 +70,13 @@ reason 'return {}' 'for _ in pairs(L) do end' 'body.lua:2:10: it loops over some
 reason 'return {}' 'pcall(cancel)' 'body.lua:2:1: it calls pcall'
 reason 'return {}' 'local x = msg x = self print(x == nil)' "body.lua:2:7: 'x' is given values"
 reason 'return {}' 'local s = "" for _ = 1, msg.N do s = s .. "x" end' 'body.lua:2:40: it builds a string'
+reason 'return { f = function(m) if type(m) == "table" then m.Z = 1 end end }' 'L.f(msg)' \
+    "library.lua:1:53: M has no field 'Z'"
+reason 'return {}' 'msg[msg.S] = 1' 'body.lua:2:1: it sets a field of M by a computed name'
+reason 'return {}' 'local c for _ = 1, 2 do c = C {} end entity:add(c)' \
+    "body.lua:2:25: 'c' keeps an initializer beyond the turn"
+reason 'return {}' 'local m local function f() m = msg end for _ = 1, 2 do m = M {} f() end emit(m)' \
+    "body.lua:2:56: 'm' keeps a message or a copy beyond the turn"
 reason 'return { f = function(s) return s:upper() end }' 'msg.S = L.f(msg.S)' \
     "library.lua:1:33: it calls 'upper'"
 reason 'return { cancel, print }' 'L[msg.N]()' 'body.lua:2:1: the entries that this may choose'
