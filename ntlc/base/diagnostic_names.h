@@ -31,6 +31,9 @@
     X(ARGUMENT_COUNT, "argument-count", ERROR)           \
     X(READ_ONLY, "read-only", ERROR)                     \
     X(NOT_COMPILED, "not-compiled", ERROR)               \
+    X(FAILING_LIBRARY, "failing-library", ERROR)         \
+    X(DOUBTFUL_CALL, "doubtful-call", WARNING)           \
+    X(UNCALLED_METHOD, "uncalled-method", WARNING)       \
     X(CAUGHT_ERROR, "caught-error", WARNING)             \
     X(FRACTION, "fraction", WARNING)                     \
     X(WRONG_ENUM, "wrong-enum", WARNING)                 \

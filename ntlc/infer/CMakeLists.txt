@@ -1,7 +1,7 @@
 ntlc_add_layer(infer USES model
-    SOURCES allowance.c builtin_calls.c builtins.c calls.c complaints.c expressions.c infer.c
-        inferred.c instances.c known.c libraries.c members.c names.c operators.c rehearsal.c
-        statements.c stores.c tables.c tokens.c vocabulary.c)
+    SOURCES allowance.c builtin_calls.c builtins.c calls.c complaints.c expressions.c
+        fresh_arrays.c guards.c infer.c inferred.c instances.c known.c libraries.c members.c names.c
+        operators.c rehearsal.c statements.c stores.c tables.c tokens.c vocabulary.c)
 # Libraries are run with the runtime's own vector arithmetic, which is all in a header, and with
 # its measure of a string search.
 target_sources(ntlc_infer PRIVATE "${PROJECT_SOURCE_DIR}/runtime/script/search.c")

@@ -10,13 +10,16 @@ struct frame {
     struct instance *instance;
     const struct lua_block *block; /* The innermost. */
     struct span call;              /* That led here, or nowhere. */
-                                   /* The current statement has read a speculative variable. */
-    bool is_speculating;
-    /* A speculative variable has decided a branch, which may keep these arguments from here. */
-    bool is_guarded;
-    bool has_branched; /* What follows may not run in every call. */
-    bool asks_types;   /* It has called type(). */
-    bool has_break;    /* The innermost loop has one. */
+    const void *step;              /* The current statement or condition. */
+    struct site *site;             /* The step's, once this visit has been counted. */
+    bool is_speculating;           /* The step has read a speculative variable. */
+    bool reads_tag;                /* And that may tell which types the call has. */
+    enum guard guard;              /* Of the branches that lead here. */
+    uint32_t exits;                /* How many ways out of a block have been passed. */
+    bool is_chosen;                /* It, or a caller, was chosen at run time. */
+    bool has_branched;             /* What follows may not run in every call. */
+    bool asks_types;               /* It has called type(). */
+    bool has_break;                /* The innermost loop has one. */
     /* Its value is only tested, so it may well be a member that does not exist. */
     const struct lua_expression *tested;
 };
@@ -29,6 +32,9 @@ struct analysis {
     struct diagnostics discarded; /* Takes the complaints that are not to be heard. */
     struct map vocabulary;        /* See is_in_vocabulary. */
     struct map optional_members;  /* The names of members that some code tests for. */
+    struct diagnostics doubted;   /* Takes the complaints that wait for settle_doubts. */
+    struct map sites;             /* And their doubts. */
+    ARRAY(struct doubt *) doubts;
 
     struct frame frame;
     uint32_t pass;
@@ -51,6 +57,28 @@ void check_names(struct analysis *analysis, const struct instance *chunk);
 /* The table of `Damage { ... }`, or NULL for any other expression. */
 const struct lua_expression *constructor_table(const struct analysis *analysis,
                                                const struct lua_expression *expression);
+
+/* The built-in that `name` or `table.name` stands for, or NULL. */
+const struct builtin *written_builtin(const struct analysis *analysis,
+                                      const struct lua_expression *expression);
+
+/* guards.c */
+enum guard guard_of(const struct frame *frame);
+/* Starts a statement or a condition. */
+void begin_step(struct analysis *analysis, const void *step);
+/* The step has read a value whose type may be another in another call. */
+void speculate(struct analysis *analysis, struct inferred value);
+/* For each side of `==`. */
+void note_comparison(struct analysis *analysis, const struct lua_expression *side,
+                     const struct lua_expression *other);
+/* What the step has read decides whether the code after it runs. */
+void enter_branch(struct frame *frame);
+void keep_doubt(struct analysis *analysis, struct diagnostic *complaint, enum guard guard);
+/* Once all chunks are analyzed, reports what no call, or only some, can get past. */
+void settle_doubts(struct analysis *analysis);
+
+/* fresh_arrays.c: for an analyzed expression. Unknown unless it is such an array. */
+struct inferred item_of_fresh_array(struct analysis *analysis, const struct lua_expression *array);
 
 /* vocabulary.c: whether any record, declaration or table in the schema's Lua has such a member. */
 bool is_in_vocabulary(struct analysis *analysis, const char *name);
@@ -100,12 +128,17 @@ struct inferred analyze_binary(struct analysis *analysis, const struct lua_expre
 struct inferred member_of(struct analysis *analysis, struct inferred object, const char *name,
                           struct span span);
 struct inferred analyze_member(struct analysis *analysis, const struct lua_expression *expression);
+/* The items that ipairs finds in the value of an analyzed expression. */
+struct inferred analyze_item(struct analysis *analysis, const struct lua_expression *expression);
 void analyze_member_store(struct analysis *analysis, const struct lua_expression *target,
                           struct inferred value, const struct lua_expression *source);
 const struct field *find_field(struct analysis *analysis, const struct record *record,
                                const char *name, struct span span);
 const struct builtin *find_method(struct analysis *analysis, struct inferred receiver,
-                                  struct lua_word method);
+                                  const struct lua_expression *call);
+/* The method that `e.send` or `v.length` is, or NULL for any other analyzed expression. */
+const struct builtin *dotted_method(const struct analysis *analysis,
+                                    const struct lua_expression *expression);
 
 /* tables.c */
 /* Remembers that the code tests a member, or a local that was read from one. */
@@ -142,8 +175,6 @@ void check_writable(struct analysis *analysis, struct inferred reference, struct
 /* Reports a problem once the types are final, unless a guard may keep it from happening. */
 struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code, struct span span,
                             const char *format, ...) PRINTF_LIKE(4, 5) NEVER_NULL;
-/* Whether a test may keep the current statement from running with the types that it has here. */
-bool is_excused(const struct frame *frame);
 /* As complain, for "`message` '`name`'". */
 struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_code code,
                                    struct span span, const char *name, const char *message);
@@ -152,6 +183,9 @@ void continue_after(struct analysis *analysis, const struct lua_expression *expr
                     const struct diagnostic *complaint);
 /* For an analyzed expression, or NULL, in a place where nil is an error. */
 void check_not_nil(struct analysis *analysis, const struct lua_expression *expression);
+/* For an analyzed expression, or NULL, in a place where a method is a slip. True if it is none. */
+bool check_called(struct analysis *analysis, const struct lua_expression *expression,
+                  enum diagnostic_code code);
 /* Whether the value is certainly none of `kinds`. A nil or false that is not written out in
  * `source` proves nothing, since the code may have tested for it. */
 bool is_never(struct inferred value, uint32_t kinds, const struct lua_expression *source);

@@ -101,6 +101,7 @@ static void check_arguments(struct analysis *analysis, const struct lua_expressi
         bool is_left_out = !is_needed && value.kinds == KIND_NIL;
         if (is_needed && parameter != '?') {
             check_not_nil(analysis, source);
+            check_called(analysis, source, DIAGNOSTIC_TYPE_MISMATCH);
         }
         const char *wanted = is_left_out ? NULL : find_misfit(parameter, value, receiver, source);
         if (wanted) {
@@ -156,7 +157,9 @@ static struct inferred extreme(struct analysis *analysis, const struct inferred_
 static struct inferred_list results_of_assert(struct analysis *analysis,
                                               const struct inferred_list *arguments)
 {
-    analysis->frame.is_guarded |= analysis->frame.is_speculating;
+    if (analysis->frame.is_speculating) {
+        enter_branch(&analysis->frame);
+    }
     struct inferred_list results = list_of(analysis, inferred_truthy(inferred_at(arguments, 0)));
     for (size_t i = 1; i < arguments->values.count; i++) {
         ARRAY_PUSH(analysis->arena, &results.values, arguments->values.items[i]);
@@ -216,6 +219,24 @@ static struct inferred_list change_list(struct analysis *analysis,
     return (struct inferred_list){.is_reached = true};
 }
 
+/* Follows the items into the function that compares them. */
+static void analyze_sort(struct analysis *analysis, const struct lua_expression *call,
+                         const struct inferred_list *arguments)
+{
+    const struct lua_expression *order = argument_source(call, 1);
+    if (!order) {
+        return;
+    }
+    struct inferred given = inferred_at(arguments, 1);
+    struct closure *closure =
+        given.kinds == KIND_FUNCTION ? given.detail.closure : fact_of(analysis, order)->closure;
+    struct inferred item = analyze_item(analysis, argument_source(call, 0));
+    if (closure && item.kinds) {
+        struct inferred_list pair = pair_of(analysis, item, item, 2);
+        analyze_closure(analysis, closure, &pair, call->span);
+    }
+}
+
 static struct inferred result_of_math(struct analysis *analysis, const struct builtin *builtin,
                                       const struct inferred_list *arguments)
 {
@@ -259,7 +280,6 @@ struct inferred_list analyze_builtin(struct analysis *analysis, const struct lua
     case BUILTIN_ERROR:
         return (struct inferred_list){0};
     case BUILTIN_TYPE:
-
         return list_of(analysis,
                        (struct inferred){.kinds = KIND_STRING, .length = sizeof "function"});
     case BUILTIN_TOSTRING:
@@ -285,6 +305,9 @@ struct inferred_list analyze_builtin(struct analysis *analysis, const struct lua
                        builtin->result == KIND_UNKNOWN ? receiver : inferred_of(builtin->result));
     default:
         break;
+    }
+    if (strcmp(builtin->name, "sort") == 0) {
+        analyze_sort(analysis, call, arguments);
     }
     if (builtin->result == 0 || builtin->result == KIND_UNKNOWN) {
         return (struct inferred_list){.is_open = builtin->result != 0, .is_reached = true};

@@ -95,7 +95,7 @@ static struct inferred_list call_closure(struct analysis *analysis,
     return as_own(analysis, instance->results);
 }
 
-/* Some of the functions may never be meant for these arguments, so none is blamed for them. */
+/* Some of the functions may never be meant for these arguments. */
 static struct inferred_list call_choice(struct analysis *analysis,
                                         const struct lua_expression *call,
                                         const struct table_set *set,
@@ -104,10 +104,8 @@ static struct inferred_list call_choice(struct analysis *analysis,
     struct instance **choices =
         ARENA_NEW_ARRAY(analysis->arena, struct instance *, set->tables.count);
     struct inferred_list results = {0};
-    struct frame frame = analysis->frame;
-    bool was_reporting = analysis->is_reporting;
-    analysis->is_reporting = false;
-    analysis->frame.is_speculating = analysis->frame.is_guarded = true;
+    bool was_chosen = analysis->frame.is_chosen;
+    analysis->frame.is_chosen = true;
     for (size_t i = 0; i < set->tables.count && !analysis->has_given_up; i++) {
         choices[i] =
             analyze_closure(analysis, set->tables.items[i]->function, arguments, call->span);
@@ -115,8 +113,7 @@ static struct inferred_list call_choice(struct analysis *analysis,
             widen_list(analysis, &results, &choices[i]->results);
         }
     }
-    analysis->is_reporting = was_reporting;
-    analysis->frame = frame;
+    analysis->frame.is_chosen = was_chosen;
     fact_of(analysis, call)->choices = choices;
     return as_own(analysis, results);
 }
@@ -174,18 +171,15 @@ static struct inferred_list construct(struct analysis *analysis, const struct lu
 static void check_dotted_method(struct analysis *analysis, const struct lua_expression *callee,
                                 const struct inferred_list *arguments)
 {
-    if (callee->kind != LUA_EXPRESSION_FIELD) {
+    const struct builtin *method = dotted_method(analysis, callee);
+    if (!method) {
         return;
     }
     const struct lua_expression *object = callee->as.field.object;
     uint32_t kinds = inferred_substance(fact_of(analysis, object)->type);
-    const char *name = callee->as.field.name.text;
-    const struct builtin *method = kinds == KIND_ENTITY ? builtin_find(SCOPE_ENTITY, name)
-                                   : vector_size(kinds) ? builtin_find(SCOPE_VECTOR, name)
-                                                        : NULL;
-    if (method &&
-        (is_never(inferred_at(arguments, 0), kinds, NULL) ||
-         (!arguments->is_open && arguments->values.count <= builtin_least_arguments(method)))) {
+    const char *name = method->name;
+    if (is_never(inferred_at(arguments, 0), kinds, NULL) ||
+        (!arguments->is_open && arguments->values.count <= builtin_least_arguments(method))) {
         diagnostic_hint(complain(analysis, DIAGNOSTIC_ARGUMENT_COUNT, callee->span,
                                  "'%s' is a method, and a call with '.' gives it no receiver",
                                  name),
@@ -254,7 +248,7 @@ static struct inferred_list call_method(struct analysis *analysis,
                    ? call_closure(analysis, call, callee.detail.closure, &all)
                    : unknown_list();
     }
-    const struct builtin *builtin = find_method(analysis, receiver, method);
+    const struct builtin *builtin = find_method(analysis, receiver, call);
     if (!builtin) {
         return receiver.kinds ? unknown_list() : (struct inferred_list){0};
     }
@@ -266,6 +260,30 @@ static struct inferred_list call_method(struct analysis *analysis,
     return analyze_builtin(analysis, call, receiver, arguments);
 }
 
+static void find_pcall(const struct lua_visitor *visitor, const struct lua_expression *expression)
+{
+    const struct builtin *builtin =
+        is_global(expression) ? builtin_find(SCOPE_GLOBAL, expression->as.name.text) : NULL;
+    *(bool *)visitor->user |= builtin && builtin->id == BUILTIN_PCALL;
+    lua_visit_expression_children(visitor, expression);
+}
+
+/* Whether a function that is written as an argument goes to a helper around pcall. */
+static bool may_be_protected(const struct lua_expression *call, struct inferred callee)
+{
+    bool passes_function = false;
+    for (size_t i = 0; i < call->as.call.arguments.count; i++) {
+        passes_function |= call->as.call.arguments.items[i]->kind == LUA_EXPRESSION_FUNCTION;
+    }
+    bool names_pcall = false;
+    if (passes_function && callee.kinds == KIND_FUNCTION) {
+        lua_visit_block_children(
+            &(struct lua_visitor){.expression = find_pcall, .user = &names_pcall},
+            callee.detail.closure->function->body);
+    }
+    return names_pcall;
+}
+
 struct inferred_list analyze_call(struct analysis *analysis, const struct lua_expression *call)
 {
     bool is_method = call->kind == LUA_EXPRESSION_METHOD_CALL;
@@ -274,7 +292,7 @@ struct inferred_list analyze_call(struct analysis *analysis, const struct lua_ex
     enum builtin_id id =
         callee.kinds == KIND_BUILTIN && !is_method ? callee.detail.builtin->id : BUILTIN_OTHER;
     bool was_protected = analysis->is_protected;
-    analysis->is_protected |= id == BUILTIN_PCALL;
+    analysis->is_protected |= id == BUILTIN_PCALL || may_be_protected(call, callee);
     analysis->frame.tested =
         id == BUILTIN_ASSERT || id == BUILTIN_TYPE ? argument_source(call, 0) : NULL;
     struct inferred_list arguments = analyze_list(analysis, &call->as.call.arguments);
@@ -287,5 +305,7 @@ struct inferred_list analyze_call(struct analysis *analysis, const struct lua_ex
         results = (is_method ? call_method : call_value)(analysis, call, callee, &arguments);
     }
     fact->type = inferred_at(&results, 0);
+    fact->gives_nothing = results.is_reached && !results.is_open && !results.values.count;
+    analysis->frame.exits += id == BUILTIN_ASSERT;
     return results;
 }

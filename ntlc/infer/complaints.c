@@ -1,11 +1,5 @@
 #include "analysis.h"
 
-bool is_excused(const struct frame *frame)
-{
-    return (frame->is_speculating && frame->is_guarded) ||
-           (frame->asks_types && frame->has_branched);
-}
-
 /* Takes a complaint that is not to be heard. */
 static struct diagnostic *discard(struct analysis *analysis, enum diagnostic_code code)
 {
@@ -16,8 +10,9 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
                             const char *format, ...)
 {
     bool may_lack_handler = code == DIAGNOSTIC_UNHANDLED_MESSAGE && analysis->schema->has_errors;
+    enum guard guard = guard_of(&analysis->frame);
     if (!analysis->is_reporting || analysis->is_in_mended || may_lack_handler ||
-        is_excused(&analysis->frame)) {
+        guard == GUARD_TAG) {
         return discard(analysis, code);
     }
     va_list arguments;
@@ -28,9 +23,13 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
     if (analysis->is_protected && !diagnostic_is_warning(code)) {
         code = DIAGNOSTIC_CAUGHT_ERROR;
     }
-    struct diagnostic *diagnostic = diagnose(analysis->diagnostics, code, span, "%s", message);
+    struct diagnostics *hearer = guard == GUARD_NONE ? analysis->diagnostics : &analysis->doubted;
+    struct diagnostic *diagnostic = diagnose(hearer, code, span, "%s", message);
     if (analysis->frame.is_speculating) {
         diagnostic_note(diagnostic, analysis->frame.call, "with the arguments of this call");
+    }
+    if (analysis->frame.step) {
+        keep_doubt(analysis, diagnostic, guard);
     }
     return diagnostic;
 }
@@ -43,14 +42,17 @@ struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_co
         return (struct suggestion){.diagnostic = discard(analysis, code), .word = name};
     }
     struct frame frame = analysis->frame;
-    if (analysis->is_reporting && is_excused(&frame) &&
-        !(frame.asks_types && frame.is_speculating) && !is_in_vocabulary(analysis, name)) {
-        analysis->frame.is_guarded = false;
-        analysis->frame.has_branched = false;
+    bool may_be_meant = (frame.asks_types && frame.is_speculating) ||
+                        (frame.is_chosen && is_optional(analysis, name));
+    if (analysis->is_reporting && guard_of(&frame) != GUARD_NONE && !may_be_meant &&
+        !is_in_vocabulary(analysis, name)) {
+        analysis->frame.guard = GUARD_NONE;
+        analysis->frame.has_branched = analysis->frame.is_chosen = false;
     }
     struct suggestion suggestion =
         suggestion_start(complain(analysis, code, span, "%s '%s'", message, name), name);
-    suggestion.is_wanted &= analysis->is_reporting && !is_excused(&analysis->frame);
+    suggestion.is_wanted &= suggestion.diagnostic->owner != &analysis->discarded;
+    frame.site = analysis->frame.site;
     analysis->frame = frame;
     return suggestion;
 }
@@ -65,8 +67,54 @@ void continue_after(struct analysis *analysis, const struct lua_expression *expr
     }
 }
 
-/* Other code may have tested for nil, so only two causes are reported: a member that no table has,
- * and an argument that was left out. The caller reports the second. */
+static void check_loop_variable(struct analysis *analysis, const struct lua_expression *name)
+{
+    const struct lua_statement *loop = name->as.name.local->declaration;
+    const struct lua_local *first = loop->as.generic_for.variables.items[0];
+    const struct lua_expression *iterator = loop->as.generic_for.values.items[0];
+    const struct builtin *builtin = iterator->kind == LUA_EXPRESSION_CALL
+                                        ? written_builtin(analysis, iterator->as.call.callee)
+                                        : NULL;
+    if (name->as.name.local != first && !(builtin && builtin->id == BUILTIN_IPAIRS)) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, name->span,
+                                 "'%s' is always nil, since its loop gives only an entity",
+                                 name->as.name.text),
+                        "write 'for %s in %s do'", name->as.name.text,
+                        span_text(analysis->arena, iterator->span));
+    }
+}
+
+static void check_result(struct analysis *analysis, const struct lua_expression *call)
+{
+    const struct fact *fact = fact_of(analysis, call);
+    if (!fact->gives_nothing) {
+        return;
+    }
+    struct diagnostic *diagnostic =
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, call->span, "this call returns nothing");
+    if (fact->callee) {
+        diagnostic_note(diagnostic, fact->callee->closure->function->span,
+                        "the function is defined here");
+    }
+}
+
+bool check_called(struct analysis *analysis, const struct lua_expression *expression,
+                  enum diagnostic_code code)
+{
+    const struct builtin *method = expression ? dotted_method(analysis, expression) : NULL;
+    if (method && analysis->is_reporting) {
+        diagnostic_hint(complain(analysis, code, expression->span,
+                                 "'%s' is a method, and this does not call it", method->name),
+                        "write '%s:%s(%s)'",
+                        span_text(analysis->arena, expression->as.field.object->span), method->name,
+                        builtin_most_arguments(method) ? "..." : "");
+    }
+    return !method;
+}
+
+/* Other code may have tested for nil, so only its sure causes are reported: a member that no table
+ * has, a call without results, a surplus loop variable, and an argument that was left out. The
+ * caller reports the last. */
 void check_not_nil(struct analysis *analysis, const struct lua_expression *expression)
 {
     if (!analysis->is_reporting || !expression ||
@@ -74,6 +122,8 @@ void check_not_nil(struct analysis *analysis, const struct lua_expression *expre
         return;
     }
     struct instance *instance = analysis->frame.instance;
+    const struct lua_local *local =
+        expression->kind == LUA_EXPRESSION_NAME ? expression->as.name.local : NULL;
     if (expression->kind == LUA_EXPRESSION_FIELD) {
         const struct lua_expression *object = expression->as.field.object;
         if (inferred_substance(fact_of(analysis, object)->type) == KIND_TABLE) {
@@ -82,12 +132,13 @@ void check_not_nil(struct analysis *analysis, const struct lua_expression *expre
                                                     expression->as.field.name.text,
                                                     key_span(expression)));
         }
-    } else if (expression->kind == LUA_EXPRESSION_NAME && !analysis->frame.has_branched &&
-               !instance->nil_use) {
-        const struct lua_local *local = expression->as.name.local;
-        if (local && !local->declaration && local->function == instance->closure->function) {
-            instance->nil_use = expression;
-        }
+    } else if (!local) {
+        check_result(analysis, expression);
+    } else if (local->declaration && local->declaration->kind == LUA_STATEMENT_GENERIC_FOR) {
+        check_loop_variable(analysis, expression);
+    } else if (!local->declaration && local->function == instance->closure->function &&
+               !analysis->frame.has_branched && !instance->nil_use) {
+        instance->nil_use = expression;
     }
 }
 

@@ -49,11 +49,15 @@ static struct inferred analyze_name(struct analysis *analysis, const struct lua_
     const struct instance *owner = instance_owning(analysis->frame.instance, local, &frozen);
     if (!owner) {
         /* A function that made this closure may have made others, with other values. */
-        analysis->frame.is_speculating |= local->function->parent != NULL;
+        if (local->function->parent) {
+            speculate(analysis, frozen->type);
+        }
         return frozen->type;
     }
     struct variable variable = owner->variables[local->index];
-    analysis->frame.is_speculating |= variable.is_speculative;
+    if (variable.is_speculative) {
+        speculate(analysis, variable.type);
+    }
     if (owner != analysis->frame.instance) {
         variable.type = inferred_for_callee(variable.type);
     }
@@ -147,7 +151,9 @@ struct inferred analyze_value(struct analysis *analysis, const struct lua_expres
 struct inferred analyze_test(struct analysis *analysis, const struct lua_expression *expression)
 {
     analysis->frame.tested = expression;
-    return analyze_value(analysis, expression);
+    struct inferred type = analyze_value(analysis, expression);
+    check_called(analysis, expression, DIAGNOSTIC_UNCALLED_METHOD);
+    return type;
 }
 
 struct inferred_list analyze_list(struct analysis *analysis, const lua_expression_list *list)

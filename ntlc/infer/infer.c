@@ -70,6 +70,17 @@ static struct instance *analyze_chunk(struct analysis *analysis, const struct lu
     return is_settled ? instance : NULL;
 }
 
+static void check_loading(struct analysis *analysis, const struct library *library,
+                          const struct known_library *known)
+{
+    /* A declaration with an error may have given it a wrong constant. */
+    if (known->failure && !analysis->schema->has_errors) {
+        diagnose(analysis->diagnostics, DIAGNOSTIC_FAILING_LIBRARY, known->place,
+                 "library '%s' fails as it loads: %.500s", library->declaration.name,
+                 known->failure);
+    }
+}
+
 /* What only a world can tell is left to that. */
 static void check_result(struct analysis *analysis, const struct library *library,
                          struct inferred result)
@@ -128,12 +139,17 @@ struct inference *infer_schema(const struct schema *schema, struct diagnostics *
                                 .schema = schema,
                                 .arena = arena,
                                 .diagnostics = diagnostics,
-                                .discarded = {.arena = arena}};
+                                .discarded = {.arena = arena},
+                                .doubted = {.arena = arena}};
     struct inferred_list nothing = {.is_reached = true};
     analysis.is_in_library = true;
     for (size_t i = 0; i < schema->libraries.count; i++) {
         if (schema->libraries.items[i]->chunk) {
+            size_t errors = diagnostics->error_count;
             analyze_chunk(&analysis, schema->libraries.items[i]->chunk, &nothing);
+            if (diagnostics->error_count == errors) {
+                check_loading(&analysis, schema->libraries.items[i], &inference->libraries[i]);
+            }
             check_result(&analysis, schema->libraries.items[i], inference->libraries[i].value.type);
             analyze_exports(&analysis, inference->libraries[i].value.type);
         }
@@ -156,5 +172,6 @@ struct inference *infer_schema(const struct schema *schema, struct diagnostics *
             analyze_chunk(&analysis, schema->tests.items[i]->chunk, &nothing);
         }
     }
+    settle_doubts(&analysis);
     return inference;
 }

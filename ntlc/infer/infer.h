@@ -18,6 +18,17 @@ struct variable {
     /* The text in which it has been rounded, as after `x = math.floor(x)`. */
     uint32_t whole_from;
     uint32_t whole_until;
+    /* For a local that holds a fresh array: see fresh_arrays.c. */
+    bool is_inspected;
+    bool may_gain_items;
+};
+
+/* What may keep code from running with a call's arguments, from the least likely to the most. */
+enum guard {
+    GUARD_NONE,
+    GUARD_STATE,  /* A test of the game's state, or for nil. */
+    GUARD_CHOICE, /* The function is one of several in a table. */
+    GUARD_TAG,    /* A test that may tell types apart, such as `if form == "text"`. */
 };
 
 /* What was found of one expression. Code that is never reached leaves it zeroed. */
@@ -28,6 +39,7 @@ struct fact {
     struct instance **choices;      /* That it calls one of, as the callee's detail.tables. */
     struct closure *closure;        /* That it makes. */
     const struct type *destination; /* Of the field, item or parameter that it is stored in. */
+    bool gives_nothing;             /* It is a call, and never has a result. */
     /* It always fails, and that was reported. It then counts as unknown, so the rest is checked. */
     bool is_reported;
 };
@@ -40,9 +52,9 @@ struct instance {
     struct fact *facts;               /* By an expression's index. */
     struct inferred_list results;
     uint32_t pass;
-    bool was_guarded;
-    bool is_used;    /* A handler or a test leads here, and not only the check of a library. */
-    bool is_settled; /* A library's, and final, so other chunks need not analyze it again. */
+    enum guard guard; /* Of the call that it was last analyzed for. */
+    bool is_used;     /* A handler or a test leads here, and not only the check of a library. */
+    bool is_settled;  /* A library's, and final, so other chunks need not analyze it again. */
     const struct lua_expression *nil_use; /* Where a parameter that is nil makes every call fail. */
     struct lowered_function *lowered;     /* For the use of the next stage. */
 };

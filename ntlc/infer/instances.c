@@ -150,20 +150,22 @@ struct instance *make_instance(struct analysis *analysis, struct closure *closur
 void analyze_instance(struct analysis *analysis, struct instance *instance, struct span call)
 {
     struct frame caller = analysis->frame;
-    bool is_guarded =
-        is_excused(&caller) || (caller.is_guarded && instance->closure->outer == caller.instance);
-    if ((instance->pass == analysis->pass || instance->is_settled) &&
-        (is_guarded || !instance->was_guarded)) {
+    enum guard guard = guard_of(&caller);
+    if (instance->closure->outer == caller.instance && caller.guard > guard) {
+        guard = caller.guard;
+    }
+    if ((instance->pass == analysis->pass || instance->is_settled) && guard >= instance->guard) {
         return;
     }
     const struct lua_function *function = instance->closure->function;
     instance->pass = analysis->pass;
-    instance->was_guarded = is_guarded;
+    instance->guard = guard;
     instance->is_used |= !analysis->is_in_library;
     instance->is_settled = analysis->is_reporting && !instance->closure->outer &&
                            !analysis->is_in_library && !analysis->is_protected &&
                            !analysis->is_in_mended;
-    analysis->frame = (struct frame){.instance = instance, .call = call, .is_guarded = is_guarded};
+    analysis->frame = (struct frame){
+        .instance = instance, .call = call, .guard = guard, .is_chosen = caller.is_chosen};
     analysis->depth++;
     if (analyze_block(analysis, function->body)) {
         widen_results(analysis, &(struct inferred_list){.is_reached = true});

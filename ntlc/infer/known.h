@@ -44,10 +44,11 @@ struct closure {
 struct known_library {
     struct known value;
     const char *obstacle; /* Why it could not be run here, or NULL. */
+    const char *failure;  /* The error that it would raise in a world too, or NULL. */
+    struct span place;    /* Its own line that was running then. */
 };
 
-/* Runs the schema's libraries, and returns an entry for each. It reports nothing: one that fails
- * here may only use more than ntlc imitates. */
+/* Runs the schema's libraries, and returns an entry for each. It reports nothing. */
 const struct known_library *know_libraries(const struct schema *schema, struct table_sets *sets);
 
 /* Integers, then strings, then prototypes. */

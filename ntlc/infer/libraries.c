@@ -1,5 +1,6 @@
 /* Runs each library in rehearsal, and turns what it returns into known values. */
 #include "allowance.h"
+#include "characters.h"
 #include "order.h"
 #include "rehearsal.h"
 #include "text.h"
@@ -32,6 +33,7 @@ struct harvest {
     struct line_table *lines; /* By library. */
     struct known_library *libraries;
     size_t current;
+    int failed_line; /* In the current library's edited source, or zero. */
     uint32_t table_count;
     struct map seen; /* By address. */
 };
@@ -254,7 +256,7 @@ static struct known harvest_value(struct harvest *harvest, lua_State *lua, int d
 
 static int run_current(lua_State *lua)
 {
-    struct harvest *harvest = lua_touserdata(lua, 1);
+    struct harvest *harvest = *(void **)lua_getextraspace(lua);
     const struct library *library = harvest->schema->libraries.items[harvest->current];
     struct text source = edited_source(harvest, library->chunk);
     const char *name = arena_format(harvest->arena, "#%zu", harvest->current);
@@ -268,23 +270,59 @@ static int run_current(lua_State *lua)
     return 0;
 }
 
-/* The error on top of the stack, without its position in the edited source. */
-static const char *describe_failure(struct arena *arena, lua_State *lua)
+/* The message handler. */
+static int find_failed_line(lua_State *lua)
 {
-    if (lua_type(lua, -1) != LUA_TSTRING) {
-        return "it raises an error as it loads";
+    struct harvest *harvest = *(void **)lua_getextraspace(lua);
+    lua_Debug debug;
+    /* Each look costs as much as its level, and an endless recursion has very many. */
+    for (int level = 0; level < MAX_DEPTH && lua_getstack(lua, level, &debug); level++) {
+        lua_getinfo(lua, "Sl", &debug);
+        if (debug.source[0] == '#' && strtoul(debug.source + 1, NULL, 10) == harvest->current) {
+            harvest->failed_line = debug.currentline;
+            break;
+        }
     }
-    const char *message = lua_tostring(lua, -1);
-    if (strcmp(message, "not enough memory") == 0) {
-        return arena_format(arena,
-                            "it takes too much memory to load: all libraries together have %d MiB",
-                            REHEARSAL_MAX_BYTES >> 20);
+    return 1;
+}
+
+/* The text of a line of the edited source, as it was written. */
+static struct span span_of_line(const struct line_table *lines, struct span chunk, int line)
+{
+    const char *text = chunk.source->text;
+    uint32_t start = chunk.start;
+    for (size_t edit = 0; line > 1 && start < chunk.end;) {
+        bool is_edit = edit < lines->edits.count && lines->edits.items[edit].offset <= start;
+        edit += is_edit;
+        line -= is_edit || text[start++] == '\n';
     }
+    start += (uint32_t)strspn(text + start, " \t");
+    uint32_t end = start + (uint32_t)strcspn(text + start, "\n");
+    return (struct span){chunk.source, start, end < chunk.end ? end : chunk.end};
+}
+
+/* Takes the error on top of the stack. */
+static void note_failure(struct harvest *harvest, lua_State *lua, struct span chunk)
+{
+    struct known_library *library = &harvest->libraries[harvest->current];
+    const char *message =
+        lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "it raises an error as it loads";
     const char *rest = message[0] == '[' ? strstr(message, ": ") : NULL;
     message = rest ? rest + 2 : message;
-    return strncmp(message, "it ", 3) == 0
-               ? message
-               : arena_format(arena, "ntlc cannot run it (%s)", message);
+    if (strcmp(message, "not enough memory") == 0) {
+        library->obstacle = arena_format(
+            harvest->arena, "it takes too much memory to load: all libraries together have %d MiB",
+            REHEARSAL_MAX_BYTES >> 20);
+    } else if (starts_with(message, "it ")) {
+        library->obstacle = message;
+    } else {
+        library->obstacle = arena_format(harvest->arena, "ntlc cannot run it (%s)", message);
+        if (harvest->failed_line > 0 && rehearsal_is_faithful(message)) {
+            library->failure = message;
+            library->place =
+                span_of_line(&harvest->lines[harvest->current], chunk, harvest->failed_line);
+        }
+    }
 }
 
 const struct known_library *know_libraries(const struct schema *schema, struct table_sets *sets)
@@ -303,10 +341,14 @@ const struct known_library *know_libraries(const struct schema *schema, struct t
         const struct lua_function *chunk = schema->libraries.items[harvest.current]->chunk;
         if (lua && chunk && !chunk->is_mended) {
             lua_settop(lua, 0);
+            lua_pushcfunction(lua, find_failed_line);
             lua_pushcfunction(lua, run_current);
-            lua_pushlightuserdata(lua, &harvest);
-            bool finished = lua_pcall(lua, 1, 0, 0) == LUA_OK;
-            library->obstacle = finished ? NULL : describe_failure(arena, lua);
+            *(void **)lua_getextraspace(lua) = &harvest;
+            harvest.failed_line = 0;
+            library->obstacle = NULL;
+            if (lua_pcall(lua, 0, 0, 1) != LUA_OK) {
+                note_failure(&harvest, lua, chunk->span);
+            }
         }
         if (library->obstacle) {
             library->value = unknown_value();

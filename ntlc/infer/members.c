@@ -39,9 +39,39 @@ const struct field *find_field(struct analysis *analysis, const struct record *r
     return NULL;
 }
 
-const struct builtin *find_method(struct analysis *analysis, struct inferred receiver,
-                                  struct lua_word method)
+/* For `for e in ipairs(list) do`, where `e` is the index. */
+static void hint_for_index(const struct analysis *analysis, struct diagnostic *diagnostic,
+                           const struct lua_expression *name)
 {
+    const struct lua_local *local = name->kind == LUA_EXPRESSION_NAME ? name->as.name.local : NULL;
+    const struct lua_statement *loop = local ? local->declaration : NULL;
+    if (loop && loop->kind == LUA_STATEMENT_GENERIC_FOR &&
+        loop->as.generic_for.variables.count == 1 &&
+        fact_of(analysis, name)->type.kinds == KIND_INTEGER) {
+        diagnostic_hint(diagnostic, "ipairs gives the index first: write 'for _, %s in'",
+                        local->name);
+    }
+}
+
+const struct builtin *dotted_method(const struct analysis *analysis,
+                                    const struct lua_expression *expression)
+{
+    if (expression->kind != LUA_EXPRESSION_FIELD) {
+        return NULL;
+    }
+    uint32_t kinds = inferred_substance(fact_of(analysis, expression->as.field.object)->type);
+    const char *name = expression->as.field.name.text;
+    const struct declaration *declaration = schema_find(analysis->schema, name);
+    if (kinds == KIND_ENTITY && !(declaration && declaration->kind == DECLARATION_COMPONENT)) {
+        return builtin_find(SCOPE_ENTITY, name);
+    }
+    return vector_size(kinds) ? builtin_find(SCOPE_VECTOR, name) : NULL;
+}
+
+const struct builtin *find_method(struct analysis *analysis, struct inferred receiver,
+                                  const struct lua_expression *call)
+{
+    struct lua_word method = call->as.call.method;
     uint32_t kinds = inferred_substance(receiver);
     enum builtin_scope scope = scope_of(receiver);
     bool has_methods = scope != SCOPE_GLOBAL && kinds != KIND_BUILTIN;
@@ -57,6 +87,8 @@ const struct builtin *find_method(struct analysis *analysis, struct inferred rec
             arena_format(analysis->arena, "%s has no method", describe(analysis, receiver)));
         if (has_methods && !builtin) {
             offer_builtins(&suggestion, scope);
+        } else if (kinds == KIND_INTEGER) {
+            hint_for_index(analysis, suggestion.diagnostic, call->as.call.callee);
         } else if (builtin_find(SCOPE_ENTITY, method.text)) {
             diagnostic_hint(suggestion.diagnostic, "it is a method of entities: 'entity:%s(...)'",
                             method.text);
@@ -105,6 +137,14 @@ static struct inferred member_of_vector(struct analysis *analysis, uint32_t size
     return inferred_unknown();
 }
 
+/* Whether the code runs whenever a library loads. */
+static bool is_loading_library(const struct analysis *analysis)
+{
+    const struct frame *frame = &analysis->frame;
+    return analysis->is_in_library && frame->instance && !frame->has_branched &&
+           !frame->instance->closure->function->parent;
+}
+
 static struct inferred member_of_reference(struct analysis *analysis, struct inferred object,
                                            const char *name, struct span span)
 {
@@ -123,6 +163,10 @@ static struct inferred member_of_reference(struct analysis *analysis, struct inf
     const struct field *field = find_field(analysis, record, name, span);
     if (!field) {
         return inferred_unknown();
+    }
+    if (record == analysis->schema->globals && is_loading_library(analysis)) {
+        complain(analysis, DIAGNOSTIC_FAILING_LIBRARY, span,
+                 "globals cannot be used before there is a world");
     }
     return inferred_of_field(field->type, object.origins,
                              field->type->element ? field_place(analysis->arena, record, name)
@@ -182,9 +226,29 @@ static void check_index(struct analysis *analysis, const struct lua_expression *
     }
 }
 
-static struct inferred computed_member(struct analysis *analysis, struct inferred object,
-                                       const struct lua_expression *key)
+struct inferred analyze_item(struct analysis *analysis, const struct lua_expression *expression)
 {
+    struct inferred container = fact_of(analysis, expression)->type;
+    switch (inferred_substance(container)) {
+    case 0:
+        return inferred_of(0);
+    case KIND_TABLE:
+        return inferred_only(
+            inference_look_up(analysis->inference, container.detail.tables, NULL, KIND_INTEGER),
+            ~(uint32_t)KIND_NIL);
+    case KIND_REFERENCE:
+        return container.type->element
+                   ? inferred_of_field(container.type->element, container.origins, container.place)
+                   : inferred_unknown();
+    default:
+        return item_of_fresh_array(analysis, expression);
+    }
+}
+
+static struct inferred computed_member(struct analysis *analysis, struct inferred object,
+                                       const struct lua_expression *expression)
+{
+    const struct lua_expression *key = expression->as.index.key;
     uint32_t kinds = fact_of(analysis, key)->type.kinds;
     if (inferred_substance(object) == KIND_TABLE) {
         struct known constant = known_integer(key->as.integer);
@@ -193,7 +257,8 @@ static struct inferred computed_member(struct analysis *analysis, struct inferre
                                  key->kind == LUA_EXPRESSION_INTEGER ? &constant : NULL, kinds);
     }
     if (inferred_substance(object) != KIND_REFERENCE || !object.type->element) {
-        return inferred_unknown();
+        return join(analysis, item_of_fresh_array(analysis, expression->as.index.object),
+                    inferred_of(KIND_NIL));
     }
     check_index(analysis, key);
     struct inferred item = inferred_of_field(object.type->element, object.origins, object.place);
@@ -214,8 +279,10 @@ static struct inferred analyze_object(struct analysis *analysis,
     check_not_nil(analysis, source);
     uint32_t indexable = KIND_STRING | KINDS_VECTOR | KIND_ENTITY | KINDS_DETAILED;
     if (is_never(object, indexable & ~(uint32_t)KIND_FUNCTION, NULL)) {
-        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, source->span, "cannot index %s",
-                 describe(analysis, object));
+        hint_for_index(analysis,
+                       complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, source->span, "cannot index %s",
+                                describe(analysis, object)),
+                       source);
         return inferred_unknown();
     }
     return inferred_only(object, indexable);
@@ -249,7 +316,7 @@ struct inferred analyze_member(struct analysis *analysis, const struct lua_expre
         return object;
     }
     if (!name) {
-        return computed_member(analysis, object, expression->as.index.key);
+        return computed_member(analysis, object, expression);
     }
     return object.kinds == KIND_TABLE ? member_of_table(analysis, expression, object)
                                       : member_of(analysis, object, name, key_span(expression));

@@ -1,6 +1,7 @@
 /* The checks that need no inference, and so also cover code that is never reached. */
 #include "analysis.h"
 #include "characters.h"
+#include "lua_syntax.h"
 
 #include <string.h>
 
@@ -64,18 +65,34 @@ static void suggest_fields(const struct name_check *check, struct diagnostic *di
     }
 }
 
+static bool follows_slashes(struct span span)
+{
+    const char *text = span.source->text;
+    uint32_t end = span.start;
+    while (end > 0 && text[end - 1] == ' ') {
+        end--;
+    }
+    return end >= 2 && starts_with(text + end - 2, "//");
+}
+
 static void suggest_name(const struct name_check *check, struct diagnostic *diagnostic,
                          const char *name)
 {
     const struct schema *schema = check->analysis->schema;
     struct suggestion suggestion = suggestion_start(diagnostic, name);
+    /* A comment of one word reads as a division, and only a local or a constant is a divisor. */
+    bool may_be_comment = follows_slashes(diagnostic->span);
     for (size_t i = check->scope.count; i-- > 0;) {
         suggestion_offer(&suggestion, check->scope.items[i]->name);
+    }
+    OFFER_ALL(&suggestion, schema->constants)
+    if (may_be_comment && !diagnostic->hint) {
+        diagnostic->hint = LUA_COMMENT_HINT;
+        suggestion.distance = 0;
     }
     OFFER_ALL(&suggestion, schema->components)
     OFFER_ALL(&suggestion, schema->messages)
     OFFER_ALL(&suggestion, schema->prototypes)
-    OFFER_ALL(&suggestion, schema->constants)
     OFFER_ALL(&suggestion, schema->enums)
     OFFER_ALL(&suggestion, schema->structs)
     OFFER_ALL(&suggestion, schema->libraries)
@@ -104,13 +121,26 @@ static void suggest_name(const struct name_check *check, struct diagnostic *diag
     }
 }
 
-static bool is_protected_call(const struct lua_expression *expression)
+const struct builtin *written_builtin(const struct analysis *analysis,
+                                      const struct lua_expression *expression)
 {
-    if (expression->kind != LUA_EXPRESSION_CALL || !is_global(expression->as.call.callee)) {
-        return false;
+    if (expression->kind == LUA_EXPRESSION_FIELD) {
+        const struct builtin *table = written_builtin(analysis, expression->as.field.object);
+        return table && table->members != SCOPE_GLOBAL
+                   ? builtin_find(table->members, expression->as.field.name.text)
+                   : NULL;
     }
-    const struct builtin *callee =
-        builtin_find(SCOPE_GLOBAL, expression->as.call.callee->as.name.text);
+    return is_global(expression) && !schema_find(analysis->schema, expression->as.name.text)
+               ? builtin_find(SCOPE_GLOBAL, expression->as.name.text)
+               : NULL;
+}
+
+static bool is_protected_call(const struct analysis *analysis,
+                              const struct lua_expression *expression)
+{
+    const struct builtin *callee = expression->kind == LUA_EXPRESSION_CALL
+                                       ? written_builtin(analysis, expression->as.call.callee)
+                                       : NULL;
     return callee && callee->id == BUILTIN_PCALL;
 }
 
@@ -175,7 +205,7 @@ static struct inferred check_path(const struct lua_visitor *visitor,
 static void check_method_call(const struct lua_visitor *visitor, const struct lua_expression *call)
 {
     const struct name_check *check = visitor->user;
-    find_method(check->analysis, check_path(visitor, call->as.call.callee), call->as.call.method);
+    find_method(check->analysis, check_path(visitor, call->as.call.callee), call);
     for (size_t i = 0; i < call->as.call.arguments.count; i++) {
         check_expression(visitor, call->as.call.arguments.items[i]);
     }
@@ -208,7 +238,7 @@ static void check_expression(const struct lua_visitor *visitor,
     }
     size_t scope = check->scope.count;
     bool was_protected = analysis->is_protected;
-    analysis->is_protected |= is_protected_call(expression);
+    analysis->is_protected |= is_protected_call(analysis, expression);
     if (expression->kind == LUA_EXPRESSION_FUNCTION) {
         enter_scope(check, &expression->as.function->parameters);
     }

@@ -66,6 +66,7 @@ struct inferred analyze_unary(struct analysis *analysis, const struct lua_expres
                            (inferred_falsy(type).kinds ? KIND_TRUE : 0));
     }
     struct inferred type = analyze_value(analysis, operand);
+    check_called(analysis, operand, DIAGNOSTIC_TYPE_MISMATCH);
     if (operation == LUA_OPERATOR_LENGTH) {
         return analyze_length(analysis, operand, type);
     }
@@ -89,14 +90,14 @@ static struct inferred analyze_logic(struct analysis *analysis,
     if (!(is_and ? inferred_truthy(left) : inferred_falsy(left)).kinds) {
         return kept;
     }
-    bool was_guarded = analysis->frame.is_guarded;
+    enum guard guard = analysis->frame.guard;
     bool had_branched = analysis->frame.has_branched;
     analysis->frame.has_branched = true;
-    analysis->frame.is_guarded |= analysis->frame.is_speculating;
+    enter_branch(&analysis->frame);
     const struct lua_expression *right = expression->as.binary.right;
     struct inferred other =
         is_tested ? analyze_test(analysis, right) : analyze_value(analysis, right);
-    analysis->frame.is_guarded = was_guarded;
+    analysis->frame.guard = guard;
     analysis->frame.has_branched = had_branched;
     return join(analysis, kept, other);
 }
@@ -132,6 +133,8 @@ static struct inferred analyze_equality(struct analysis *analysis,
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         types[i] = (sides[1 - i]->kind == LUA_EXPRESSION_NIL ? analyze_test
                                                              : analyze_value)(analysis, sides[i]);
+        check_called(analysis, sides[i], DIAGNOSTIC_UNCALLED_METHOD);
+        note_comparison(analysis, sides[i], sides[1 - i]);
     }
     const struct enumeration *left = written_enum(analysis, sides[0]);
     const struct enumeration *right = written_enum(analysis, sides[1]);
@@ -215,6 +218,13 @@ struct inferred analyze_binary(struct analysis *analysis, const struct lua_expre
     struct inferred right = analyze_value(analysis, right_source);
     if (!left.kinds || !right.kinds) {
         return inferred_of(0);
+    }
+    /* Only an unknown value could have a metamethod that takes a function. */
+    if (!(right.kinds & KIND_UNKNOWN)) {
+        check_called(analysis, left_source, DIAGNOSTIC_TYPE_MISMATCH);
+    }
+    if (!(left.kinds & KIND_UNKNOWN)) {
+        check_called(analysis, right_source, DIAGNOSTIC_TYPE_MISMATCH);
     }
     if (operation <= LUA_OPERATOR_GREATER_EQUAL) {
         return analyze_order(analysis, expression, left, right);

@@ -79,6 +79,18 @@ static int refuse(lua_State *lua)
     return luaL_error(lua, "it uses %s as it loads", lua_tostring(lua, lua_upvalueindex(1)));
 }
 
+static int lack_world(lua_State *lua)
+{
+    return luaL_error(lua, "%s cannot be used before there is a world",
+                      lua_tostring(lua, lua_upvalueindex(1)));
+}
+
+/* A token can do less than what it stands for, and a world's stacks have other sizes. */
+bool rehearsal_is_faithful(const char *message)
+{
+    return !strstr(message, TOKEN_TYPE) && !strstr(message, "stack overflow");
+}
+
 /* Calls the stock function, if the arguments leave no room for an address to show. */
 static int call_with_plain_values(lua_State *lua)
 {
@@ -155,7 +167,8 @@ static const char in_order[] =
 static void imitate(lua_State *lua, const struct builtin *builtin)
 {
     /* These differ in a world, or could hide the error of one that does. */
-    static const char different[] = "getmetatable next pcall print random rawequal rawset xpcall ";
+    static const char different[] = "getmetatable next pcall print rawequal rawset xpcall ";
+    static const char worldly[] = "broadcast cancel each emit now random spawn unpost ";
     if (builtin->members == SCOPE_FAMILY) {
         const struct schema *schema = rehearsal_of(lua)->schema;
         lua_newtable(lua);
@@ -171,6 +184,9 @@ static void imitate(lua_State *lua, const struct builtin *builtin)
         lua_getfield(lua, LUA_REGISTRYINDEX, IN_ORDER);
         lua_getfield(lua, -1, builtin->name);
         lua_remove(lua, -2);
+    } else if (is_among(builtin->name, worldly)) {
+        lua_pushstring(lua, builtin_title(rehearsal_of(lua)->arena, builtin));
+        lua_pushcclosure(lua, lack_world, 1);
     } else if (lua_isnil(lua, -1) || is_among(builtin->name, different)) {
         lua_pushstring(lua, builtin_title(rehearsal_of(lua)->arena, builtin));
         lua_pushcclosure(lua, refuse, 1);

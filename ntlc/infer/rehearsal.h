@@ -16,6 +16,10 @@ enum {
 /* Its memory is the arena's, so it needs no closing. NULL if there is too little. */
 lua_State *rehearsal_open(const struct schema *schema, struct arena *arena);
 
+/* For an error that is no refusal, which starts with "it ": whether a world would fail there too.
+ */
+bool rehearsal_is_faithful(const char *message);
+
 /* What a vector, a built-in or a declaration stands for; NULL for any other value. */
 const struct known *rehearsal_identify(lua_State *lua, int index);
 

@@ -100,16 +100,16 @@ static void analyze_assignment(struct analysis *analysis, const struct lua_state
 static struct inferred analyze_condition(struct analysis *analysis,
                                          const struct lua_expression *condition)
 {
-    analysis->frame.is_speculating = false;
+    begin_step(analysis, condition);
     struct inferred type = analyze_test(analysis, condition);
-    analysis->frame.is_guarded |= analysis->frame.is_speculating;
+    enter_branch(&analysis->frame);
     analysis->frame.has_branched = true;
     return type;
 }
 
 /* A branch that these types cannot take is left out: `if option then option.X ...` is right even
  * for a call that passes no option. */
-static bool analyze_if(struct analysis *analysis, const struct lua_statement *statement)
+static bool analyze_branches(struct analysis *analysis, const struct lua_statement *statement)
 {
     bool goes_on = false;
     for (size_t i = 0; i < statement->as.conditional.branches.count; i++) {
@@ -124,6 +124,18 @@ static bool analyze_if(struct analysis *analysis, const struct lua_statement *st
     }
     const struct lua_block *otherwise = statement->as.conditional.otherwise;
     return (!otherwise || analyze_block(analysis, otherwise)) || goes_on;
+}
+
+/* Unless a branch can leave, the conditions have no bearing on what follows. */
+static bool analyze_if(struct analysis *analysis, const struct lua_statement *statement)
+{
+    enum guard guard = analysis->frame.guard;
+    uint32_t exits = analysis->frame.exits;
+    bool goes_on = analyze_branches(analysis, statement);
+    if (analysis->frame.exits == exits) {
+        analysis->frame.guard = guard;
+    }
+    return goes_on;
 }
 
 /* Returns whether the body has a break. */
@@ -180,30 +192,6 @@ static void analyze_numeric_for(struct analysis *analysis, const struct lua_stat
     analyze_loop_body(analysis, statement->as.numeric_for.body);
 }
 
-/* The items that ipairs finds in the value of an expression. */
-static struct inferred item_of(struct analysis *analysis, const struct lua_expression *expression)
-{
-    const struct fact *fact = fact_of(analysis, expression);
-    struct inferred container = fact->type;
-    if (fact->builtin && fact->builtin->id == BUILTIN_CHILDREN) {
-        return inferred_of(KIND_ENTITY);
-    }
-    switch (inferred_substance(container)) {
-    case 0:
-        return inferred_of(0);
-    case KIND_TABLE:
-        return inferred_only(
-            inference_look_up(analysis->inference, container.detail.tables, NULL, KIND_INTEGER),
-            ~(uint32_t)KIND_NIL);
-    case KIND_REFERENCE:
-        return container.type->element
-                   ? inferred_of_field(container.type->element, container.origins, container.place)
-                   : inferred_unknown();
-    default:
-        return inferred_unknown();
-    }
-}
-
 static void check_iterator(struct analysis *analysis, const struct lua_expression *source)
 {
     struct inferred type = fact_of(analysis, source)->type;
@@ -236,7 +224,7 @@ static void analyze_generic_for(struct analysis *analysis, const struct lua_stat
                                    .is_reached = is_reached};
     if (id == BUILTIN_IPAIRS && call->as.call.arguments.count == 1) {
         items[0] = inferred_of(KIND_INTEGER);
-        items[1] = item_of(analysis, call->as.call.arguments.items[0]);
+        items[1] = analyze_item(analysis, call->as.call.arguments.items[0]);
     } else if (is_reached && id != BUILTIN_EACH && id != BUILTIN_CHILDREN) {
         yields = unknown_list();
     }
@@ -251,7 +239,7 @@ static void analyze_generic_for(struct analysis *analysis, const struct lua_stat
 static bool analyze_statement(struct analysis *analysis, const struct lua_statement *statement)
 {
     struct inferred_list results;
-    analysis->frame.is_speculating = false;
+    begin_step(analysis, statement);
     switch (statement->kind) {
     case LUA_STATEMENT_LOCAL:
     case LUA_STATEMENT_LOCAL_FUNCTION:
@@ -301,6 +289,7 @@ bool analyze_block(struct analysis *analysis, const struct lua_block *block)
         const struct lua_statement *statement = block->statements.items[i];
         is_reached |= statement->kind == LUA_STATEMENT_LABEL;
         is_reached = is_reached && analyze_statement(analysis, statement);
+        analysis->frame.exits += !is_reached;
     }
     analysis->nesting--;
     return is_reached;

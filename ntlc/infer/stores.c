@@ -129,6 +129,7 @@ void check_store(struct analysis *analysis, const struct type *type, const char 
         span = source->span;
         fact_of(analysis, source)->destination = type;
     }
+    check_called(analysis, source, DIAGNOSTIC_TYPE_MISMATCH);
     const struct enumeration *enumeration = written_enum(analysis, source);
     bool is_table = source && source->kind == LUA_EXPRESSION_TABLE;
     if (is_table ? !check_table(analysis, type, place, source) : !may_fit(type, value, source)) {

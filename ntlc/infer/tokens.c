@@ -6,12 +6,10 @@
 #include <ntl/vector.h>
 #include <string.h>
 
-#define TOKEN "token"
-
 static int push_token(lua_State *lua, struct known known)
 {
     *(struct known *)lua_newuserdatauv(lua, sizeof known, 0) = known;
-    luaL_setmetatable(lua, TOKEN);
+    luaL_setmetatable(lua, TOKEN_TYPE);
     return 1;
 }
 
@@ -41,7 +39,7 @@ void push_known(lua_State *lua, struct known known)
 
 const struct known *token_at(lua_State *lua, int index)
 {
-    return luaL_testudata(lua, index, TOKEN);
+    return luaL_testudata(lua, index, TOKEN_TYPE);
 }
 
 /* Every size computes as a vec4, whose spare lanes are kept at zero. */
@@ -128,7 +126,7 @@ static int refuse_change(lua_State *lua)
 
 static int index_token(lua_State *lua)
 {
-    const struct known *token = luaL_checkudata(lua, 1, TOKEN);
+    const struct known *token = luaL_checkudata(lua, 1, TOKEN_TYPE);
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "[]";
     uint32_t size = vector_size(token->type.kinds);
     int lane = vector_lane(name);
@@ -156,8 +154,8 @@ static int call_token(lua_State *lua)
 /* Two tokens that are not the same object may still be equal in a world. */
 static int compare_tokens(lua_State *lua)
 {
-    const struct known *left = luaL_checkudata(lua, 1, TOKEN);
-    const struct known *right = luaL_checkudata(lua, 2, TOKEN);
+    const struct known *left = luaL_checkudata(lua, 1, TOKEN_TYPE);
+    const struct known *right = luaL_checkudata(lua, 2, TOKEN_TYPE);
     if ((left->type.kinds | right->type.kinds) & (KIND_UNKNOWN | KIND_REFERENCE)) {
         return luaL_error(lua, "it compares structs, messages or arrays as it loads");
     }
@@ -197,7 +195,7 @@ void open_tokens(lua_State *lua)
                                        {"__div", divide},
                                        {"__unm", negate},
                                        {NULL, NULL}};
-    luaL_newmetatable(lua, TOKEN);
+    luaL_newmetatable(lua, TOKEN_TYPE);
     luaL_setfuncs(lua, methods, 0);
     lua_pop(lua, 1);
 }

@@ -7,6 +7,9 @@
 
 #include <lua.h>
 
+/* The name of their type, as Lua's errors give it. */
+#define TOKEN_TYPE "ntlc token"
+
 void open_tokens(lua_State *lua);
 
 /* Pushes a plain value as itself, and any other as a token. */

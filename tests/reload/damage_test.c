@@ -142,7 +142,7 @@ static void a_library_that_fails_leaves_the_old_code(void **state)
         ntl_status status;
         const char *reason;
     } failures[] = {
-        {"assert(Bonus == 0, 'no bonus')", NTL_FAILED, "no bonus"},
+        {"assert(pcall(assert, Bonus == 0), 'no bonus')", NTL_FAILED, "no bonus"},
         {"pcall(function() while Bonus do end end)", NTL_FAILED, "100000 steps"},
         {"pcall(string.rep, 'x', 3000000)", NTL_LIMIT, "more memory than its limit"},
     };

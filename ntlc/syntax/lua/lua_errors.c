@@ -137,7 +137,7 @@ static const char *hint_for_habit(struct lua_parser *parser, const struct clues 
     }
     if (kind == LUA_TOKEN_DOUBLE_SLASH || clues->previous.kind == LUA_TOKEN_DOUBLE_SLASH ||
         may_be_comment) {
-        return "a comment starts with '--' in Lua, where '//' is floor division";
+        return LUA_COMMENT_HINT;
     }
     if (kind == LUA_TOKEN_OPEN_BRACE || clues->header_has_brace) {
         return "Lua has no braces around blocks: write 'if a then ... end', 'while a do ... end' "

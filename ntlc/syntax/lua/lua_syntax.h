@@ -17,6 +17,8 @@ enum {
     LUA_MAX_BRANCHES = 10000,
 };
 
+#define LUA_COMMENT_HINT "a comment starts with '--' in Lua, where '//' is floor division"
+
 enum lua_chunk_kind {
     LUA_CHUNK_HANDLER, /* Has the parameters self, msg and entity. */
     LUA_CHUNK_PLAIN,   /* A library or a test: has none. */
