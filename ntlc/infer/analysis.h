@@ -14,6 +14,7 @@ struct frame {
     struct site *site;             /* The step's, once this visit has been counted. */
     bool is_speculating;           /* The step has read a speculative variable. */
     bool reads_tag;                /* And that may tell which types the call has. */
+    bool is_loose;                 /* The expression at hand is: see struct variable. */
     enum guard guard;              /* Of the branches that lead here. */
     uint32_t exits;                /* How many ways out of a block have been passed. */
     bool is_chosen;                /* It, or a caller, was chosen at run time. */
@@ -67,18 +68,24 @@ enum guard guard_of(const struct frame *frame);
 /* Starts a statement or a condition. */
 void begin_step(struct analysis *analysis, const void *step);
 /* The step has read a value whose type may be another in another call. */
-void speculate(struct analysis *analysis, struct inferred value);
+void speculate(struct analysis *analysis, struct inferred value, bool is_loose);
+/* For `object.name` or `object:name`. If the object has that, the code is meant for its type. */
+void anchor(struct analysis *analysis, struct inferred object, const char *name);
 /* For each side of `==`. */
 void note_comparison(struct analysis *analysis, const struct lua_expression *side,
                      const struct lua_expression *other);
 /* What the step has read decides whether the code after it runs. */
 void enter_branch(struct frame *frame);
-void keep_doubt(struct analysis *analysis, struct diagnostic *complaint, enum guard guard);
+/* False if a complaint about the expression at hand could never be heard. */
+bool may_blame(const struct frame *frame);
+void keep_doubt(struct analysis *analysis, struct diagnostic *complaint);
 /* Once all chunks are analyzed, reports what no call, or only some, can get past. */
 void settle_doubts(struct analysis *analysis);
 
 /* fresh_arrays.c: for an analyzed expression. Unknown unless it is such an array. */
 struct inferred item_of_fresh_array(struct analysis *analysis, const struct lua_expression *array);
+/* Complains if the object of a named member is such an array, and not one of its items. */
+void check_single(struct analysis *analysis, const struct lua_expression *object, struct span span);
 
 /* vocabulary.c: whether any record, declaration or table in the schema's Lua has such a member. */
 bool is_in_vocabulary(struct analysis *analysis, const char *name);
@@ -181,6 +188,9 @@ struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_co
 /* Lets the analysis go on past an expression that always fails, if `complaint` was heard. */
 void continue_after(struct analysis *analysis, const struct lua_expression *expression,
                     const struct diagnostic *complaint);
+/* For the `e` of `for _, e in each(Health) do`. */
+void complain_of_loop_variable(struct analysis *analysis, const struct lua_local *local,
+                               struct span span, const struct lua_expression *iterator);
 /* For an analyzed expression, or NULL, in a place where nil is an error. */
 void check_not_nil(struct analysis *analysis, const struct lua_expression *expression);
 /* For an analyzed expression, or NULL, in a place where a method is a slip. True if it is none. */

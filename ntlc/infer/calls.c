@@ -1,5 +1,6 @@
 /* Calls, by what is called. */
 #include "analysis.h"
+#include "characters.h"
 
 #include <string.h>
 
@@ -23,8 +24,9 @@ bool is_direct_call(const struct lua_expression *call)
            value->kind == (is_member ? LUA_EXPRESSION_TABLE : LUA_EXPRESSION_FUNCTION);
 }
 
-/* Lua drops a surplus, but a written one is a slip, unless the callee is one of several. */
-static void check_surplus(struct analysis *analysis, const struct lua_expression *call,
+/* Lua drops a surplus, but a written one is a slip, unless the callee is one of several.
+ * Returns true if the arguments are each in the wrong place, and that was reported. */
+static bool check_surplus(struct analysis *analysis, const struct lua_expression *call,
                           const struct lua_function *function)
 {
     size_t receivers = call->kind == LUA_EXPRESSION_METHOD_CALL;
@@ -32,7 +34,7 @@ static void check_surplus(struct analysis *analysis, const struct lua_expression
     size_t most = count > receivers ? count - receivers : 0;
     if (function->is_vararg || call->as.call.arguments.count <= most || !is_direct_call(call) ||
         lua_is_multivalued(call->as.call.arguments.items[most])) {
-        return;
+        return false;
     }
     struct diagnostic *diagnostic = complain(analysis, DIAGNOSTIC_ARGUMENT_COUNT, call->span,
                                              "this function takes %zu argument%s, not %zu", most,
@@ -40,7 +42,9 @@ static void check_surplus(struct analysis *analysis, const struct lua_expression
     diagnostic_note(diagnostic, function->span, "it is defined here");
     if (receivers && count && !function->parameters.items[0]->is_implicit) {
         diagnostic_hint(diagnostic, "':' passes the table as the first argument; call it with '.'");
+        return diagnostic->owner == analysis->diagnostics && diagnostic->severity == SEVERITY_ERROR;
     }
+    return false;
 }
 
 /* Too few arguments are right if the function allows for them. */
@@ -79,7 +83,9 @@ static struct inferred_list call_closure(struct analysis *analysis,
                                          const struct lua_expression *call, struct closure *closure,
                                          const struct inferred_list *arguments)
 {
-    check_surplus(analysis, call, closure->function);
+    if (check_surplus(analysis, call, closure->function)) {
+        return unknown_list();
+    }
     struct instance *instance = analyze_closure(analysis, closure, arguments, call->span);
     fact_of(analysis, call)->callee = instance;
     if (!instance) {
@@ -231,6 +237,7 @@ static struct inferred_list call_method(struct analysis *analysis,
 {
     struct lua_word method = call->as.call.method;
     check_not_nil(analysis, call->as.call.callee);
+    check_single(analysis, call->as.call.callee, method.span);
     receiver = inferred_truthy(receiver);
     if (receiver.kinds == KIND_TABLE) {
         struct known key = known_string((struct lua_string){method.text, strlen(method.text)});
@@ -260,43 +267,69 @@ static struct inferred_list call_method(struct analysis *analysis,
     return analyze_builtin(analysis, call, receiver, arguments);
 }
 
+struct pcall_search {
+    struct arena *arena;
+    struct map visited; /* Local functions. */
+    uint32_t depth;
+    bool is_found;
+};
+
 static void find_pcall(const struct lua_visitor *visitor, const struct lua_expression *expression)
 {
-    const struct builtin *builtin =
-        is_global(expression) ? builtin_find(SCOPE_GLOBAL, expression->as.name.text) : NULL;
-    *(bool *)visitor->user |= builtin && builtin->id == BUILTIN_PCALL;
+    const uint32_t most_helpers = 3;
+    struct pcall_search *search = visitor->user;
+    const char *name = expression->kind == LUA_EXPRESSION_NAME ? expression->as.name.text : NULL;
+    const struct lua_local *local = name ? expression->as.name.local : NULL;
+    const struct lua_statement *declaration = local ? local->declaration : NULL;
+    search->is_found |= name && !local && is_among(name, "pcall xpcall ");
+    if (declaration && declaration->kind == LUA_STATEMENT_LOCAL_FUNCTION &&
+        search->depth < most_helpers && !map_get(&search->visited, name)) {
+        map_put(search->arena, &search->visited, name, search);
+        search->depth++;
+        lua_visit_statement_children(visitor, declaration);
+        search->depth--;
+    }
     lua_visit_expression_children(visitor, expression);
 }
 
 /* Whether a function that is written as an argument goes to a helper around pcall. */
-static bool may_be_protected(const struct lua_expression *call, struct inferred callee)
+static bool may_be_protected(const struct analysis *analysis, const struct lua_expression *call,
+                             struct inferred callee)
 {
     bool passes_function = false;
     for (size_t i = 0; i < call->as.call.arguments.count; i++) {
         passes_function |= call->as.call.arguments.items[i]->kind == LUA_EXPRESSION_FUNCTION;
     }
-    bool names_pcall = false;
+    struct pcall_search search = {.arena = analysis->arena};
     if (passes_function && callee.kinds == KIND_FUNCTION) {
-        lua_visit_block_children(
-            &(struct lua_visitor){.expression = find_pcall, .user = &names_pcall},
-            callee.detail.closure->function->body);
+        lua_visit_block_children(&(struct lua_visitor){.expression = find_pcall, .user = &search},
+                                 callee.detail.closure->function->body);
     }
-    return names_pcall;
+    return search.is_found;
 }
 
 struct inferred_list analyze_call(struct analysis *analysis, const struct lua_expression *call)
 {
     bool is_method = call->kind == LUA_EXPRESSION_METHOD_CALL;
+    bool was_loose = analysis->frame.is_loose;
+    analysis->frame.is_loose = false;
     struct inferred callee =
         (is_method ? analyze_value : analyze_callee)(analysis, call->as.call.callee);
+    if (is_method) {
+        anchor(analysis, callee, call->as.call.method.text);
+    }
     enum builtin_id id =
         callee.kinds == KIND_BUILTIN && !is_method ? callee.detail.builtin->id : BUILTIN_OTHER;
     bool was_protected = analysis->is_protected;
-    analysis->is_protected |= id == BUILTIN_PCALL || may_be_protected(call, callee);
+    analysis->is_protected |= id == BUILTIN_PCALL || may_be_protected(analysis, call, callee);
     analysis->frame.tested =
         id == BUILTIN_ASSERT || id == BUILTIN_TYPE ? argument_source(call, 0) : NULL;
+    bool asked_types = analysis->frame.asks_types;
     struct inferred_list arguments = analyze_list(analysis, &call->as.call.arguments);
     analysis->is_protected = was_protected;
+    /* An assertion of types leads to no branch for each, but a predicate may. */
+    analysis->frame.asks_types &= asked_types || id != BUILTIN_ASSERT;
+    analysis->frame.reads_tag |= analysis->frame.is_loose && !is_method && id == BUILTIN_OTHER;
 
     struct fact *fact = fact_of(analysis, call);
     *fact = (struct fact){.destination = fact->destination, .is_reported = fact->is_reported};
@@ -306,6 +339,7 @@ struct inferred_list analyze_call(struct analysis *analysis, const struct lua_ex
     }
     fact->type = inferred_at(&results, 0);
     fact->gives_nothing = results.is_reached && !results.is_open && !results.values.count;
+    analysis->frame.is_loose |= was_loose;
     analysis->frame.exits += id == BUILTIN_ASSERT;
     return results;
 }

@@ -12,7 +12,7 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
     bool may_lack_handler = code == DIAGNOSTIC_UNHANDLED_MESSAGE && analysis->schema->has_errors;
     enum guard guard = guard_of(&analysis->frame);
     if (!analysis->is_reporting || analysis->is_in_mended || may_lack_handler ||
-        guard == GUARD_TAG) {
+        !may_blame(&analysis->frame)) {
         return discard(analysis, code);
     }
     va_list arguments;
@@ -29,7 +29,7 @@ struct diagnostic *complain(struct analysis *analysis, enum diagnostic_code code
         diagnostic_note(diagnostic, analysis->frame.call, "with the arguments of this call");
     }
     if (analysis->frame.step) {
-        keep_doubt(analysis, diagnostic, guard);
+        keep_doubt(analysis, diagnostic);
     }
     return diagnostic;
 }
@@ -42,11 +42,11 @@ struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_co
         return (struct suggestion){.diagnostic = discard(analysis, code), .word = name};
     }
     struct frame frame = analysis->frame;
-    bool may_be_meant = (frame.asks_types && frame.is_speculating) ||
-                        (frame.is_chosen && is_optional(analysis, name));
-    if (analysis->is_reporting && guard_of(&frame) != GUARD_NONE && !may_be_meant &&
-        !is_in_vocabulary(analysis, name)) {
-        analysis->frame.guard = GUARD_NONE;
+    if (analysis->is_reporting && guard_of(&frame) != GUARD_NONE &&
+        !(frame.asks_types && frame.is_speculating) && !is_in_vocabulary(analysis, name)) {
+        /* Of several functions, one may be meant for a table that need not have the name. */
+        bool may_be_meant = frame.is_chosen && is_optional(analysis, name);
+        analysis->frame.guard = may_be_meant ? GUARD_STATE : GUARD_NONE;
         analysis->frame.has_branched = analysis->frame.is_chosen = false;
     }
     struct suggestion suggestion =
@@ -67,20 +67,24 @@ void continue_after(struct analysis *analysis, const struct lua_expression *expr
     }
 }
 
+void complain_of_loop_variable(struct analysis *analysis, const struct lua_local *local,
+                               struct span span, const struct lua_expression *iterator)
+{
+    diagnostic_hint(
+        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, span,
+                 "'%s' is always nil, since its loop gives only an entity", local->name),
+        "write 'for %s in %s do'", local->name, span_text(analysis->arena, iterator->span));
+}
+
 static void check_loop_variable(struct analysis *analysis, const struct lua_expression *name)
 {
     const struct lua_statement *loop = name->as.name.local->declaration;
-    const struct lua_local *first = loop->as.generic_for.variables.items[0];
     const struct lua_expression *iterator = loop->as.generic_for.values.items[0];
-    const struct builtin *builtin = iterator->kind == LUA_EXPRESSION_CALL
-                                        ? written_builtin(analysis, iterator->as.call.callee)
-                                        : NULL;
-    if (name->as.name.local != first && !(builtin && builtin->id == BUILTIN_IPAIRS)) {
-        diagnostic_hint(complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, name->span,
-                                 "'%s' is always nil, since its loop gives only an entity",
-                                 name->as.name.text),
-                        "write 'for %s in %s do'", name->as.name.text,
-                        span_text(analysis->arena, iterator->span));
+    /* If the entity is never read, analyze_generic_for has complained. */
+    const lua_local_list *variables = &loop->as.generic_for.variables;
+    if (variables->count == 2 && variables->items[0]->is_read &&
+        name->as.name.local == variables->items[1]) {
+        complain_of_loop_variable(analysis, name->as.name.local, name->span, iterator);
     }
 }
 
@@ -90,11 +94,28 @@ static void check_result(struct analysis *analysis, const struct lua_expression 
     if (!fact->gives_nothing) {
         return;
     }
+    /* A library's hook that is empty so far may have been tried first. */
+    bool may_be_tested =
+        fact->callee && !fact->callee->closure->outer && analysis->frame.has_branched;
     struct diagnostic *diagnostic =
-        complain(analysis, DIAGNOSTIC_TYPE_MISMATCH, call->span, "this call returns nothing");
+        complain(analysis, may_be_tested ? DIAGNOSTIC_DOUBTFUL_CALL : DIAGNOSTIC_TYPE_MISMATCH,
+                 call->span, "this call returns nothing");
     if (fact->callee) {
         diagnostic_note(diagnostic, fact->callee->closure->function->span,
                         "the function is defined here");
+    }
+}
+
+static void check_parameter(struct analysis *analysis, const struct lua_expression *name)
+{
+    const struct frame *frame = &analysis->frame;
+    struct instance *instance = frame->instance;
+    if (!frame->has_branched && !instance->nil_use) {
+        instance->nil_use = name;
+    } else if (frame->guard == GUARD_STATE && frame->block == instance->closure->function->body &&
+               !instance->nil_use) {
+        complain(analysis, DIAGNOSTIC_DOUBTFUL_CALL, name->span,
+                 "'%s' is nil, if this call gets here", name->as.name.text);
     }
 }
 
@@ -136,9 +157,8 @@ void check_not_nil(struct analysis *analysis, const struct lua_expression *expre
         check_result(analysis, expression);
     } else if (local->declaration && local->declaration->kind == LUA_STATEMENT_GENERIC_FOR) {
         check_loop_variable(analysis, expression);
-    } else if (!local->declaration && local->function == instance->closure->function &&
-               !analysis->frame.has_branched && !instance->nil_use) {
-        instance->nil_use = expression;
+    } else if (!local->declaration && local->function == instance->closure->function) {
+        check_parameter(analysis, expression);
     }
 }
 

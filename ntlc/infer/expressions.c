@@ -50,13 +50,13 @@ static struct inferred analyze_name(struct analysis *analysis, const struct lua_
     if (!owner) {
         /* A function that made this closure may have made others, with other values. */
         if (local->function->parent) {
-            speculate(analysis, frozen->type);
+            speculate(analysis, frozen->type, true);
         }
         return frozen->type;
     }
     struct variable variable = owner->variables[local->index];
     if (variable.is_speculative) {
-        speculate(analysis, variable.type);
+        speculate(analysis, variable.type, variable.is_loose);
     }
     if (owner != analysis->frame.instance) {
         variable.type = inferred_for_callee(variable.type);
@@ -130,9 +130,12 @@ static struct inferred analyze_kind(struct analysis *analysis,
 
 struct inferred analyze_callee(struct analysis *analysis, const struct lua_expression *expression)
 {
+    bool was_loose = analysis->frame.is_loose;
+    analysis->frame.is_loose = false;
     analysis->nesting++;
     struct inferred type = analyze_kind(analysis, expression);
     analysis->nesting--;
+    analysis->frame.is_loose |= was_loose;
     fact_of(analysis, expression)->type = type;
     return type;
 }

@@ -67,6 +67,15 @@ static struct inferred item_of_call(const struct analysis *analysis,
     return message ? inferred_of_field(message->type, ORIGIN_HERE, NULL) : inferred_unknown();
 }
 
+void check_single(struct analysis *analysis, const struct lua_expression *object, struct span span)
+{
+    if (analysis->is_reporting && item_of_call(analysis, object).kinds != KIND_UNKNOWN) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_UNKNOWN_FIELD, span,
+                                 "an array has no member '%s'", span_text(analysis->arena, span)),
+                        "its first item is '%s[1]'", span_text(analysis->arena, object->span));
+    }
+}
+
 struct inferred item_of_fresh_array(struct analysis *analysis, const struct lua_expression *array)
 {
     if (array->kind != LUA_EXPRESSION_NAME) {

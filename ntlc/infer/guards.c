@@ -13,17 +13,34 @@ struct doubt {
     const struct site *site;
     struct diagnostic *complaint; /* From the first visit that failed. */
     enum guard guard;             /* The weakest of those visits'. */
+    bool is_sure;                 /* No other arguments would have made it right. */
     size_t failures;
     size_t last_visit;
 };
 
+static bool follows_type_test(const struct frame *frame)
+{
+    return frame->asks_types && frame->has_branched;
+}
+
+static bool is_sure(const struct frame *frame)
+{
+    return frame->is_speculating && !frame->is_loose && !follows_type_test(frame);
+}
+
 enum guard guard_of(const struct frame *frame)
 {
-    if (frame->asks_types && frame->has_branched) {
+    if (follows_type_test(frame)) {
         return GUARD_TAG;
     }
     enum guard guard = frame->is_speculating ? frame->guard : GUARD_NONE;
     return frame->is_chosen && guard < GUARD_CHOICE ? GUARD_CHOICE : guard;
+}
+
+bool may_blame(const struct frame *frame)
+{
+    enum guard guard = guard_of(frame);
+    return guard <= GUARD_STATE || is_sure(frame) || (guard == GUARD_CHOICE && !frame->is_loose);
 }
 
 void enter_branch(struct frame *frame)
@@ -52,19 +69,33 @@ void begin_step(struct analysis *analysis, const void *step)
     struct frame *frame = &analysis->frame;
     frame->step = step;
     frame->site = NULL;
-    frame->is_speculating = frame->reads_tag = false;
+    frame->is_speculating = frame->is_loose = frame->reads_tag = false;
     /* Unknown arguments may be what a branch is for, if a game really passes them. */
     if (frame->call.source && !analysis->is_in_library) {
         visit_site(analysis);
     }
 }
 
-void speculate(struct analysis *analysis, struct inferred value)
+void speculate(struct analysis *analysis, struct inferred value, bool is_loose)
 {
     const uint32_t subjects = KIND_NIL | KINDS_NUMBER | KINDS_VECTOR | KIND_ENTITY | KIND_REFERENCE;
     analysis->frame.is_speculating = true;
-    analysis->frame.reads_tag |= (value.kinds & ~subjects) != 0;
+    analysis->frame.is_loose |= is_loose;
+    analysis->frame.reads_tag |= is_loose && (value.kinds & ~subjects);
     visit_site(analysis);
+}
+
+void anchor(struct analysis *analysis, struct inferred object, const char *name)
+{
+    uint32_t kinds = inferred_substance(object);
+    const struct record *record = kinds == KIND_REFERENCE ? object.type->record : NULL;
+    if (kinds == KIND_ENTITY) {
+        const struct declaration *declaration = schema_find(analysis->schema, name);
+        analysis->frame.is_loose &= !(declaration && declaration->kind == DECLARATION_COMPONENT) &&
+                                    !builtin_find(SCOPE_ENTITY, name);
+    } else if (record && record_find_field(record, name)) {
+        analysis->frame.is_loose = false;
+    }
 }
 
 static bool is_empty(const struct lua_expression *expression)
@@ -85,11 +116,12 @@ void note_comparison(struct analysis *analysis, const struct lua_expression *sid
     const struct instance *owner = instance_owning(analysis->frame.instance, local, &frozen);
     const struct variable *variable = owner ? &owner->variables[local->index] : NULL;
     analysis->frame.reads_tag |=
-        !variable || (variable->is_speculative && !(variable->type.kinds & KIND_ENTITY));
+        !variable || (variable->is_loose && !(variable->type.kinds & KIND_ENTITY));
 }
 
-void keep_doubt(struct analysis *analysis, struct diagnostic *complaint, enum guard guard)
+void keep_doubt(struct analysis *analysis, struct diagnostic *complaint)
 {
+    enum guard guard = guard_of(&analysis->frame);
     const struct site *site = visit_site(analysis);
     const char *key = arena_format(analysis->arena, "%p:%u:%u", (const void *)site,
                                    (unsigned)complaint->span.start, (unsigned)complaint->code);
@@ -104,6 +136,7 @@ void keep_doubt(struct analysis *analysis, struct diagnostic *complaint, enum gu
         doubt->complaint = complaint;
         doubt->guard = guard;
     }
+    doubt->is_sure |= is_sure(&analysis->frame);
     doubt->failures += doubt->last_visit != site->visits;
     doubt->last_visit = site->visits;
 }
@@ -115,11 +148,10 @@ void settle_doubts(struct analysis *analysis)
         const struct diagnostic *complaint = doubt->complaint;
         bool always_fails = doubt->failures == doubt->site->visits;
         /* An unguarded one has been heard already. */
-        if (doubt->guard == GUARD_NONE || (doubt->guard == GUARD_CHOICE && !always_fails)) {
+        if (doubt->guard == GUARD_NONE || (doubt->guard > GUARD_STATE && !always_fails)) {
             continue;
         }
-        bool stands =
-            (always_fails && doubt->guard == GUARD_STATE) || diagnostic_is_warning(complaint->code);
+        bool stands = (always_fails && doubt->is_sure) || diagnostic_is_warning(complaint->code);
         struct diagnostic *verdict = diagnose(
             analysis->diagnostics, stands ? complaint->code : DIAGNOSTIC_DOUBTFUL_CALL,
             complaint->span, "%s%s", complaint->message, stands ? "" : ", if this call gets here");

@@ -15,6 +15,8 @@ struct variable {
     struct inferred type;
     /* Its type comes from one call's arguments, so the code may well be meant for others too. */
     bool is_speculative;
+    /* And others could have another type, as they could for `who` but hardly for `who.Health`. */
+    bool is_loose;
     /* The text in which it has been rounded, as after `x = math.floor(x)`. */
     uint32_t whole_from;
     uint32_t whole_until;

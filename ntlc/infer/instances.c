@@ -59,8 +59,11 @@ void widen_variable(struct analysis *analysis, const struct lua_local *local, st
         analysis->has_changed |= widen(analysis, &variable->type, type);
         /* Code for one of a library's tables is often written to suit its kin too. */
         bool is_speculative = analysis->frame.is_speculating || (type.kinds & KIND_TABLE);
-        analysis->has_changed |= is_speculative && !variable->is_speculative;
+        bool is_loose = analysis->frame.is_loose || (type.kinds & KIND_TABLE);
+        analysis->has_changed |=
+            (is_speculative && !variable->is_speculative) || (is_loose && !variable->is_loose);
         variable->is_speculative |= is_speculative;
+        variable->is_loose |= is_loose;
     }
 }
 
@@ -139,6 +142,7 @@ struct instance *make_instance(struct analysis *analysis, struct closure *closur
         types[i] = parameter_type(arguments, i);
         instance->variables[i].type = types[i];
         instance->variables[i].is_speculative = function->parent && types[i].kinds != KIND_UNKNOWN;
+        instance->variables[i].is_loose = instance->variables[i].is_speculative;
     }
     ARRAY_PUSH(arena, &closure->instances, instance);
     ARRAY_PUSH(arena, &analysis->inference->instances, instance);

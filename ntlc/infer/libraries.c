@@ -34,6 +34,7 @@ struct harvest {
     struct known_library *libraries;
     size_t current;
     int failed_line; /* In the current library's edited source, or zero. */
+    bool has_raised; /* The error came from a library's own assert or error. */
     uint32_t table_count;
     struct map seen; /* By address. */
 };
@@ -275,6 +276,10 @@ static int find_failed_line(lua_State *lua)
 {
     struct harvest *harvest = *(void **)lua_getextraspace(lua);
     lua_Debug debug;
+    harvest->has_raised = lua_getstack(lua, 1, &debug) && lua_getinfo(lua, "n", &debug) &&
+                          debug.name && is_among(debug.name, "assert error ") &&
+                          lua_getstack(lua, 2, &debug) && lua_getinfo(lua, "S", &debug) &&
+                          debug.source[0] == '#';
     /* Each look costs as much as its level, and an endless recursion has very many. */
     for (int level = 0; level < MAX_DEPTH && lua_getstack(lua, level, &debug); level++) {
         lua_getinfo(lua, "Sl", &debug);
@@ -306,14 +311,14 @@ static void note_failure(struct harvest *harvest, lua_State *lua, struct span ch
 {
     struct known_library *library = &harvest->libraries[harvest->current];
     const char *message =
-        lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "it raises an error as it loads";
+        lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "its error is no string";
     const char *rest = message[0] == '[' ? strstr(message, ": ") : NULL;
     message = rest ? rest + 2 : message;
     if (strcmp(message, "not enough memory") == 0) {
         library->obstacle = arena_format(
             harvest->arena, "it takes too much memory to load: all libraries together have %d MiB",
             REHEARSAL_MAX_BYTES >> 20);
-    } else if (starts_with(message, "it ")) {
+    } else if (starts_with(message, "it ") && !harvest->has_raised) {
         library->obstacle = message;
     } else {
         library->obstacle = arena_format(harvest->arena, "ntlc cannot run it (%s)", message);

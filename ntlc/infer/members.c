@@ -74,7 +74,14 @@ const struct builtin *find_method(struct analysis *analysis, struct inferred rec
     struct lua_word method = call->as.call.method;
     uint32_t kinds = inferred_substance(receiver);
     enum builtin_scope scope = scope_of(receiver);
-    bool has_methods = scope != SCOPE_GLOBAL && kinds != KIND_BUILTIN;
+    if (kinds == KIND_BUILTIN && scope != SCOPE_GLOBAL) {
+        diagnostic_hint(complain(analysis, DIAGNOSTIC_UNKNOWN_METHOD, method.span,
+                                 "'%s' has no methods, and ':' would pass it as an argument",
+                                 receiver.detail.builtin->name),
+                        "write '%s.%s'", receiver.detail.builtin->name, method.text);
+        return NULL;
+    }
+    bool has_methods = scope != SCOPE_GLOBAL;
     const struct builtin *builtin = has_methods ? builtin_find(scope, method.text) : NULL;
     if (builtin && builtin_suits(builtin, kinds)) {
         return builtin;
@@ -310,13 +317,19 @@ struct inferred member_of(struct analysis *analysis, struct inferred object, con
 
 struct inferred analyze_member(struct analysis *analysis, const struct lua_expression *expression)
 {
+    bool is_tested = analysis->frame.tested == expression;
     struct inferred object = analyze_object(analysis, expression);
     const char *name = constant_key(expression);
     if (!object.kinds) {
         return object;
     }
     if (!name) {
+        analysis->frame.reads_tag |= analysis->frame.is_loose && object.kinds != KIND_REFERENCE;
         return computed_member(analysis, object, expression);
+    }
+    anchor(analysis, object, name);
+    if (!is_tested) {
+        check_single(analysis, indexed_object(expression), key_span(expression));
     }
     return object.kinds == KIND_TABLE ? member_of_table(analysis, expression, object)
                                       : member_of(analysis, object, name, key_span(expression));
@@ -325,14 +338,20 @@ struct inferred analyze_member(struct analysis *analysis, const struct lua_expre
 void analyze_member_store(struct analysis *analysis, const struct lua_expression *target,
                           struct inferred value, const struct lua_expression *source)
 {
+    bool is_value_loose = analysis->frame.is_loose;
+    analysis->frame.is_loose = false;
     struct inferred object = analyze_object(analysis, target);
     const char *name = constant_key(target);
+    if (name) {
+        anchor(analysis, object, name);
+    }
     if (object.kinds == KIND_ENTITY && name) {
         diagnostic_hint(complain(analysis, DIAGNOSTIC_READ_ONLY, target->span,
                                  "cannot assign to '%s' of an entity", name),
                         "set a component's fields, or use e:add(...) and e:remove(...)");
     } else if (vector_size(object.kinds) && name) {
         member_of_vector(analysis, vector_size(object.kinds), name, key_span(target));
+        analysis->frame.is_loose |= is_value_loose;
         check_store(analysis, schema_simple_type(analysis->schema, TYPE_FLOAT),
                     arena_format(analysis->arena, "a vector's %s", name), value, source,
                     target->span);
@@ -341,12 +360,14 @@ void analyze_member_store(struct analysis *analysis, const struct lua_expression
     if (!is_global(indexed_root(target))) {
         check_writable(analysis, object, target->span);
     }
+    const struct record *record = object.kinds == KIND_REFERENCE ? object.type->record : NULL;
+    const struct field *field =
+        record && name ? find_field(analysis, record, name, key_span(target)) : NULL;
+    analysis->frame.is_loose |= is_value_loose;
     if (object.kinds != KIND_REFERENCE) {
         return;
     }
-    const struct record *record = object.type->record;
     if (record && name) {
-        const struct field *field = find_field(analysis, record, name, key_span(target));
         if (field && !(inferred_of_field(field->type, 0, NULL).kinds & KIND_NIL)) {
             check_not_nil(analysis, source);
         }

@@ -65,14 +65,15 @@ static void suggest_fields(const struct name_check *check, struct diagnostic *di
     }
 }
 
-static bool follows_slashes(struct span span)
+/* One word after `//`. */
+static bool looks_like_comment(struct span span)
 {
     const char *text = span.source->text;
     uint32_t end = span.start;
     while (end > 0 && text[end - 1] == ' ') {
         end--;
     }
-    return end >= 2 && starts_with(text + end - 2, "//");
+    return end >= 2 && starts_with(text + end - 2, "//") && strspn(text + span.end, ".:[(") == 0;
 }
 
 static void suggest_name(const struct name_check *check, struct diagnostic *diagnostic,
@@ -81,7 +82,7 @@ static void suggest_name(const struct name_check *check, struct diagnostic *diag
     const struct schema *schema = check->analysis->schema;
     struct suggestion suggestion = suggestion_start(diagnostic, name);
     /* A comment of one word reads as a division, and only a local or a constant is a divisor. */
-    bool may_be_comment = follows_slashes(diagnostic->span);
+    bool may_be_comment = looks_like_comment(diagnostic->span);
     for (size_t i = check->scope.count; i-- > 0;) {
         suggestion_offer(&suggestion, check->scope.items[i]->name);
     }

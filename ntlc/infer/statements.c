@@ -210,6 +210,19 @@ static void check_iterator(struct analysis *analysis, const struct lua_expressio
     }
 }
 
+/* Whether the built-in is ipairs, or pairs of what has nothing but items. */
+static bool goes_through_items(struct analysis *analysis, const struct lua_expression *call)
+{
+    const struct builtin *iterator = fact_of(analysis, call)->builtin;
+    if (call->as.call.arguments.count != 1 || iterator->id == BUILTIN_IPAIRS) {
+        return call->as.call.arguments.count == 1;
+    }
+    const struct lua_expression *source = call->as.call.arguments.items[0];
+    return strcmp(iterator->name, "pairs") == 0 &&
+           !(fact_of(analysis, source)->type.kinds & KIND_TABLE) &&
+           analyze_item(analysis, source).kinds != KIND_UNKNOWN;
+}
+
 static void analyze_generic_for(struct analysis *analysis, const struct lua_statement *statement)
 {
     const lua_expression_list *values = &statement->as.generic_for.values;
@@ -222,15 +235,20 @@ static void analyze_generic_for(struct analysis *analysis, const struct lua_stat
     struct inferred items[] = {inferred_of(KIND_ENTITY), inferred_of(KIND_NIL)};
     struct inferred_list yields = {.values = {.items = items, .count = COUNT_OF(items)},
                                    .is_reached = is_reached};
-    if (id == BUILTIN_IPAIRS && call->as.call.arguments.count == 1) {
+    const lua_local_list *variables = &statement->as.generic_for.variables;
+    if ((id == BUILTIN_EACH || id == BUILTIN_CHILDREN) && variables->count == 2 &&
+        !variables->items[0]->is_read && variables->items[1]->is_read &&
+        !variables->items[1]->is_assigned) {
+        complain_of_loop_variable(analysis, variables->items[1], variables->items[1]->span, call);
+    }
+    if (iterator && goes_through_items(analysis, call)) {
         items[0] = inferred_of(KIND_INTEGER);
         items[1] = analyze_item(analysis, call->as.call.arguments.items[0]);
     } else if (is_reached && id != BUILTIN_EACH && id != BUILTIN_CHILDREN) {
         yields = unknown_list();
     }
-    for (size_t i = 0; i < statement->as.generic_for.variables.count; i++) {
-        widen_variable(analysis, statement->as.generic_for.variables.items[i],
-                       inferred_at(&yields, i));
+    for (size_t i = 0; i < variables->count; i++) {
+        widen_variable(analysis, variables->items[i], inferred_at(&yields, i));
     }
     analyze_loop_body(analysis, statement->as.generic_for.body);
 }
