@@ -15,6 +15,7 @@ struct frame {
     bool is_speculating;           /* The step has read a speculative variable. */
     bool reads_tag;                /* And that may tell which types the call has. */
     bool is_loose;                 /* The expression at hand is: see struct variable. */
+    bool lacks_name;               /* The complaint at hand is of an unknown member. */
     enum guard guard;              /* Of the branches that lead here. */
     uint32_t exits;                /* How many ways out of a block have been passed. */
     bool is_chosen;                /* It, or a caller, was chosen at run time. */

@@ -184,6 +184,8 @@ static void check_dotted_method(struct analysis *analysis, const struct lua_expr
     const struct lua_expression *object = callee->as.field.object;
     uint32_t kinds = inferred_substance(fact_of(analysis, object)->type);
     const char *name = method->name;
+    /* No argument would mend this call of an entity's method. */
+    analysis->frame.is_loose &= kinds != KIND_ENTITY;
     if (is_never(inferred_at(arguments, 0), kinds, NULL) ||
         (!arguments->is_open && arguments->values.count <= builtin_least_arguments(method))) {
         diagnostic_hint(complain(analysis, DIAGNOSTIC_ARGUMENT_COUNT, callee->span,

@@ -49,6 +49,7 @@ struct suggestion complain_of_name(struct analysis *analysis, enum diagnostic_co
         analysis->frame.guard = may_be_meant ? GUARD_STATE : GUARD_NONE;
         analysis->frame.has_branched = analysis->frame.is_chosen = false;
     }
+    analysis->frame.lacks_name = code != DIAGNOSTIC_UNKNOWN_METHOD;
     struct suggestion suggestion =
         suggestion_start(complain(analysis, code, span, "%s '%s'", message, name), name);
     suggestion.is_wanted &= suggestion.diagnostic->owner != &analysis->discarded;

@@ -40,7 +40,8 @@ enum guard guard_of(const struct frame *frame)
 bool may_blame(const struct frame *frame)
 {
     enum guard guard = guard_of(frame);
-    return guard <= GUARD_STATE || is_sure(frame) || (guard == GUARD_CHOICE && !frame->is_loose);
+    return guard <= GUARD_STATE || is_sure(frame) || (guard == GUARD_CHOICE && !frame->is_loose) ||
+           (frame->lacks_name && !follows_type_test(frame));
 }
 
 void enter_branch(struct frame *frame)
