@@ -33,6 +33,8 @@ struct analysis {
     struct diagnostics *diagnostics;
     struct diagnostics discarded; /* Takes the complaints that are not to be heard. */
     struct map vocabulary;        /* See is_in_vocabulary. */
+    struct map first_fields;      /* The first of each name, in any record. */
+    struct map mixed_fields;      /* See names_several_types. */
     struct map optional_members;  /* The names of members that some code tests for. */
     struct diagnostics doubted;   /* Takes the complaints that wait for settle_doubts. */
     struct map sites;             /* And their doubts. */
@@ -70,7 +72,8 @@ enum guard guard_of(const struct frame *frame);
 void begin_step(struct analysis *analysis, const void *step);
 /* The step has read a value whose type may be another in another call. */
 void speculate(struct analysis *analysis, struct inferred value, bool is_loose);
-/* For `object.name` or `object:name`. If the object has that, the code is meant for its type. */
+/* For `object.name` or `object:name`. If the object has that, the code is meant for its type,
+ * unless another record has a different field of that name. */
 void anchor(struct analysis *analysis, struct inferred object, const char *name);
 /* For each side of `==`. */
 void note_comparison(struct analysis *analysis, const struct lua_expression *side,
@@ -90,6 +93,8 @@ void check_single(struct analysis *analysis, const struct lua_expression *object
 
 /* vocabulary.c: whether any record, declaration or table in the schema's Lua has such a member. */
 bool is_in_vocabulary(struct analysis *analysis, const char *name);
+/* Whether two records have a field of this name, with different types. */
+bool names_several_types(struct analysis *analysis, const char *name);
 
 /* instances.c */
 struct closure *closure_of(struct analysis *analysis, const struct lua_expression *function);

@@ -94,8 +94,8 @@ void anchor(struct analysis *analysis, struct inferred object, const char *name)
         const struct declaration *declaration = schema_find(analysis->schema, name);
         analysis->frame.is_loose &= !(declaration && declaration->kind == DECLARATION_COMPONENT) &&
                                     !builtin_find(SCOPE_ENTITY, name);
-    } else if (record && record_find_field(record, name)) {
-        analysis->frame.is_loose = false;
+    } else if (analysis->frame.is_loose && record && record_find_field(record, name)) {
+        analysis->frame.is_loose = names_several_types(analysis, name);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "rehearsal.h"
 #include "text.h"
 
+#include <fenv.h>
 #include <lauxlib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,7 @@ struct harvest {
     size_t current;
     int failed_line; /* In the current library's edited source, or zero. */
     bool has_raised; /* The error came from a library's own assert or error. */
+    bool joins_text; /* The current library has a `..`, or an earlier one has. */
     uint32_t table_count;
     struct map seen; /* By address. */
 };
@@ -55,13 +57,15 @@ static void edit_locals(struct harvest *harvest, const struct lua_function *func
     }
 }
 
-static void find_functions(const struct lua_visitor *visitor,
-                           const struct lua_expression *expression)
+static void survey(const struct lua_visitor *visitor, const struct lua_expression *expression)
 {
+    struct harvest *harvest = visitor->user;
+    harvest->joins_text |= expression->kind == LUA_EXPRESSION_BINARY &&
+                           expression->as.binary.operation == LUA_OPERATOR_CONCATENATE;
     if (expression->kind == LUA_EXPRESSION_FUNCTION) {
         const struct lua_function *function = expression->as.function;
-        add_edit(visitor->user, (struct edit){function->span.start, function});
-        edit_locals(visitor->user, function);
+        add_edit(harvest, (struct edit){function->span.start, function});
+        edit_locals(harvest, function);
     }
     lua_visit_expression_children(visitor, expression);
 }
@@ -84,7 +88,7 @@ static struct text edited_source(struct harvest *harvest, const struct lua_funct
 {
     struct line_table *lines = &harvest->lines[harvest->current];
     edit_locals(harvest, chunk);
-    lua_visit_block_children(&(struct lua_visitor){.expression = find_functions, .user = harvest},
+    lua_visit_block_children(&(struct lua_visitor){.expression = survey, .user = harvest},
                              chunk->body);
     if (lines->edits.count) {
         qsort(lines->edits.items, lines->edits.count, sizeof(struct edit), compare_edits);
@@ -340,6 +344,7 @@ const struct known_library *know_libraries(const struct schema *schema, struct t
                               .lines = ARENA_NEW_ARRAY(arena, struct line_table, count),
                               .libraries = ARENA_NEW_ARRAY(arena, struct known_library, count)};
     lua_State *lua = count ? rehearsal_open(schema, arena) : NULL;
+    feclearexcept(FE_INVALID);
     for (; harvest.current < count; harvest.current++) {
         struct known_library *library = &harvest.libraries[harvest.current];
         library->obstacle = "ntlc cannot run it";
@@ -353,6 +358,11 @@ const struct known_library *know_libraries(const struct schema *schema, struct t
             library->obstacle = NULL;
             if (lua_pcall(lua, 0, 0, 1) != LUA_OK) {
                 note_failure(&harvest, lua, chunk->span);
+            }
+            /* `..` shows the sign of a NaN here and hides it in a world, and has no hook. */
+            if (harvest.joins_text && fetestexcept(FE_INVALID)) {
+                library->obstacle = "it may join a NaN to text as it loads";
+                library->failure = NULL;
             }
         }
         if (library->obstacle) {

@@ -8,11 +8,23 @@ static void add_word(struct analysis *analysis, const char *name)
     }
 }
 
+static void add_field(struct analysis *analysis, struct field *field)
+{
+    const char *name = field->declaration.name;
+    const struct field *first = map_get(&analysis->first_fields, name);
+    add_word(analysis, name);
+    if (!first) {
+        map_put(analysis->arena, &analysis->first_fields, name, field);
+    } else if (first->type != field->type) {
+        map_put(analysis->arena, &analysis->mixed_fields, name, field);
+    }
+}
+
 static void add_fields(struct analysis *analysis, const record_list *records)
 {
     for (size_t i = 0; i < records->count; i++) {
         for (size_t j = 0; j < records->items[i]->fields.count; j++) {
-            add_word(analysis, records->items[i]->fields.items[j]->declaration.name);
+            add_field(analysis, records->items[i]->fields.items[j]);
         }
     }
 }
@@ -63,6 +75,9 @@ static void add_chunk(struct analysis *analysis, const struct lua_function *chun
 static void gather_vocabulary(struct analysis *analysis)
 {
     const struct schema *schema = analysis->schema;
+    if (analysis->vocabulary.count) {
+        return;
+    }
     add_fields(analysis, &schema->structs);
     add_fields(analysis, &schema->messages);
     add_fields(analysis, &schema->components);
@@ -88,9 +103,13 @@ static void gather_vocabulary(struct analysis *analysis)
 bool is_in_vocabulary(struct analysis *analysis, const char *name)
 {
     const struct schema *schema = analysis->schema;
-    if (!analysis->vocabulary.count) {
-        gather_vocabulary(analysis);
-    }
+    gather_vocabulary(analysis);
     return map_get(&analysis->vocabulary, name) || schema_find(schema, name) ||
            record_find_field(schema->globals, name) || vector_lane(name) >= 0;
+}
+
+bool names_several_types(struct analysis *analysis, const char *name)
+{
+    gather_vocabulary(analysis);
+    return map_get(&analysis->mixed_fields, name) != NULL;
 }
