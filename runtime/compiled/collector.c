@@ -1,16 +1,9 @@
 /* Finding the objects that are still in use. Pages are swept as they are allocated from. */
 #include "compiled/collector.h"
 
-#include <stdlib.h>
+#include "base/sanitizer.h"
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define __SANITIZE_ADDRESS__ 1 /* NOLINT(bugprone-reserved-identifier) */
-#endif
-#endif
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#endif
+#include <stdlib.h>
 
 enum {
     /* A collection follows once so many times what is in use has been handed out. */

@@ -2,6 +2,7 @@
 #include "compiled/tables.h"
 #include "value/value.h"
 
+#include <ntl/body_growing.h>
 #include <ntl/compiled.h>
 
 void *ntl_list_open(ntl_context *context, const ntl_type *list, void *address, uint32_t position)
@@ -13,7 +14,7 @@ void *ntl_list_open(ntl_context *context, const ntl_type *list, void *address, u
 bool ntl_list_close(ntl_context *context, const ntl_type *list, void *address, uint32_t position)
 {
     context->head.steps -= (ntl_item_count(list, address) - position - 1) / NTL_ITEMS_PER_STEP;
-    return ntl_parts_remove_item(context, list, address, position);
+    return ntl_body_remove_item(context, list, address, position);
 }
 
 bool ntl_reference_check_writable(ntl_context *context, const ntl_reference *sequence)

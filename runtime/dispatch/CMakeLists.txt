@@ -10,6 +10,9 @@ ntl_add_runtime_layer(ntl_dispatch
     entities.c
     faults.c
     functions.c
+    growing.c
+    growing_calls.c
+    maps.c
     parts.c
     posts.c
     query.c

@@ -4,6 +4,8 @@
 #include "dispatch/budget.h"
 #include "dispatch/faults.h"
 #include "dispatch/rooms.h"
+#include "storage/maps.h"
+#include "storage/owned.h"
 #include "storage/random.h"
 
 #include <assert.h>
@@ -24,6 +26,9 @@ static ntl_limits with_defaults(ntl_limits limits)
     limits.event_bytes = limits.event_bytes ? limits.event_bytes : 64 * MEBIBYTE;
     limits.gateway_bytes = limits.gateway_bytes ? limits.gateway_bytes : MEBIBYTE;
     limits.post_bytes = limits.post_bytes ? limits.post_bytes : 512 * MEBIBYTE;
+    limits.field_bytes = limits.field_bytes ? limits.field_bytes : 1024 * MEBIBYTE;
+    /* A load holds two worlds' worth. */
+    limits.field_bytes = limits.field_bytes < SIZE_MAX / 2 ? limits.field_bytes : SIZE_MAX / 2;
     limits.entities = limits.entities ? limits.entities : 1 << 24;
     limits.entities = limits.entities < INT32_MAX ? limits.entities : INT32_MAX;
     return limits;
@@ -56,30 +61,39 @@ static bool open_dispatch(ntl_context *context)
     return dispatch->plain.sizes && ntl_rooms_open(context) && dispatch->handler_states;
 }
 
+static size_t growing_words(const ntl_type *globals)
+{
+    return globals->grows ? globals->size / sizeof(uint64_t) : 0;
+}
+
 static bool open_globals(ntl_context *context)
 {
     const ntl_type *type = context->schema->globals;
     ntl_context_head *head = &context->head;
     head->globals = ntl_allocate(&context->allocator, type->size);
-    if (head->globals) {
-        memcpy(head->globals, type->defaults, type->size);
+    if (!head->globals || !ntl_body_own(context, "globals", type,
+                                        memcpy(head->globals, type->defaults, type->size))) {
+        return false;
     }
+    context->dispatch.grown_globals = ntl_allocate_zeroed(&context->allocator, growing_words(type));
     head->watched_bytes = type->size > NTL_SMALL_GLOBALS_BYTES ? type->size : 0;
     head->stored_blocks =
         ntl_allocate_zeroed(&context->allocator, ntl_watched_blocks(context) * sizeof(bool));
-    return head->globals && head->stored_blocks;
+    return context->dispatch.grown_globals && head->stored_blocks;
 }
 
 /* For a context that has its schema and its settings. */
-static bool open_parts(ntl_context *context, _Atomic uint64_t *unused_slot)
+static bool open_parts(ntl_context *context, _Atomic uint64_t *unused_slot, ntl_blocks *blocks)
 {
     context->head.error = context->error;
     context->shown = context->schema;
     context->storage = (ntl_storage){.schema = context->schema,
                                      .allocator = context->allocator,
+                                     .blocks = blocks,
                                      .unused_slot = unused_slot,
                                      .shapes.bind_pipes = ntl_bind_pipes};
-    if (!ntl_storage_open(context) || !open_globals(context) || !open_dispatch(context)) {
+    if (!blocks || !ntl_storage_open(context) || !open_globals(context) ||
+        !open_dispatch(context)) {
         return false;
     }
     ntl_rebind_pipes(context);
@@ -96,7 +110,9 @@ bool ntl_context_open(ntl_context *context, const ntl_world_desc *desc)
     context->limits = with_defaults(desc->limits);
     context->head.changes = 1;
     atomic_init(&context->unused_slot, 0);
-    bool is_open = open_parts(context, &context->unused_slot);
+    bool is_open =
+        open_parts(context, &context->unused_slot,
+                   ntl_blocks_open(context->allocator, (size_t)context->limits.field_bytes));
     ntl_random_seed(context, desc->seed);
     return is_open;
 }
@@ -119,7 +135,10 @@ ntl_context *ntl_beside_open(const ntl_context *running, const ntl_schema *schem
     beside->hooks = (ntl_hooks){.run_script = running->hooks.run_script,
                                 .run_script_ticks = running->hooks.run_script_ticks,
                                 .interrupter = running->hooks.interrupter};
-    if (open_parts(beside, running->storage.unused_slot)) {
+    ntl_blocks *blocks = running->storage.blocks;
+    blocks->limit = (size_t)running->limits.field_bytes + blocks->used_bytes;
+    if (open_parts(beside, running->storage.unused_slot, blocks)) {
+        beside->storage.is_being_filled = true;
         return beside;
     }
     ntl_beside_close(beside);
@@ -144,6 +163,8 @@ void ntl_take_storage(ntl_context *context, ntl_context *beside)
     assert(!ntl_list_first(&context->dispatch.undelayed) &&
            !ntl_list_first(&context->dispatch.due));
     SWAP(ntl_storage, storage);
+    context->storage.is_being_filled = false;
+    ntl_drop_absent_keys(context);
     context->head.changes = greater(context->head.changes, beside->head.changes);
     context->head.epoch = greater(context->head.epoch, beside->head.epoch) + 1;
     context->head.unsettled |= beside->head.unsettled;
@@ -159,6 +180,7 @@ void ntl_take_over(ntl_context *context, ntl_context *beside)
     SWAP(void *, head.globals);
     SWAP(size_t, head.watched_bytes);
     SWAP(bool *, head.stored_blocks);
+    SWAP(bool *, dispatch.grown_globals);
     SWAP(ntl_plain_sizes, dispatch.plain);
     SWAP(ntl_rooms, dispatch.rooms);
     SWAP(uint8_t *, dispatch.handler_states);
@@ -166,17 +188,7 @@ void ntl_take_over(ntl_context *context, ntl_context *beside)
     ntl_take_storage(context, beside);
 }
 
-void ntl_beside_close(ntl_context *beside)
-{
-    if (beside) {
-        assert(!beside->hooks.script);
-        ntl_allocator allocator = beside->allocator;
-        ntl_context_release(beside);
-        ntl_release(&allocator, beside, sizeof *beside);
-    }
-}
-
-void ntl_context_release(ntl_context *context)
+static void release_parts(ntl_context *context)
 {
     const ntl_allocator *allocator = &context->allocator;
     ntl_report_repeats(context);
@@ -184,9 +196,31 @@ void ntl_context_release(ntl_context *context)
     ntl_storage_release(context);
     NTL_RELEASE_ARRAY(allocator, context->dispatch.snapshots, context->dispatch.snapshot_capacity);
     NTL_RELEASE_ARRAY(allocator, context->dispatch.destroyed, context->dispatch.destroyed_capacity);
+    if (context->head.globals) {
+        ntl_free_owned(context, context->schema->globals, context->head.globals);
+    }
+    ntl_release(allocator, context->dispatch.grown_globals,
+                growing_words(context->schema->globals));
     ntl_release(allocator, context->head.globals, context->schema->globals->size);
     NTL_RELEASE_ARRAY(allocator, context->head.stored_blocks, ntl_watched_blocks(context));
     NTL_RELEASE_ARRAY(allocator, context->dispatch.plain.sizes, context->dispatch.plain.count);
     ntl_rooms_release(context);
     NTL_RELEASE_ARRAY(allocator, context->dispatch.handler_states, context->schema->handler_count);
+}
+
+void ntl_beside_close(ntl_context *beside)
+{
+    if (beside) {
+        assert(!beside->hooks.script);
+        ntl_allocator allocator = beside->allocator;
+        release_parts(beside);
+        beside->storage.blocks->limit = (size_t)beside->limits.field_bytes;
+        ntl_release(&allocator, beside, sizeof *beside);
+    }
+}
+
+void ntl_context_release(ntl_context *context)
+{
+    release_parts(context);
+    ntl_blocks_close(context->storage.blocks);
 }

@@ -80,7 +80,8 @@ typedef struct ntl_dispatch {
     /* A send that is nested less deep needs no second look. A trace makes it zero. */
     size_t quick_nesting;
 
-    /* These three follow the schema. */
+    /* These four follow the schema. */
+    bool *grown_globals; /* by offset in words: a global that grows may have changed */
     ntl_plain_sizes plain;
     ntl_rooms rooms;
     uint8_t *handler_states; /* by handler; see dispatch/runaways.h */

@@ -1,6 +1,7 @@
 #include "dispatch/parts.h"
 
 #include "dispatch/budget.h"
+#include "storage/owned.h"
 #include "value/visit.h"
 
 enum {
@@ -147,6 +148,7 @@ typedef struct search {
     ntl_context *context;
     ntl_parts *set;
     bool takes;          /* else it stops at the first, and leaves it in the set */
+    bool is_deep;        /* it goes on into the blocks of what grows */
     ntl_part_ref *found; /* if it takes them, a chain through `next_in_bucket` */
 } search;
 
@@ -164,15 +166,20 @@ static bool goes_on(const search *self)
     return self->takes || !self->found;
 }
 
+static bool may_be_held(const search *self, const ntl_type *type)
+{
+    return ntl_is_aggregate(type) || (self->is_deep && type->kind == NTL_KIND_MESSAGE);
+}
+
 static void search_value(search *self, const ntl_type *type, unsigned char *address);
 
 /* Goes through the items or through the entries, whichever are fewer. */
 static void search_items(search *self, const ntl_type *type, unsigned char *first, size_t count)
 {
-    if (!ntl_is_aggregate(type)) {
+    if (!may_be_held(self, type)) {
         return;
     }
-    if (self->set->inner_count > count * TESTS_PER_LOOKUP) {
+    if (self->set->inner_count > count * TESTS_PER_LOOKUP || (self->is_deep && type->grows)) {
         for (size_t i = 0; i < count && goes_on(self); i++) {
             search_value(self, type, first + i * type->size);
         }
@@ -194,28 +201,37 @@ static void search_value(search *self, const ntl_type *type, unsigned char *addr
     if (ref) {
         note(self, ref);
     }
+    if (ntl_is_growing_kind(type) && !(self->is_deep && ((ntl_growing *)(void *)address)->items)) {
+        return;
+    }
+    if (type->kind == NTL_KIND_MESSAGE) {
+        const ntl_message *stored = (const void *)address;
+        search_value(self, ntl_stored_type(self->context->schema, stored), stored->value);
+        return;
+    }
     if (type->kind != NTL_KIND_STRUCT) {
         search_items(self, type->element, ntl_item_of(type, address, 0),
-                     ntl_item_count(type, address));
+                     ntl_used_places(type, address));
         return;
     }
     for (uint32_t i = 0; i < type->count && goes_on(self); i++) {
         const ntl_field *field = &type->fields[i];
-        if (ntl_is_aggregate(field->type)) {
+        if (may_be_held(self, field->type)) {
             search_value(self, field->type, address + field->offset);
         }
     }
 }
 
-/* Gives entries that were taken the same place in `to` that they had in `from`, and puts them
- * before the chain `rest`. */
-static ntl_part_ref *readdress(ntl_part_ref *chain, const unsigned char *from, unsigned char *to,
-                               ntl_part_ref *rest)
+/* Gives entries that were taken the same place in `to` that they had in the `size` bytes at `from`,
+ * and puts them before the chain `rest`. Those in blocks stay where they are. */
+static ntl_part_ref *readdress(ntl_part_ref *chain, const unsigned char *from, size_t size,
+                               unsigned char *to, ntl_part_ref *rest)
 {
     while (chain) {
         ntl_part_ref *ref = chain;
         chain = ref->next_in_bucket;
-        ref->address = to + (ref->address - from);
+        size_t offset = (uintptr_t)ref->address - (uintptr_t)from;
+        ref->address = offset < size ? to + offset : ref->address;
         ref->next_in_bucket = rest;
         rest = ref;
     }
@@ -242,10 +258,10 @@ static void put_back(ntl_context *context, ntl_parts *set, ntl_part_ref *chain,
 }
 
 static ntl_part_ref *find_within(ntl_context *context, ntl_parts *set, const ntl_type *type,
-                                 void *address, bool takes)
+                                 void *address, bool takes, bool is_deep)
 {
-    search self = {context, set, takes, NULL};
-    if (set->count) {
+    search self = {context, set, takes, is_deep, NULL};
+    if (set->count && may_be_held(&self, type)) {
         search_value(&self, type, address);
     }
     return self.found;
@@ -253,16 +269,16 @@ static ntl_part_ref *find_within(ntl_context *context, ntl_parts *set, const ntl
 
 bool ntl_parts_any_within(ntl_context *context, const ntl_type *type, void *address)
 {
-    return find_within(context, &context->parts[NTL_PARTS_OF_VM], type, address, false) ||
-           find_within(context, &context->parts[NTL_PARTS_OF_COMPILED], type, address, false);
+    return find_within(context, &context->parts[NTL_PARTS_OF_VM], type, address, false, true) ||
+           find_within(context, &context->parts[NTL_PARTS_OF_COMPILED], type, address, false, true);
 }
 
-bool ntl_body_detach_parts(ntl_context *context, const ntl_type *type, void *address)
+bool ntl_parts_detach(ntl_context *context, const ntl_type *type, void *address, bool *is_kept)
 {
     unsigned char *copy = NULL;
-    for (int owner = 0; owner < NTL_PARTS_OWNERS && ntl_is_aggregate(type); owner++) {
+    for (int owner = 0; owner < NTL_PARTS_OWNERS; owner++) {
         ntl_parts *set = &context->parts[owner];
-        ntl_part_ref *chain = find_within(context, set, type, address, true);
+        ntl_part_ref *chain = find_within(context, set, type, address, true, true);
         if (chain && !copy) {
             copy = set->allocate(set->owner, type);
             if (!copy) {
@@ -272,22 +288,35 @@ bool ntl_body_detach_parts(ntl_context *context, const ntl_type *type, void *add
                 return false;
             }
             ntl_copy_value(type, copy, address);
+            *is_kept = true;
         }
-        put_back(context, set, readdress(chain, address, copy, NULL), type);
+        put_back(context, set, readdress(chain, address, type->size, copy, NULL), type);
     }
     return true;
+}
+
+bool ntl_body_detach_parts(ntl_context *context, const ntl_type *type, void *address)
+{
+    assert(!type->grows);
+    return ntl_parts_detach(context, type, address, &(bool){false});
+}
+
+void ntl_parts_move_items(ntl_context *context, const ntl_type *type, void *from, void *to,
+                          size_t count)
+{
+    for (int owner = 0; owner < NTL_PARTS_OWNERS; owner++) {
+        search self = {context, &context->parts[owner], .takes = true};
+        search_items(&self, type, from, count);
+        put_back(context, self.set, readdress(self.found, from, count * type->size, to, NULL),
+                 NULL);
+    }
 }
 
 void ntl_body_shift_parts(ntl_context *context, const ntl_type *list, void *address, uint32_t from,
                           uint32_t to, uint32_t count)
 {
-    unsigned char *first = ntl_item_of(list, address, from);
-    for (int owner = 0; owner < NTL_PARTS_OWNERS; owner++) {
-        search self = {context, &context->parts[owner], true, NULL};
-        search_items(&self, list->element, first, count);
-        put_back(context, self.set,
-                 readdress(self.found, first, ntl_item_of(list, address, to), NULL), NULL);
-    }
+    ntl_parts_move_items(context, list->element, ntl_item_of(list, address, from),
+                         ntl_item_of(list, address, to), count);
 }
 
 void ntl_body_permute_parts(ntl_context *context, const ntl_type *sequence, void *address,
@@ -299,8 +328,9 @@ void ntl_body_permute_parts(ntl_context *context, const ntl_type *sequence, void
         for (uint32_t i = 0; i < count && set->count; i++) {
             if (order[i] != i) {
                 unsigned char *item = ntl_item_of(sequence, address, order[i]);
-                moved = readdress(find_within(context, set, sequence->element, item, true), item,
-                                  ntl_item_of(sequence, address, i), moved);
+                moved =
+                    readdress(find_within(context, set, sequence->element, item, true, false), item,
+                              sequence->element->size, ntl_item_of(sequence, address, i), moved);
             }
         }
         put_back(context, set, moved, NULL);
@@ -320,9 +350,8 @@ static ntl_visit_step overwrite(void *user, const ntl_subvalue *part)
     if (!ntl_is_covered(part, job->offset, job->size)) {
         return NTL_VISIT_INSIDE;
     }
-    return ntl_body_detach_parts(job->context, part->type, job->address + part->offset)
-               ? NTL_VISIT_NEXT
-               : NTL_VISIT_STOP;
+    return ntl_body_discard(job->context, part->type, job->address + part->offset) ? NTL_VISIT_NEXT
+                                                                                   : NTL_VISIT_STOP;
 }
 
 bool ntl_parts_overwrite(ntl_context *context, const ntl_type *type, void *address, size_t offset,
@@ -343,28 +372,13 @@ void *ntl_parts_insert_item(ntl_context *context, const ntl_type *list, void *ad
     return ntl_insert_item(list, address, position);
 }
 
-bool ntl_parts_remove_item(ntl_context *context, const ntl_type *list, void *address,
-                           uint32_t position)
-{
-    uint32_t count = ntl_item_count(list, address);
-    if (ntl_is_aggregate(list->element)) {
-        if (!ntl_body_replace(context, list->element, ntl_item_of(list, address, position))) {
-            return false;
-        }
-        ntl_body_shift(context, list, address, position + 1, position, count - position - 1);
-    }
-    ntl_body_note_items(context, list, address, position, count);
-    ntl_remove_item(list, address, position);
-    return true;
-}
-
 void ntl_parts_relocate(ntl_context *context, const ntl_type *type, void *address, void *to)
 {
     for (int owner = 0; owner < NTL_PARTS_OWNERS; owner++) {
         ntl_parts *set = &context->parts[owner];
-        ntl_part_ref *chain = find_within(context, set, type, address, true);
+        ntl_part_ref *chain = find_within(context, set, type, address, true, !to);
         if (to) {
-            put_back(context, set, readdress(chain, address, to, NULL), NULL);
+            put_back(context, set, readdress(chain, address, type->size, to, NULL), NULL);
         }
     }
 }

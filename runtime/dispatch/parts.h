@@ -3,7 +3,7 @@
  * detached copy when it is replaced or removed.
  *
  * Each back end has a set in the context. A whole component or message never moves while a handler
- * runs, and needs no entry. Nor does anything read-only. */
+ * runs, and needs no entry, but for a stored message. Nor does anything that never changes. */
 #ifndef NTL_DISPATCH_PARTS_H
 #define NTL_DISPATCH_PARTS_H
 
@@ -25,9 +25,11 @@ enum {
 /* All zero is an empty set. The owner fills in the first three members before it adds an entry. */
 typedef struct ntl_parts {
     /* Memory for a value of the type, aligned to eight bytes; or NULL, which makes the action a
-     * runaway. It must not jump, and must not change a set or free an entry. */
+     * runaway. It must not jump, and must not change a set or free an entry. If the type grows,
+     * the value that is put there is owned, and the owner must release it in the end. */
     void *(*allocate)(void *owner, const ntl_type *type);
-    /* Told of each entry whose address has changed. May be NULL. The same rules hold. */
+    /* Told of each entry whose address has changed, or whose block now belongs to a copy. May be
+     * NULL. The same rules hold. */
     void (*moved)(void *owner, ntl_part_ref *ref, bool into_copy);
     void *owner;
 
@@ -61,15 +63,21 @@ void ntl_parts_clear(ntl_context *context, ntl_parts *set);
 /* Whether either set holds the thing or a part of it. */
 bool ntl_parts_any_within(ntl_context *context, const ntl_type *type, void *address);
 
-/* ntl_body_replace for each field or item that lies wholly in `size` bytes from `offset`. */
+/* Gives those who hold the thing, or a part of it, a plain copy, which takes over its blocks.
+ * `is_kept` becomes true if there were any. False in a runaway. */
+bool ntl_parts_detach(ntl_context *context, const ntl_type *type, void *address, bool *is_kept);
+
+/* The hook for `count` items that go from one address to another, without their blocks. */
+void ntl_parts_move_items(ntl_context *context, const ntl_type *type, void *from, void *to,
+                          size_t count);
+
+/* ntl_body_discard for each field or item that lies wholly in `size` bytes from `offset`. */
 bool ntl_parts_overwrite(ntl_context *context, const ntl_type *type, void *address, size_t offset,
                          size_t size);
 
-/* ntl_insert_item and ntl_remove_item, with the hooks. The second is false in a runaway. */
+/* ntl_insert_item, with the hooks. */
 void *ntl_parts_insert_item(ntl_context *context, const ntl_type *list, void *address,
                             uint32_t position);
-bool ntl_parts_remove_item(ntl_context *context, const ntl_type *list, void *address,
-                           uint32_t position);
 
 /* For a component that moves to `to`, or is freed if that is NULL. Only a test holds a part then.
  */

@@ -92,7 +92,7 @@ static const unsigned char *starting_value(tuner *self, const origin *from, ntl_
 static void add_differences(tuner *self, edit whole, edit **edits)
 {
     const ntl_type *type = whole.type;
-    if (ntl_same_value(type, whole.before, whole.after)) {
+    if (ntl_same_value(self->catalog->context->schema, type, whole.before, whole.after)) {
         return;
     }
     if (type->kind != NTL_KIND_STRUCT) {
@@ -169,7 +169,7 @@ static void apply(ntl_context *context, ntl_entity entity, const edit *edits)
     for (const edit *own = edits; own; own = own->next) {
         unsigned char *owner = own->component ? ntl_context_get(context, entity, own->component)
                                               : context->head.globals;
-        if (owner && ntl_same_value(own->type, owner + own->offset, own->before)) {
+        if (owner && ntl_same_value(context->schema, own->type, owner + own->offset, own->before)) {
             ntl_copy_value(own->type, owner + own->offset, own->after);
         }
     }

@@ -4,6 +4,8 @@
 #include "script/budget.h"
 #include "script/sort.h"
 
+#include <ntl/body_growing.h>
+
 #include <lualib.h>
 
 /* Pays for visiting the items from `first` to `last`. */
@@ -102,8 +104,8 @@ static int table_remove(lua_State *lua)
     pay_for_range(lua, position, length);
     ntl_vm_cell item = ntl_vm_item_cell(&list, (size_t)position - 1);
     ntl_vm_push_part(lua, 1, &item);
-    if (!ntl_parts_remove_item(ntl_vm_of(lua)->context, list.type, list.address,
-                               (uint32_t)position - 1)) {
+    if (!ntl_body_remove_item(ntl_vm_of(lua)->context, list.type, list.address,
+                              (uint32_t)position - 1)) {
         ntl_vm_check_runaway(lua);
     }
     return 1;

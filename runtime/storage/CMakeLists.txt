@@ -1,7 +1,10 @@
 ntl_add_runtime_layer(ntl_storage
     attributes.c
+    blocks.c
     hierarchy.c
+    maps.c
     names.c
+    owned.c
     pending.c
     pipes.c
     pools.c

@@ -6,6 +6,7 @@
 #include "base/bits.h"
 #include "base/log.h"
 #include "schema/opened.h"
+#include "storage/blocks.h"
 #include "storage/hierarchy.h"
 #include "storage/names.h"
 #include "storage/pending.h"
@@ -34,6 +35,9 @@ typedef struct ntl_storage {
     uint64_t ticks;
     uint64_t random[4];
     uint32_t route_count;
+    /* A load is filling it, so a map keeps a key whose entity is yet to come. */
+    bool is_being_filled;
+    ntl_blocks *blocks; /* the world's */
 
     uint32_t free_slot;
     uint32_t fresh_slot; /* the worker's own run of slots that were never used */

@@ -117,7 +117,7 @@ static void note_changes(ntl_tracer *tracer, uint64_t time)
         change.as.change.owner = call->types[i];
         change.as.change.is_of_self = i == 1;
         const unsigned char *before = call->copies + (i ? call->types[0]->size : 0);
-        ntl_visit_differences(call->types[i], before, call->values[i], add_change,
+        ntl_visit_differences(tracer->schema, call->types[i], before, call->values[i], add_change,
                               &(comparison){&tracer->records, change, before, call->values[i], 0});
     }
     copy_values(call);

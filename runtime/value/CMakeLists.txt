@@ -1,4 +1,7 @@
 ntl_add_runtime_layer(ntl_value
     check.c
+    growing.c
+    map_search.c
     value.c
     visit.c)
+target_link_libraries(ntl_value PRIVATE ntl_xxhash)

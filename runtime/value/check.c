@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/unicode.h"
+#include "schema/opened.h"
+#include "value/growing.h"
 #include "value/visit.h"
 
 #include <inttypes.h>
@@ -78,6 +80,23 @@ bool ntl_body_is_member(const ntl_type *type, int32_t value)
     return ntl_member_name(type, value) != NULL;
 }
 
+static bool is_valid_growing(const ntl_schema *schema, const ntl_type *type, const void *value)
+{
+    const ntl_growing *growing = value;
+    if (type->kind == NTL_KIND_MESSAGE) {
+        ntl_id id = ((const ntl_message *)value)->id;
+        return !id || (id >= NTL_FIRST_DECLARED_MESSAGE &&
+                       id - NTL_FIRST_MESSAGE < schema->message_count &&
+                       !ntl_is_removed_name(ntl_stored_type(schema, value)->name));
+    }
+    if (!growing->count || growing->count > NTL_MAX_GROWING_COUNT || !growing->items) {
+        return !growing->count && (!growing->capacity || growing->items);
+    }
+    return type->kind != NTL_KIND_GROWING_STRING ||
+           (!memchr(growing->items, 0, growing->count) &&
+            ntl_utf8_is_valid(growing->items, growing->count));
+}
+
 /* Whether a constrained value is valid in itself, whatever its fields or items hold. */
 static bool is_valid(const ntl_schema *schema, const ntl_type *type, const unsigned char *value)
 {
@@ -96,7 +115,7 @@ static bool is_valid(const ntl_schema *schema, const ntl_type *type, const unsig
     case NTL_KIND_LIST:
         return read_word(value) <= type->count;
     default:
-        return true;
+        return !ntl_is_growing_kind(type) || is_valid_growing(schema, type, value);
     }
 }
 
@@ -104,7 +123,7 @@ NTL_COLD static bool reject_invalid(const ntl_type *type, const unsigned char *v
                                     const char *owner, const char *field, char *error)
 {
     char place[PLACE_BYTES];
-    snprintf(place, sizeof place, "%s.%s", owner, field);
+    snprintf(place, sizeof place, "%s%s%s", owner, *owner ? "." : "", field);
     switch (type->kind) {
     case NTL_KIND_STRING:
         return ntl_fail_check(error, "%s is not terminated UTF-8 of up to %" PRIu32 " bytes", place,
@@ -114,6 +133,14 @@ NTL_COLD static bool reject_invalid(const ntl_type *type, const unsigned char *v
                               (int32_t)read_word(value), place, type->name);
     case NTL_KIND_LIST:
         return ntl_fail_length_check(error, place, read_word(value), type->count);
+    case NTL_KIND_GROWING_STRING:
+        return ntl_fail_check(error, "%s is not %" PRIu32 " bytes of UTF-8 without a zero", place,
+                              read_word(value));
+    case NTL_KIND_GROWING_LIST:
+    case NTL_KIND_MAP:
+        return ntl_fail_check(error, "%s has a count of %" PRIu32 ", %s", place, read_word(value),
+                              read_word(value) > NTL_MAX_GROWING_COUNT ? "which is past the limit"
+                                                                       : "but points to nothing");
     default:
         return ntl_fail_check(error, "%s does not hold a valid %s", place, type->name);
     }
@@ -124,7 +151,40 @@ typedef struct checker {
     char *error;
     bool skips_transients;
     const ntl_initializer *given;
+    uint32_t depth; /* of stored messages */
 } checker;
+
+static bool check(const checker *self, const ntl_type *type, const unsigned char *value,
+                  const char *owner, const char *name);
+
+static bool check_entry(const checker *self, const ntl_type *map, const unsigned char *entry,
+                        const char *owner, const char *name)
+{
+    const ntl_field *value = ntl_value_field(map);
+    if (ntl_key_type(map)->kind == NTL_KIND_PROTOTYPE && !read_word(entry)) {
+        return ntl_fail_check(self->error, "a key of %s.%s is null", owner, name);
+    }
+    return check(self, ntl_key_type(map), entry, owner, name) &&
+           check(self, value->type, entry + value->offset, owner, name);
+}
+
+/* What a map or a stored message holds. */
+static bool check_outside(checker self, const ntl_type *type, const unsigned char *value,
+                          const char *owner, const char *name)
+{
+    self.depth += type->kind == NTL_KIND_MESSAGE;
+    for (ntl_inner inner = ntl_inner_of(self.schema, type, value); ntl_next_inner(&inner);) {
+        if (self.depth > NTL_MAX_MESSAGE_DEPTH) {
+            return ntl_fail_check(self.error, "in %s.%s, messages lie more than %d deep", owner,
+                                  name, NTL_MAX_MESSAGE_DEPTH);
+        }
+        if (!(type->kind == NTL_KIND_MAP ? check_entry(&self, type, inner.value, owner, name)
+                                         : check(&self, inner.type, inner.value, owner, name))) {
+            return false;
+        }
+    }
+    return true;
+}
 
 static bool check(const checker *self, const ntl_type *type, const unsigned char *value,
                   const char *owner, const char *name)
@@ -140,6 +200,8 @@ static bool check(const checker *self, const ntl_type *type, const unsigned char
                 return false;
             }
         }
+    } else if (type->kind == NTL_KIND_MAP || type->kind == NTL_KIND_MESSAGE) {
+        return check_outside(*self, type, value, owner, name);
     } else if (type->element && type->element->constrained) {
         for (uint32_t i = 0, count = ntl_item_count(type, value); i < count; i++) {
             if (!check(self, type->element, ntl_item_of(type, value, i), owner, name)) {

@@ -3,9 +3,11 @@
 /* The name of a sequence is not enough: `families[2]` may hold a game's own type of that name. */
 bool ntl_same_type_by_name(const ntl_type *a, const ntl_type *b)
 {
-    return a->kind == b->kind &&
-           (a->element ? a->count == b->count && ntl_same_type(a->element, b->element)
-                       : strcmp(a->name, b->name) == 0);
+    if (a->kind != b->kind || !a->element) {
+        return a->kind == b->kind && strcmp(a->name, b->name) == 0;
+    }
+    return a->count == b->count && ntl_same_type(a->element, b->element) &&
+           (a->index && b->index ? ntl_same_type(a->index, b->index) : a->index == b->index);
 }
 
 void ntl_reset_value(const ntl_type *type, void *value)

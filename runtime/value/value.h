@@ -3,19 +3,26 @@
 #ifndef NTL_VALUE_VALUE_H
 #define NTL_VALUE_VALUE_H
 
-#include <ntl/schema.h>
+#include <ntl/growing.h>
 
 #include <assert.h>
 #include <string.h>
 
 static inline bool ntl_is_sequence(const ntl_type *type)
 {
-    return type->kind == NTL_KIND_ARRAY || type->kind == NTL_KIND_LIST;
+    return type->kind >= NTL_KIND_ARRAY && type->kind <= NTL_KIND_GROWING_LIST;
 }
 
+/* What Lua holds by reference. */
 static inline bool ntl_is_aggregate(const ntl_type *type)
 {
-    return type->kind == NTL_KIND_STRUCT || ntl_is_sequence(type);
+    return type->kind == NTL_KIND_STRUCT || ntl_is_sequence(type) || type->kind == NTL_KIND_MAP;
+}
+
+/* Whether it is itself a count and a pointer. */
+static inline bool ntl_is_growing_kind(const ntl_type *type)
+{
+    return type->kind >= NTL_KIND_GROWING_LIST;
 }
 
 /* The rest of ntl_same_type. */
@@ -78,29 +85,32 @@ static inline size_t ntl_text_length(const ntl_type *string, const void *value)
 static inline uint32_t ntl_item_count(const ntl_type *sequence, const void *value)
 {
     uint32_t count = sequence->count;
-    if (sequence->kind == NTL_KIND_LIST) {
+    if (sequence->kind != NTL_KIND_ARRAY) {
         memcpy(&count, value, sizeof count);
     }
-    return count < sequence->count ? count : sequence->count;
+    return count < sequence->count || ntl_is_growing_kind(sequence) ? count : sequence->count;
 }
 
 /* Here and below, a position counts from zero. */
 static inline unsigned char *ntl_item_of(const ntl_type *sequence, const void *value,
                                          size_t position)
 {
-    return (unsigned char *)value + sequence->items_offset + position * sequence->element->size;
+    unsigned char *first = ntl_is_growing_kind(sequence)
+                               ? ((const ntl_growing *)value)->items
+                               : (unsigned char *)value + sequence->items_offset;
+    return first + position * sequence->element->size;
 }
 
-/* The two must not overlap. Every value is flat: it owns no memory beyond its bytes. */
+/* The two must not overlap. If the type grows, the copy is borrowed: see <ntl/body_growing.h>. */
 static inline void ntl_copy_value(const ntl_type *type, void *to, const void *from)
 {
     memcpy(to, from, type->size);
 }
 
-/* Gives it the default of its type. */
+/* Gives it the default of its type, borrowed likewise. */
 void ntl_reset_value(const ntl_type *type, void *value);
 
-/* Zeroes an array or a list, and gives a list `count` items. They must fit. */
+/* Zeroes an array or a `T[..N]`, and gives the list `count` items. They must fit. */
 static inline void ntl_clear_items(const ntl_type *sequence, void *value, uint32_t count)
 {
     assert(count <= sequence->count);
@@ -116,7 +126,8 @@ static inline void *ntl_insert_item(const ntl_type *list, void *value, uint32_t 
     uint32_t count = ntl_item_count(list, value);
     size_t size = list->element->size;
     unsigned char *item = ntl_item_of(list, value, position);
-    assert(position <= count && count < list->count);
+    assert(position <= count);
+    assert(count < (list->count ? list->count : ((ntl_growing *)value)->capacity));
     *(uint32_t *)value = count + 1;
     if (position < count) {
         memmove(item + size, item, (count - position) * size);
@@ -138,7 +149,7 @@ static inline void ntl_remove_item(const ntl_type *list, void *value, uint32_t p
     memset(item + later_bytes, 0, size);
 }
 
-/* Sets each item `i` to the item `order[i]` of `original`, which is a copy of the sequence. */
+/* Sets each item `i` to the item `order[i]` of `original`, a sequence with plain copies of them. */
 void ntl_permute_items(const ntl_type *sequence, void *value, const void *original,
                        const uint32_t *order);
 

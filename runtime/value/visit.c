@@ -1,6 +1,7 @@
 #include "value/visit.h"
 
 #include "schema/opened.h"
+#include "value/growing.h"
 
 #include <math.h>
 
@@ -81,7 +82,28 @@ bool ntl_visit_bytes(const ntl_type *type, size_t offset, size_t size, ntl_visit
     return !size || visit_range(&(byte_range){offset, offset + size, visit, user}, type, 0);
 }
 
+/* For a value of a growing kind. */
+static bool is_same_outside(const ntl_schema *schema, const ntl_type *type, const ntl_growing *a,
+                            const ntl_growing *b)
+{
+    if (type->kind == NTL_KIND_MAP ? ntl_map_count(a) != ntl_map_count(b) : a->count != b->count) {
+        return false;
+    }
+    if (type->kind == NTL_KIND_GROWING_STRING) {
+        return !a->count || memcmp(a->items, b->items, a->count) == 0;
+    }
+    ntl_inner other = ntl_inner_of(schema, type, b);
+    for (ntl_inner own = ntl_inner_of(schema, type, a);
+         ntl_next_inner(&own) && ntl_next_inner(&other);) {
+        if (!ntl_same_value(schema, own.type, own.value, other.value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 typedef struct comparison {
+    const ntl_schema *schema;
     const char *a;
     const char *b;
     ntl_visitor *visit;
@@ -98,6 +120,10 @@ static bool compare(const comparison *job, const ntl_subvalue *subvalue)
         (subvalue->field && ntl_is_removed_field(subvalue->field))) {
         return true;
     }
+    if (ntl_is_growing_kind(type)) {
+        return is_same_outside(job->schema, type, (const void *)a, (const void *)b) ||
+               job->visit(job->user, subvalue) != NTL_VISIT_STOP;
+    }
     if (!ntl_is_aggregate(type) ||
         (type->kind == NTL_KIND_LIST && memcmp(a, b, sizeof(uint32_t)) != 0)) {
         return job->visit(job->user, subvalue) != NTL_VISIT_STOP;
@@ -112,10 +138,10 @@ static bool compare(const comparison *job, const ntl_subvalue *subvalue)
     return true;
 }
 
-bool ntl_visit_differences(const ntl_type *type, const void *a, const void *b, ntl_visitor *visit,
-                           void *user)
+bool ntl_visit_differences(const ntl_schema *schema, const ntl_type *type, const void *a,
+                           const void *b, ntl_visitor *visit, void *user)
 {
-    return compare(&(comparison){a, b, visit, user}, &(ntl_subvalue){.type = type});
+    return compare(&(comparison){schema, a, b, visit, user}, &(ntl_subvalue){.type = type});
 }
 
 static ntl_visit_step stop(void *user, const ntl_subvalue *subvalue)
@@ -125,9 +151,9 @@ static ntl_visit_step stop(void *user, const ntl_subvalue *subvalue)
     return NTL_VISIT_STOP;
 }
 
-bool ntl_same_value(const ntl_type *type, const void *a, const void *b)
+bool ntl_same_value(const ntl_schema *schema, const ntl_type *type, const void *a, const void *b)
 {
-    return ntl_visit_differences(type, a, b, stop, NULL);
+    return ntl_visit_differences(schema, type, a, b, stop, NULL);
 }
 
 bool ntl_lanes_are_before(const float *a, const float *b, size_t count)

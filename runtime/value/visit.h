@@ -34,7 +34,7 @@ const ntl_field *ntl_field_at_rank(const ntl_schema *schema, const ntl_type *typ
 ntl_subvalue ntl_subvalue_at(const ntl_type *type, size_t offset);
 
 /* Visits the fields and items that have any of `size` bytes from `offset`, whatever a list's count
- * is. False if the visitor stopped. */
+ * is, but not those that lie outside in a block. False if the visitor stopped. */
 bool ntl_visit_bytes(const ntl_type *type, size_t offset, size_t size, ntl_visitor *visit,
                      void *user);
 
@@ -63,13 +63,13 @@ static inline size_t ntl_list_initializers(ntl_id component, const ntl_type *typ
 }
 
 /* Visits the scalars that differ, and the lists whose lengths do. Numbers are compared by their
- * bits. Gaps, and what lies past the end of a string or a list, do not count. False if the visitor
- * stopped. */
-bool ntl_visit_differences(const ntl_type *type, const void *a, const void *b, ntl_visitor *visit,
-                           void *user);
+ * bits. Gaps, and what lies past the end of a string or a list, do not count. A value of a growing
+ * kind is visited whole. False if the visitor stopped. */
+bool ntl_visit_differences(const ntl_schema *schema, const ntl_type *type, const void *a,
+                           const void *b, ntl_visitor *visit, void *user);
 
 /* Whether there is no such difference. */
-bool ntl_same_value(const ntl_type *type, const void *a, const void *b);
+bool ntl_same_value(const ntl_schema *schema, const ntl_type *type, const void *a, const void *b);
 
 /* The order of vectors: lane by lane, with NaN last. */
 bool ntl_lanes_are_before(const float *a, const float *b, size_t count);

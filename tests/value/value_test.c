@@ -77,14 +77,14 @@ static void only_what_a_handler_can_read_is_compared(void **state)
     ntl_reset_value(&bag_type, &other);
     other.gap = other.Coins.items[2] = 1;
     other.Label[5] = 'x';
-    assert_true(ntl_same_value(&bag_type, &usual, &other));
+    assert_true(ntl_same_value(NULL, &bag_type, &usual, &other));
 
     other.Coins.items[1] = other.Open = 0;
-    assert_false(ntl_same_value(&bag_type, &usual, &other));
+    assert_false(ntl_same_value(NULL, &bag_type, &usual, &other));
     char seen[NOTE_BYTES] = "";
-    assert_true(ntl_visit_differences(&bag_type, &usual, &other, note, seen));
+    assert_true(ntl_visit_differences(NULL, &bag_type, &usual, &other, note, seen));
     other.Coins.count = 1;
-    assert_true(ntl_visit_differences(&bag_type, &usual, &other, note, seen));
+    assert_true(ntl_visit_differences(NULL, &bag_type, &usual, &other, note, seen));
     assert_string_equal(seen, "Open@27 item@8 Open@27 Coins@0 ");
 }
 

@@ -362,9 +362,9 @@ NTL_INLINE_ALWAYS bool ntl_body_holds_parts(const ntl_context *context)
 /* The three hooks. Call one just before the memory changes, once nothing else can fail. They change
  * only references, never the memory, so a source that was found before the call is still good.
  *
- * This one is for a struct, array or list that is stored over, or an item that is removed. Skip it
- * and the store if the source is the target. False in a runaway for want of memory: change nothing,
- * raise the error and leave. */
+ * This one is for a flat struct, array or list that is stored over, or a flat item that is removed.
+ * Skip it and the store if the source is the target. False in a runaway for want of memory: change
+ * nothing, raise the error and leave. */
 NTL_INLINE_ALWAYS bool ntl_body_replace(ntl_context *context, const ntl_type *type, void *address)
 {
     return !ntl_body_holds_parts(context) || ntl_body_detach_parts(context, type, address);
@@ -416,8 +416,10 @@ NTL_INLINE_ALWAYS void ntl_body_note_items(ntl_context *context, const ntl_type 
 {
     size_t size = list->element->size;
     ntl_body_note_store(context, address, sizeof(uint32_t));
-    ntl_body_note_store(context, (const char *)address + list->items_offset + first * size,
-                        (end - first) * size);
+    if (list->kind != NTL_KIND_GROWING_LIST) {
+        ntl_body_note_store(context, (const char *)address + list->items_offset + first * size,
+                            (end - first) * size);
+    }
 }
 
 /* The rest of ntl_body_step and ntl_body_work. Were they marked cold, GCC would take all that

@@ -7,6 +7,7 @@
 #include <ntl/extension.h>
 #include <ntl/files.h>
 #include <ntl/gateway.h>
+#include <ntl/growing.h>
 #include <ntl/math.h>
 #include <ntl/reload.h>
 #include <ntl/reloader.h>

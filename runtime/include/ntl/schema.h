@@ -34,7 +34,12 @@ typedef enum ntl_kind {
     NTL_KIND_ENUM,      /* int32_t */
     NTL_KIND_STRUCT,    /* also a component, a message, the globals and a function's arguments */
     NTL_KIND_ARRAY,     /* element[count] */
-    NTL_KIND_LIST       /* struct { uint32_t count; element items[count]; } */
+    NTL_KIND_LIST,      /* struct { uint32_t count; element items[count]; } */
+    /* These four are in <ntl/growing.h>, and their types have a count of zero. */
+    NTL_KIND_GROWING_LIST,   /* ntl_growing, of elements */
+    NTL_KIND_GROWING_STRING, /* ntl_text */
+    NTL_KIND_MAP,            /* ntl_growing, of elements that are a struct of `key` and `value` */
+    NTL_KIND_MESSAGE         /* ntl_message */
 } ntl_kind;
 
 typedef struct ntl_type ntl_type;
@@ -68,17 +73,21 @@ struct ntl_type {
     uint32_t count;
     /* Where a list's items begin. */
     uint32_t items_offset;
-    /* Some bit patterns are no value: it is or holds a bool, string, prototype, enum or list. */
+    /* Some bit patterns are no value: it is or holds a bool, string, prototype, enum or list, or it
+     * grows. */
     bool constrained;
     bool has_built_layout; /* for the runtime alone */
+    bool grows;            /* It is or holds a kind of <ntl/growing.h>, so it is not flat. */
     /* Zero, unless fields were added to a struct that the host was built with. They lie beyond this
      * size, which its C still knows. */
     uint32_t built_size;
     const ntl_type *element;
     const ntl_field *fields;
+    /* An enum's; or in an array by enum, the one that each item belongs to. */
     const ntl_enum_member *members;
-    /* A struct's default value; NULL only for a function's arguments. */
+    /* A struct's default value; NULL only for a function's arguments and a map's entry. */
     const void *defaults;
+    const ntl_type *index; /* the enum of an array by enum, and otherwise NULL */
 };
 
 typedef struct ntl_component {
