@@ -171,3 +171,47 @@ bool type_contains(const struct type *whole, const struct type *part)
     }
     return is_found;
 }
+
+bool type_holds_kind(const struct type *type, enum type_kind kind)
+{
+    if (kind >= TYPE_GROWING_LIST && !type->grows) {
+        return false;
+    }
+    bool is_found = type->kind == kind || (type->element && type_holds_kind(type->element, kind));
+    for (size_t i = 0; type->record && !is_found && i < type->record->fields.count; i++) {
+        is_found = type_holds_kind(type->record->fields.items[i]->type, kind);
+    }
+    return is_found;
+}
+
+bool type_is_string(const struct type *type)
+{
+    return type->kind == TYPE_STRING || type->kind == TYPE_GROWING_STRING;
+}
+
+bool type_is_list(const struct type *type)
+{
+    return type->kind == TYPE_LIST || type->kind == TYPE_GROWING_LIST;
+}
+
+const struct field *type_key_field(const struct type *map)
+{
+    return map->element->record->fields.items[0];
+}
+
+const struct field *type_value_field(const struct type *map)
+{
+    return map->element->record->fields.items[1];
+}
+
+uint32_t type_position_of_member(const struct type *array, int64_t value)
+{
+    if (value >= 0 && value < array->length && array->members[value]->value == value) {
+        return (uint32_t)value;
+    }
+    uint32_t position = 0;
+    while (position < array->length && array->members[position]->value != value) {
+        position++;
+    }
+    return position;
+}

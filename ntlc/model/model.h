@@ -31,6 +31,11 @@ enum type_kind {
     TYPE_RECORD, /* A struct. Also the type of a whole message, component or the globals. */
     TYPE_ARRAY,  /* element[length] */
     TYPE_LIST,   /* struct { uint32_t count; element items[length]; } */
+    /* These are a count and a pointer, as in <ntl/growing.h>, and their length is zero. */
+    TYPE_GROWING_LIST,
+    TYPE_GROWING_STRING,
+    TYPE_MAP, /* Its element is an entry: a record of the fields `key` and `value`. */
+    TYPE_MESSAGE,
 };
 
 /* The kinds before TYPE_STRING have one type each, and schema.types starts with them. */
@@ -52,7 +57,11 @@ struct type {
     const struct type *element;
     const struct enumeration *enumeration;
     const struct record *record;
+    /* An array by enum has the enum's type, and for each item the first member of its value. */
+    const struct type *index_enum;
+    const struct enum_member **members;
     const struct value *default_value; /* For a field that gives none. */
+    bool grows;                        /* It is or holds one of the last four kinds. */
     bool is_families; /* It is `families`, a TYPE_UINT64 by another name, or an array of that. */
 };
 
@@ -71,7 +80,8 @@ struct value {
         float vector[4];
         const struct enum_member *member;
         const struct prototype *prototype; /* Or NULL. */
-        /* The items of an array or a list, or the fields of a record. Use value_item(). */
+        /* The items of an array or a list, the entries of a map, the fields of a record, or the one
+         * record of a stored message, if there is one. Use value_item(). */
         struct {
             const struct value **items;
             uint32_t count;
@@ -154,6 +164,7 @@ struct record {
     struct map fields_by_name;
     const struct type *type; /* It has the size, and the fields' defaults as one value. */
     handler_list handlers;   /* A component's in written order, or all those for a message. */
+    bool is_entry;           /* Of a map. It is not among the schema's structs or names. */
     /* Only components have the rest. */
     uint64_t flags;
     record_list requirements; /* Direct or not, in install order. */
@@ -385,12 +396,23 @@ uint64_t type_maximum(const struct type *type);
 /* Whether it is that type, or has a field or an item of it at any depth. */
 bool type_contains(const struct type *whole, const struct type *part);
 
+/* Whether it is of that kind, or has a field, an item, a key or a value that is. */
+bool type_holds_kind(const struct type *type, enum type_kind kind);
+/* Whether it is a string or a list, with a limit or without. */
+bool type_is_string(const struct type *type);
+bool type_is_list(const struct type *type);
+/* The fields of a map's entry. */
+const struct field *type_key_field(const struct type *map);
+const struct field *type_value_field(const struct type *map);
+/* The position of an enum's value in an array by that enum, or the array's length. */
+uint32_t type_position_of_member(const struct type *array, int64_t value);
+
 /* 2, 3 or 4 for a vector, and zero for any other type. */
 uint32_t type_vector_size(const struct type *type);
 
 bool value_has_families(const struct value *value);
 
-/* An item of an array or a list, or a field of a record, below as.aggregate.count. */
+/* One of the values in an aggregate, below as.aggregate.count. */
 const struct value *value_item(const struct value *value, uint32_t index);
 
 #endif
