@@ -166,7 +166,13 @@ static void offer_member(struct analysis *analysis, struct frozen_table *table, 
                          const char *name)
 {
     size_t length = strlen(owner);
-    if (strncmp(name, owner, length) == 0 && (name[length] == '.' || name[length] == ':')) {
+    if (strncmp(name, owner, length) != 0 || (name[length] != '.' && name[length] != ':')) {
+        return;
+    }
+    /* "p." is the prelude's own, and a component hides a method of entities or prototypes. */
+    bool has_components = is_among(owner, "e p ");
+    if (!has_components ||
+        (name[length] == ':' && !schema_find_component(analysis->schema, name + length + 1))) {
         add_member(analysis, table, name + length + 1,
                    (struct frozen){FROZEN_BUILTIN, .as.builtin = name});
     }
@@ -202,6 +208,9 @@ static struct frozen builtin_value(struct analysis *analysis, const char *name)
     if (strcmp(name, "globals") == 0) {
         return (struct frozen){FROZEN_DECLARATION,
                                .as.declaration = &analysis->schema->globals->declaration};
+    }
+    if (strcmp(name, "prototype_methods") == 0) {
+        return table_of_builtins(analysis, "p");
     }
     return strcmp(name, "Family") == 0                     ? table_of_families(analysis)
            : is_among(name, "e math string table utf8 v ") ? table_of_builtins(analysis, name)

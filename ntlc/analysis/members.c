@@ -42,6 +42,30 @@ static struct value_type member_of_entity(struct analysis *analysis, const struc
     return method.kinds ? method : refuse(fact);
 }
 
+/* Only what is written as `Goblin.Health` is known to be there or not, since the digests look for
+ * that. The values are always the running world's. */
+static struct value_type member_of_prototype(struct analysis *analysis, const struct ir_value *get,
+                                             const char *name)
+{
+    struct value_fact *fact = fact_in(analysis->current, get);
+    const struct record *component = name ? schema_find_component(analysis->schema, name) : NULL;
+    if (name && !component) {
+        struct value_type method = type_of_member(analysis, "p:", name);
+        return method.kinds ? method : refuse(fact);
+    }
+    struct value_type value = type_of_whole(component ? component->type : NULL);
+    value.origins = MAY_BE_READ_ONLY;
+    if (!name) {
+        return through_vm(fact, with_nil(value));
+    }
+    const struct prototype *named = get->source && !analysis->current->function->is_prelude
+                                        ? prototype_before_dot(analysis->schema, get->source)
+                                        : NULL;
+    return !named                            ? with_nil(value)
+           : prototype_has(named, component) ? value
+                                             : type_of_kinds(IS_NIL);
+}
+
 static struct value_type member_of_vector(struct analysis *analysis, struct value_fact *fact,
                                           uint32_t size, const char *name)
 {
@@ -133,7 +157,7 @@ void analyze_get(struct analysis *analysis, const struct ir_value *value)
     struct value_type object = narrow_type(operand_type(analysis, value, 0), INDEXED_KINDS);
     struct value_type key = operand_type(analysis, value, 1);
     const char *name = constant_name(key);
-    bool has_methods = (object.kinds & (IS_STRING | IS_ENTITY | IS_VECTOR)) != 0;
+    bool has_methods = (object.kinds & (IS_STRING | IS_ENTITY | IS_PROTOTYPE | IS_VECTOR)) != 0;
     bool needs_prelude = object.kinds && (!is_one_kind(object.kinds) || (has_methods && !name));
     if (object.kinds == IS_TABLE) {
         fact->type = read_table(analysis, object, key);
@@ -147,6 +171,8 @@ void analyze_get(struct analysis *analysis, const struct ir_value *value)
         fact->type = fact->type.kinds ? fact->type : type_of_kinds(IS_NIL);
     } else if (object.kinds == IS_ENTITY) {
         fact->type = member_of_entity(analysis, value, name);
+    } else if (object.kinds == IS_PROTOTYPE) {
+        fact->type = member_of_prototype(analysis, value, name);
     } else if (size_of_vector(object.kinds)) {
         fact->type = member_of_vector(analysis, fact, size_of_vector(object.kinds), name);
     } else if (object.kinds == IS_REFERENCE) {

@@ -12,6 +12,7 @@
 
 -- It defines the standard names, so it may set them.
 -- luacheck: globals c copy e each is p raw try v vec2 vec3 vec4, ignore 121 122
+-- luacheck: globals prototype_methods prototypes without
 
 -- Metamethods
 
@@ -59,6 +60,8 @@ function p.get(object, key)
         return raw(object[key])
     elseif is(object, "entity") then
         return e[key] or raw(object[key])
+    elseif is(object, "prototype") then
+        return prototype_methods[key] or raw(object[key])
     elseif is(object, "vec2") then
         return v[key] or raw(object[key])
     elseif is(object, "vec3") then
@@ -441,9 +444,63 @@ function ipairs(...)
     return p.next_index, object, 0
 end
 
+-- If the value is a selector, there was no room for it.
+function p.add_selector(selection, value, is_left_out)
+    if not c.add_selector(selection, value, is_left_out) then
+        if is(value, "table") then c.refuse("each({})") end
+        c.refuse("each(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ...)", value)
+    end
+end
+
+function p.select(selection, ...)
+    if c.count(...) == 0 then return end
+    p.add_argument(selection, (...))
+    return p.select(selection, c.drop(1, ...))
+end
+
+function p.select_before_filter(selection, ...)
+    if c.count(...) == 0 then return nil end
+    local value = ...
+    if c.count(...) == 1 and is(value, "function") then return value end
+    p.add_argument(selection, value)
+    return p.select_before_filter(selection, c.drop(1, ...))
+end
+
+function p.add_argument(selection, value)
+    if not is(value, "table") then return p.add_selector(selection, value, false) end
+    while is(value, "table") do
+        local left_out = raw(value.without)
+        if left_out == nil then c.refuse("each({})") end
+        p.add_selector(selection, left_out, true)
+        value = raw(value.more)
+    end
+end
+
+function p.without(checked, value, ...)
+    p.add_selector(checked, value, true)
+    if c.count(...) == 0 then return { without = value } end
+    return { without = value, more = p.without(checked, ...) }
+end
+
+function without(...)
+    return (p.without(c.selection(), ...))
+end
+
+function p.begin_each(loop, ...)
+    p.select(loop, ...)
+    c.begin_each(loop)
+end
+
 function each(...)
-    local query = c.each(...)
-    return function() return (c.next_match(query)) end
+    local loop = c.entity_loop()
+    p.begin_each(loop, ...)
+    return function() return (c.next_match(loop)) end
+end
+
+function prototypes(...)
+    local loop = c.prototype_loop()
+    p.select(loop, ...)
+    return function() return (c.next_prototype(loop)) end
 end
 
 function p.next_child(children, _, previous)

@@ -34,16 +34,6 @@ static void mark_applied(const struct walk *walk, const struct prototype *protot
     }
 }
 
-bool prototype_has(const struct prototype *prototype, const struct record *component)
-{
-    for (size_t i = 0; i < prototype->components.count; i++) {
-        if (prototype->components.items[i].component == component) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool search_bases(const struct walk *walk, const struct prototype *prototype,
                          const struct record *component)
 {

@@ -195,7 +195,6 @@ inherited_steps inherit(struct checker *checker, const struct prototype *prototy
 /* What two steps say together, as one. */
 struct inherited_step join_steps(struct arena *arena, struct inherited_step first,
                                  struct inherited_step second);
-bool prototype_has(const struct prototype *prototype, const struct record *component);
 
 /* prototypes.c */
 bool define_prototype(struct checker *checker, struct symbol *symbol);

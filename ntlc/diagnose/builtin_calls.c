@@ -23,6 +23,8 @@ static const char *find_misfit(char parameter, struct value_type value, uint32_t
                                const struct lua_expression *source)
 {
     const uint32_t records = IS_REFERENCE | IS_DECLARATION;
+    const uint32_t selectors =
+        IS_PROTOTYPE | IS_NUMBER | kinds_if_declared(value, IS_DECLARATION, DECLARATION_COMPONENT);
     const struct {
         char letter;
         uint32_t kinds;
@@ -43,6 +45,8 @@ static const char *find_misfit(char parameter, struct value_type value, uint32_t
          "a component's name"},
         {'i', kinds_if_declared(value, records, DECLARATION_COMPONENT), "a component"},
         {'t', records | IS_TABLE | IS_FUNCTION, "a table or an array"},
+        {'w', selectors, "a component's name, a prototype or families"},
+        {'x', selectors | IS_TABLE, "a component's name, a prototype, families or without(...)"},
     };
     bool is_table = source && source->kind == LUA_EXPRESSION_TABLE && parameter != 't';
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
@@ -101,8 +105,8 @@ static bool check_arguments(struct checker *checker, const struct builtin *built
         if (wanted) {
             bool is_table = source && source->kind == LUA_EXPRESSION_TABLE;
             diagnose_here(checker,
-                          strchr("pmci", parameter) ? DIAGNOSTIC_WRONG_KIND
-                                                    : DIAGNOSTIC_TYPE_MISMATCH,
+                          strchr("pmciwx", parameter) ? DIAGNOSTIC_WRONG_KIND
+                                                      : DIAGNOSTIC_TYPE_MISMATCH,
                           span, "%s needs %s here, not %s", title, wanted,
                           is_table ? "a table" : describe(checker, value));
             is_right = false;

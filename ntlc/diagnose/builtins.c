@@ -43,14 +43,17 @@ static const struct builtin builtins[] = {
     ENTRY(GLOBAL, "broadcast", "m|n", 0, PLAIN),
     ENTRY(GLOBAL, "cancel", "", 0, PLAIN),
     ENTRY(GLOBAL, "copy", "?", IS_UNKNOWN, COPY),
-    ENTRY(GLOBAL, "each", "|c*", IS_UNKNOWN, EACH),
+    ENTRY(GLOBAL, "each", "|x*", IS_UNKNOWN, EACH),
     ENTRY(GLOBAL, "emit", "m", 0, EMIT),
     ENTRY(GLOBAL, "now", "", IS_FLOAT, PLAIN),
+    ENTRY(GLOBAL, "prototype", "s", IS_PROTOTYPE | IS_NIL, PLAIN),
+    ENTRY(GLOBAL, "prototypes", "|x*", IS_UNKNOWN, PROTOTYPES),
     ENTRY(GLOBAL, "spawn", "p|i*", IS_ENTITY, PLAIN),
     ENTRY(GLOBAL, "unpost", "n", IS_BOOLEAN, UNPOST),
     ENTRY(GLOBAL, "vec2", "|nn", IS_VEC2, VECTOR),
     ENTRY(GLOBAL, "vec3", "|nnn", IS_VEC3, VECTOR),
     ENTRY(GLOBAL, "vec4", "|nnnn", IS_VEC4, VECTOR),
+    ENTRY(GLOBAL, "without", "w|w*", IS_UNKNOWN, OTHER),
 
     ENTRY(TEST, "emitted", "|m", IS_UNKNOWN, EMITTED),
     ENTRY(TEST, "tick", "|n", 0, OTHER),
@@ -65,11 +68,15 @@ static const struct builtin builtins[] = {
     ENTRY(ENTITY, "detach", "", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "has", "c", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "is", "n", IS_BOOLEAN, PLAIN),
+    ENTRY(ENTITY, "isa", "p", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "parent", "", IS_ENTITY | IS_NIL, PLAIN),
     ENTRY(ENTITY, "post", "m|n", IS_INTEGER | IS_NIL, PLAIN),
     ENTRY(ENTITY, "prototype", "", IS_PROTOTYPE | IS_NIL, PLAIN),
     ENTRY(ENTITY, "remove", "c", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "send", "m", IS_UNKNOWN, SEND),
+
+    ENTRY(PROTOTYPE, "isa", "p", IS_BOOLEAN, PLAIN),
+    ENTRY(PROTOTYPE, "name", "", IS_STRING, PLAIN),
 
     ENTRY(VECTOR, "angle", "", IS_FLOAT, PLANAR),
     ENTRY(VECTOR, "cross", "v", IS_UNKNOWN, CROSS),
@@ -190,7 +197,8 @@ char builtin_parameter(const struct builtin *builtin, size_t index)
 static const char *const prefixes[] = {
     [SCOPE_GLOBAL] = "",        [SCOPE_TEST] = "",        [SCOPE_MATH] = "math.",
     [SCOPE_STRING] = "string.", [SCOPE_TABLE] = "table.", [SCOPE_UTF8] = "utf8.",
-    [SCOPE_FAMILY] = "Family.", [SCOPE_ENTITY] = "e:",    [SCOPE_VECTOR] = "v:",
+    [SCOPE_FAMILY] = "Family.", [SCOPE_ENTITY] = "e:",    [SCOPE_PROTOTYPE] = "p:",
+    [SCOPE_VECTOR] = "v:",
 };
 
 const char *builtin_title(struct arena *arena, const struct builtin *builtin)

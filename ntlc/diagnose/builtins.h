@@ -1,4 +1,4 @@
-/* The names that every body has, and the methods of entities and vectors. */
+/* The names that every body has, and the methods of entities, prototypes and vectors. */
 #ifndef NTLC_BUILTINS_H
 #define NTLC_BUILTINS_H
 
@@ -14,6 +14,7 @@ enum builtin_scope {
     SCOPE_UTF8,
     SCOPE_FAMILY, /* Its members are the schema's. */
     SCOPE_ENTITY,
+    SCOPE_PROTOTYPE,
     SCOPE_VECTOR,
 };
 
@@ -35,6 +36,7 @@ enum builtin_id {
     BUILTIN_PCALL,
     BUILTIN_PLAIN,  /* It tells nothing of what kind a value is. */
     BUILTIN_PLANAR, /* A method of vec2 alone. */
+    BUILTIN_PROTOTYPES,
     BUILTIN_RANDOM,
     BUILTIN_REMOVE,
     BUILTIN_REQUIRE,
@@ -51,6 +53,7 @@ enum builtin_id {
  *     s  a string     S  a string, or a number that Lua converts to one
  *     e  an entity    p  a prototype    v  a vector of the receiver's size
  *     m  a message    c  a component's name    i  an initializer    t  a table or an array
+ *     x  a selector   w  a selector other than without(...)
  *
  * It is NULL for what is no function. */
 struct builtin {

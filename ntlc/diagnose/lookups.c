@@ -73,16 +73,27 @@ const struct builtin *find_method(struct checker *checker, struct value_type rec
                         "write '%s.%s'", name, method.text);
         return NULL;
     }
+    if (scope >= SCOPE_ENTITY && builtin_find(scope, method.text) &&
+        declared_member(checker->schema, receiver, method.text)) {
+        diagnose_here(checker, DIAGNOSTIC_UNKNOWN_METHOD, method.span,
+                      "the component %s hides the method of that name", method.text);
+        return NULL;
+    }
     bool has_methods = scope != SCOPE_GLOBAL;
     const struct builtin *builtin = has_methods ? builtin_find(scope, method.text) : NULL;
     if (builtin && builtin_suits(builtin, kinds)) {
         return builtin;
     }
-    if (has_methods || is_never(receiver, IS_ENTITY | IS_STRING | IS_VECTOR | IS_TABLE, NULL)) {
+    if (has_methods ||
+        is_never(receiver, IS_ENTITY | IS_PROTOTYPE | IS_STRING | IS_VECTOR | IS_TABLE, NULL)) {
         struct suggestion suggestion = diagnose_name(
             checker, DIAGNOSTIC_UNKNOWN_METHOD, method.span, method.text,
             arena_format(checker->arena, "%s has no method", describe(checker, receiver)));
-        if (has_methods && !builtin) {
+        if (scope == SCOPE_ENTITY && builtin_find(SCOPE_PROTOTYPE, method.text)) {
+            diagnostic_hint(suggestion.diagnostic,
+                            "it is a method of prototypes: 'entity:prototype():%s()'", method.text);
+        } else if (has_methods && !builtin &&
+                   (scope != SCOPE_PROTOTYPE || !builtin_find(SCOPE_ENTITY, method.text))) {
             offer_builtins(&suggestion, scope);
         } else if (kinds == IS_INTEGER) {
             hint_for_index(suggestion.diagnostic, call->as.call.callee, receiver);
@@ -164,7 +175,7 @@ bool check_named_member(struct checker *checker, struct value_type object, const
         return true;
     }
     const struct declaration *declaration = declaration_of(checker->schema, object);
-    if (kinds == IS_ENTITY) {
+    if (kinds == IS_ENTITY || kinds == IS_PROTOTYPE) {
         diagnose_component(checker, name, span);
     } else if (size) {
         diagnostic_hint(diagnose_here(checker, DIAGNOSTIC_UNKNOWN_FIELD, span,

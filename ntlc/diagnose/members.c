@@ -23,7 +23,7 @@ static struct value_type check_object(struct checker *checker,
     check_not_nil(checker, source);
     struct value_type object = type_of(checker, source);
     /* Indexing a declaration or a built-in function has a more exact message. */
-    uint32_t kinds = (INDEXED_KINDS & ~IS_PROTOTYPE) | (builtin_of(object) ? IS_FUNCTION : 0);
+    uint32_t kinds = INDEXED_KINDS | (builtin_of(object) ? IS_FUNCTION : 0);
     if (is_never(object, kinds, NULL)) {
         hint_for_index(diagnose_here(checker, DIAGNOSTIC_TYPE_MISMATCH, source->span,
                                      "cannot index %s", describe(checker, object)),
@@ -95,6 +95,9 @@ void check_member_store(struct checker *checker, const struct lua_expression *ta
         diagnostic_hint(diagnose_here(checker, DIAGNOSTIC_READ_ONLY, target->span,
                                       "cannot assign to '%s' of an entity", name),
                         "set a component's fields, or use e:add(...) and e:remove(...)");
+    }
+    if (object.kinds == IS_PROTOTYPE && !is_global(indexed_root(target))) {
+        diagnose_here(checker, DIAGNOSTIC_READ_ONLY, target->span, "cannot change a prototype");
     }
     /* check_names reports what starts with the name of a constant or a library. */
     if (!is_global(indexed_root(target))) {

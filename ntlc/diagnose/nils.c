@@ -104,6 +104,10 @@ void check_not_nil(struct checker *checker, const struct lua_expression *express
         if (truthy_kinds(type_of(checker, object)) == IS_TABLE) {
             diagnose_table_member(checker, object, expression->as.field.name.text,
                                   key_span(expression));
+        } else if (prototype_before_dot(checker->schema, expression)) {
+            diagnose_here(checker, DIAGNOSTIC_TYPE_MISMATCH, expression->span,
+                          "this is nil, since the prototype %s has no %s", object->as.name.text,
+                          expression->as.field.name.text);
         }
     } else if (lua_is_multivalued(expression)) {
         check_result(checker, expression);

@@ -85,7 +85,7 @@ const struct builtin *dotted_method(const struct checker *checker,
     }
     struct value_type object = type_of(checker, expression->as.field.object);
     const char *name = expression->as.field.name.text;
-    bool may_be_method = (object.kinds & (IS_ENTITY | IS_VECTOR)) &&
+    bool may_be_method = (object.kinds & (IS_ENTITY | IS_PROTOTYPE | IS_VECTOR)) &&
                          scope_of(object) >= SCOPE_ENTITY && lane_named(name) < 0 &&
                          !declared_member(checker->schema, object, name);
     return may_be_method ? builtin_find(scope_of(object), name) : NULL;

@@ -141,7 +141,7 @@ static uint8_t marks_of_loop_variable(const struct checker *checker,
                                       const struct lua_expression *call, enum builtin_id id,
                                       size_t index)
 {
-    if (id == BUILTIN_EACH || id == BUILTIN_CHILDREN) {
+    if (id == BUILTIN_EACH || id == BUILTIN_CHILDREN || id == BUILTIN_PROTOTYPES) {
         return 0;
     }
     if ((id != BUILTIN_IPAIRS && id != BUILTIN_PAIRS) || call->as.call.arguments.count != 1) {

@@ -22,9 +22,11 @@ void check_writable(struct checker *checker, struct value_type object, struct sp
         diagnose_here(checker, DIAGNOSTIC_READ_ONLY, span,
                       "cannot change Tick, which is read-only");
     } else {
-        diagnostic_hint(
-            diagnose_here(checker, DIAGNOSTIC_READ_ONLY, span, "cannot change a constant"),
-            "copy(...) gives a value that can be changed");
+        const struct record *record = record_of(object);
+        bool is_component = record && record->declaration.kind == DECLARATION_COMPONENT;
+        diagnostic_hint(diagnose_here(checker, DIAGNOSTIC_READ_ONLY, span, "cannot change a %s",
+                                      is_component ? "prototype's values" : "constant"),
+                        "copy(...) gives a value that can be changed");
     }
 }
 

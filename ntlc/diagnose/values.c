@@ -97,6 +97,7 @@ enum builtin_scope scope_of(struct value_type value)
     const struct builtin *table = kinds == IS_TABLE ? builtin_of(value) : NULL;
     return table                   ? table->members
            : kinds == IS_ENTITY    ? SCOPE_ENTITY
+           : kinds == IS_PROTOTYPE ? SCOPE_PROTOTYPE
            : kinds == IS_STRING    ? SCOPE_STRING
            : size_of_vector(kinds) ? SCOPE_VECTOR
                                    : SCOPE_GLOBAL;
@@ -120,8 +121,9 @@ const struct declaration *declared_member(const struct schema *schema, struct va
     if (scope_of(object) == SCOPE_FAMILY) {
         return (const struct declaration *)schema_find_family(schema, name);
     }
-    const struct declaration *named = object.kinds & IS_ENTITY ? schema_find(schema, name) : NULL;
-    return named && named->kind == DECLARATION_COMPONENT ? named : NULL;
+    return object.kinds & (IS_ENTITY | IS_PROTOTYPE)
+               ? (const struct declaration *)schema_find_component(schema, name)
+               : NULL;
 }
 
 struct value_type type_of_declared(struct value_type object, const struct declaration *member)
@@ -129,7 +131,12 @@ struct value_type type_of_declared(struct value_type object, const struct declar
     if (member && member->kind == DECLARATION_FIELD) {
         return type_of_field(((const struct field *)member)->type, object.origins, NULL);
     }
-    return as_record(member) ? type_of_whole(as_record(member)->type) : type_of_kinds(IS_UNKNOWN);
+    if (!as_record(member)) {
+        return type_of_kinds(IS_UNKNOWN);
+    }
+    struct value_type component = type_of_whole(as_record(member)->type);
+    component.origins = object.kinds & IS_ENTITY ? component.origins : MAY_BE_READ_ONLY;
+    return component;
 }
 
 const char *describe_value(struct arena *arena, const struct schema *schema,

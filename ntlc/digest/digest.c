@@ -224,12 +224,23 @@ static void add_global(struct digester *digester, const struct lua_expression *e
     }
 }
 
+/* Compiled code reads a prototype's values as it runs, but knows whether `Goblin.Health` is nil. */
+static void add_presence(struct digester *digester, const struct lua_expression *field)
+{
+    const struct schema *schema = digester->schema;
+    const struct prototype *prototype = prototype_before_dot(schema, field);
+    if (prototype) {
+        add(digester,
+            prototype_has(prototype, schema_find_component(schema, field->as.field.name.text)));
+    }
+}
+
 /* These take a component's name for its id alone, so its defaults are not in their code. */
 static bool takes_ids(const struct schema *schema, const struct lua_expression *call)
 {
     const struct lua_expression *callee = call->as.call.callee;
     if (call->kind == LUA_EXPRESSION_CALL) {
-        return is_builtin(schema, callee, "each spawn ");
+        return is_builtin(schema, callee, "each prototypes spawn ");
     }
     /* A class's own `add` may well call what it is given. */
     bool is_own_entity = callee->kind == LUA_EXPRESSION_NAME && callee->as.name.local &&
@@ -283,6 +294,7 @@ static void read_expression(const struct lua_visitor *visitor,
     } else {
         if (expression->kind == LUA_EXPRESSION_FIELD) {
             add(digester, digest_member(&digester->declarations, expression->as.field.name.text));
+            add_presence(digester, expression);
         }
         lua_visit_expression_children(visitor, expression);
     }

@@ -352,6 +352,32 @@ static const char *table_name(struct arena *arena, const struct schema *schema, 
     return arena_format(arena, "ntlc_table_of_%s_%s", schema->prefix, plural);
 }
 
+static bool has_bases(const struct schema *schema)
+{
+    for (size_t i = 0; i < schema->prototypes.count; i++) {
+        if (schema->prototypes.items[i]->bases.count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void print_bases(struct source_file *file, bool is_apart)
+{
+    struct text *output = file->output;
+    text_open(output, "\n%sconst ntl_id *const %s[] = {", is_apart ? "" : "static ",
+              table_name(file->arena, file->schema, "bases"));
+    for (size_t i = 0; i < file->schema->prototypes.count; i++) {
+        const struct prototype *prototype = file->schema->prototypes.items[i];
+        for (size_t j = 0; j < prototype->bases.count; j++) {
+            text_print(output, "%s%s, ", j ? "" : "(const ntl_id[]){",
+                       c_name(file->arena, &prototype->bases.items[j]->declaration, C_ID));
+        }
+        text_line(output, prototype->bases.count ? "0}," : "NULL,");
+    }
+    text_close(output, "};");
+}
+
 void declare_tables(struct text *output, const struct schema *schema)
 {
     struct arena *arena = output->arena;
@@ -362,6 +388,10 @@ void declare_tables(struct text *output, const struct schema *schema)
             text_line(output, "NTL_HIDDEN extern const %s %s[];", table.c_type,
                       table_name(arena, schema, table.plural));
         }
+    }
+    if (has_bases(schema)) {
+        text_line(output, "NTL_HIDDEN extern const ntl_id *const %s[];",
+                  table_name(arena, schema, "bases"));
     }
     for (size_t i = 0; i < schema->handlers.count; i++) {
         if (schema->handlers.items[i]->native_name) {
@@ -383,6 +413,9 @@ void print_table_members(struct text *output, const struct schema *schema, bool 
             text_line(output, ".%s_count = %zu,\n.%s = %s,", table.singular, table.count,
                       table.plural, table_name(arena, schema, table.plural));
         }
+    }
+    if (has_bases(schema)) {
+        text_line(output, ".bases = %s,", table_name(arena, schema, "bases"));
     }
     print_former_family_names(output, schema);
 }
@@ -418,5 +451,8 @@ void print_declarations(struct text *output, const struct schema *schema, bool i
             table.print_entry(&file, j);
         }
         text_close(output, "};");
+    }
+    if (has_bases(schema)) {
+        print_bases(&file, is_apart);
     }
 }

@@ -139,6 +139,11 @@ static void print_prototype(struct text *output, const struct prototype *prototy
 {
     open_entry(output, &prototype->declaration);
     print_families(output, prototype->flags);
+    for (size_t i = 0; i < prototype->bases.count; i++) {
+        text_print(output, "%s\"%s\"", i ? ", " : ", bases = { ",
+                   prototype->bases.items[i]->declaration.name);
+    }
+    text_append(output, prototype->bases.count ? " }" : "");
     print_parts(output, &prototype->components);
     text_append(output, prototype->children.count ? ", children = {" : "");
     output->indentation++;

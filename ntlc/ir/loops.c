@@ -191,7 +191,12 @@ static struct iteration begin_iteration(struct builder *builder, const struct lu
                        iteration.is_indexed ? call->as.call.arguments.items[0] : call);
     } else if (is_call && names_builtin(builder->schema, call->as.call.callee, "each")) {
         iteration.next = "c.next_match";
-        iteration.state = emit_item(builder, build_call_instead(builder, call, "c.each", NULL), 0);
+        iteration.state = emit_builtin_call(builder, "c.entity_loop", 0, NULL);
+        build_call_instead(builder, call, "p.begin_each", iteration.state);
+    } else if (is_call && names_builtin(builder->schema, call->as.call.callee, "prototypes")) {
+        iteration.next = "c.next_prototype";
+        iteration.state = emit_builtin_call(builder, "c.prototype_loop", 0, NULL);
+        build_call_instead(builder, call, "p.select", iteration.state);
     } else if (is_call && names_builtin(builder->schema, call->as.call.callee, "pairs")) {
         iteration.cursor = emit_builtin_call(builder, "c.cursor", 0, NULL);
         bind_results(builder, &iteration,
@@ -237,7 +242,7 @@ static void advance_state(struct builder *builder, const struct iteration *itera
     branch(builder, entity, IS_NIL, done, body);
     place(builder, body);
     entity = emit1(builder, IR_NARROW, entity);
-    entity->as.narrowing.kinds = IS_ENTITY;
+    entity->as.narrowing.kinds = IS_ENTITY | IS_PROTOTYPE;
     if (iteration->is_indexed) {
         struct binding *control = &builder->bindings.items[iteration->iterator + 2];
         struct ir_value *index =

@@ -7,6 +7,7 @@
 #include "script/heap.h"
 #include "script/keys.h"
 #include "script/libraries.h"
+#include "script/prototypes.h"
 #include "script/reference.h"
 #include "script/vector.h"
 
@@ -71,6 +72,13 @@ static void name_functions(struct harvest *harvest, const char *prefix)
     lua_pop(lua, 2);
 }
 
+static void name_listed(struct harvest *harvest, const luaL_Reg *functions, const char *prefix)
+{
+    lua_newtable(harvest->lua);
+    luaL_setfuncs(harvest->lua, functions, 0);
+    name_functions(harvest, prefix);
+}
+
 static int push_global(lua_State *lua, const char *name)
 {
     lua_pushstring(lua, name);
@@ -124,6 +132,9 @@ static void name_builtins(struct harvest *harvest)
     name_functions(harvest, "v:");
     lua_pushcfunction(lua, ntl_vm_require);
     remember_builtin(harvest, "require");
+    /* A module has these even where the game's declarations hide them. */
+    name_listed(harvest, ntl_vm_prototype_functions, "");
+    name_listed(harvest, ntl_vm_prototype_methods, "p:");
     name_iterators(harvest);
 }
 

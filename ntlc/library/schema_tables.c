@@ -10,6 +10,8 @@ struct builder {
     ntl_type *types;
     const unsigned char *zeros; /* For every value that has nothing else. */
     size_t zero_count;
+    struct map
+        parts; /* The bytes of components that prototypes override, by the value's address. */
 };
 
 static ntl_kind kind_of(enum type_kind kind)
@@ -130,6 +132,49 @@ static void list_values(struct builder *builder, ntl_schema *tables)
     tables->constants = constants;
 }
 
+/* Those that inherit a value share it, and it may be large. */
+static const void *bytes_of_part(struct builder *builder, const struct value *value)
+{
+    if (value == value->type->default_value) {
+        return builder->types[value->type->index].defaults;
+    }
+    const char *key = arena_format(builder->arena, "%p", (const void *)value);
+    const void *bytes = map_get(&builder->parts, key);
+    if (!bytes) {
+        bytes = bytes_of(builder, value);
+        map_put(builder->arena, &builder->parts, key, (void *)bytes);
+    }
+    return bytes;
+}
+
+/* All that a body can ask of it, which leaves out its children. */
+static ntl_prototype describe_prototype(struct builder *builder, const struct prototype *prototype)
+{
+    const string_list *names = &prototype->declaration.former_names;
+    const char **former_names = ARENA_NEW_ARRAY(builder->arena, const char *, names->count + 1);
+    for (size_t i = 0; i < names->count; i++) {
+        former_names[i] = names->items[i];
+    }
+    ntl_part *parts = ARENA_NEW_ARRAY(builder->arena, ntl_part, prototype->components.count);
+    for (size_t i = 0; i < prototype->components.count; i++) {
+        const struct initializer *part = &prototype->components.items[i];
+        parts[i] = (ntl_part){NTL_FIRST_COMPONENT + part->component->declaration.index,
+                              bytes_of_part(builder, part->value)};
+    }
+    return (ntl_prototype){prototype->declaration.name, former_names, prototype->flags, parts,
+                           .part_count = (uint32_t)prototype->components.count};
+}
+
+static const ntl_id *list_bases(struct arena *arena, const struct prototype *prototype)
+{
+    size_t count = prototype->bases.count;
+    ntl_id *bases = count ? ARENA_NEW_ARRAY(arena, ntl_id, count + 1) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        bases[i] = NTL_FIRST_PROTOTYPE + prototype->bases.items[i]->declaration.index;
+    }
+    return bases;
+}
+
 static void list_names(struct builder *builder, ntl_schema *tables)
 {
     const struct schema *schema = builder->schema;
@@ -137,12 +182,16 @@ static void list_names(struct builder *builder, ntl_schema *tables)
     ntl_component *components = ARENA_NEW_ARRAY(arena, ntl_component, tables->component_count);
     for (size_t i = 0; i < tables->component_count; i++) {
         components[i].type = &builder->types[schema->components.items[i]->type->index];
+        components[i].flags = schema->components.items[i]->flags;
     }
     tables->components = components;
     ntl_prototype *prototypes = ARENA_NEW_ARRAY(arena, ntl_prototype, tables->prototype_count);
+    const ntl_id **bases = ARENA_NEW_ARRAY(arena, const ntl_id *, tables->prototype_count);
     for (size_t i = 0; i < tables->prototype_count; i++) {
-        prototypes[i].name = schema->prototypes.items[i]->declaration.name;
+        prototypes[i] = describe_prototype(builder, schema->prototypes.items[i]);
+        bases[i] = list_bases(arena, schema->prototypes.items[i]);
     }
+    tables->bases = bases;
     tables->prototypes = prototypes;
     const char **families = ARENA_NEW_ARRAY(arena, const char *, tables->family_count);
     for (size_t i = 0; i < tables->family_count; i++) {

@@ -153,6 +153,15 @@ static void get_component(struct writer *writer, struct operand entity)
     give(writer, (struct operand){type, FORM_ADDRESS, code});
 }
 
+static void get_prototype_value(struct writer *writer, struct operand prototype)
+{
+    struct value_type type = fact_at_hand(writer)->type;
+    give(writer, (struct operand){type, FORM_ADDRESS,
+                                  spell(writer, "ntl_body_prototype_value(context, %s, %s)",
+                                        in_form(writer, prototype, FORM_ID),
+                                        record_id(writer->unit, type.referent->record))});
+}
+
 static struct operand indexed_operand(struct writer *writer)
 {
     const struct ir_value *value = writer->value;
@@ -198,10 +207,13 @@ void write_get(struct writer *writer)
     }
     if (kinds == IS_TABLE) {
         give(writer, read_entry(writer, object, key, type));
-    } else if (kinds == IS_STRING || type.kinds == IS_FUNCTION) {
+    } else if (kinds == IS_STRING || type.kinds == IS_FUNCTION ||
+               (kinds == IS_PROTOTYPE && type.kinds == IS_NIL)) {
         declare_result(writer, writer->value);
     } else if (kinds == IS_ENTITY) {
         get_component(writer, object);
+    } else if (kinds == IS_PROTOTYPE) {
+        get_prototype_value(writer, object);
     } else if (kinds & IS_VECTOR) {
         give(writer, plain_operand(IS_FLOAT, FORM_FLOAT,
                                    spell(writer, "(double)%s.%s",

@@ -87,7 +87,7 @@ static void offer_members_of(struct completion *completion, const struct index *
     offer_fields(completion, record_of(object), NULL);
     if (record_of(object) == completion->schema->globals) {
         offer_all(completion, DECLARATION_FUNCTION);
-    } else if (kinds == IS_ENTITY) {
+    } else if (kinds == IS_ENTITY || kinds == IS_PROTOTYPE) {
         offer_all(completion, DECLARATION_COMPONENT);
     } else if (enumeration) {
         offer_members(completion, enumeration, "");

@@ -16,6 +16,22 @@ bool is_visible_at(const struct declaration *declaration, struct span place)
     return !home || !place.source || home->root <= place.source->root;
 }
 
+const struct record *schema_find_component(const struct schema *schema, const char *name)
+{
+    const struct declaration *found = schema_find(schema, name);
+    return found && found->kind == DECLARATION_COMPONENT ? as_record(found) : NULL;
+}
+
+bool prototype_has(const struct prototype *prototype, const struct record *component)
+{
+    for (size_t i = 0; i < prototype->components.count; i++) {
+        if (prototype->components.items[i].component == component) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const struct family *schema_find_family(const struct schema *schema, const char *name)
 {
     return map_get(&schema->families_by_name, name);
@@ -53,6 +69,16 @@ const struct enum_member *enum_find_value(const struct enumeration *enumeration,
 static const void *if_kind(const struct declaration *declaration, enum declaration_kind kind)
 {
     return declaration && declaration->kind == kind ? declaration : NULL;
+}
+
+const struct prototype *prototype_before_dot(const struct schema *schema,
+                                             const struct lua_expression *expression)
+{
+    const struct lua_expression *object =
+        expression->kind == LUA_EXPRESSION_FIELD ? expression->as.field.object : NULL;
+    return object && object->kind == LUA_EXPRESSION_NAME && !object->as.name.local
+               ? as_prototype(schema_find(schema, object->as.name.text))
+               : NULL;
 }
 
 const struct constant *as_constant(const struct declaration *declaration)

@@ -360,6 +360,7 @@ bool is_visible_at(const struct declaration *declaration, struct span place);
 
 /* Each lookup returns NULL for an unknown name. */
 const struct declaration *schema_find(const struct schema *schema, const char *name);
+const struct record *schema_find_component(const struct schema *schema, const char *name);
 const struct family *schema_find_family(const struct schema *schema, const char *name);
 const struct host_function *schema_find_function(const struct schema *schema, const char *name);
 const struct field *record_find_field(const struct record *record, const char *name);
@@ -375,12 +376,18 @@ const struct library *schema_required(const struct schema *schema,
 const struct library *schema_required_by_pcall(const struct schema *schema,
                                                const struct lua_expression *call);
 
+/* The prototype that an expression such as `Goblin.Health` names, or NULL for any other. */
+const struct prototype *prototype_before_dot(const struct schema *schema,
+                                             const struct lua_expression *expression);
+
 /* Each returns NULL for NULL, and for a declaration of another kind. */
 const struct constant *as_constant(const struct declaration *declaration);
 const struct enumeration *as_enum(const struct declaration *declaration);
 const struct record *as_record(const struct declaration *declaration);
 const struct prototype *as_prototype(const struct declaration *declaration);
 const struct library *as_library(const struct declaration *declaration);
+
+bool prototype_has(const struct prototype *prototype, const struct record *component);
 
 /* For messages to the user: "component", "enum member". */
 const char *declaration_kind_name(enum declaration_kind kind);

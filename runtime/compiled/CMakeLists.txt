@@ -6,6 +6,7 @@ ntl_add_runtime_layer(ntl_compiled
     lists.c
     maps.c
     order.c
+    prototypes.c
     run.c
     searches.c
     strings.c

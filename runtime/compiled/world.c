@@ -62,20 +62,6 @@ ntl_value ntl_body_attribute(const ntl_context *context, ntl_entity entity, cons
     }
 }
 
-ntl_query *ntl_body_begin_each(ntl_context *context, ntl_query *query, ntl_values components)
-{
-    ntl_id ids[NTL_MAX_QUERY_COMPONENTS];
-    for (int64_t i = 0; i < components.count; i++) {
-        ntl_value component = components.items[i];
-        if (i == NTL_MAX_QUERY_COMPONENTS || component.kind != NTL_DECLARATION ||
-            component.as.integer >= NTL_FIRST_MESSAGE) {
-            return NULL;
-        }
-        ids[i] = (ntl_id)component.as.integer;
-    }
-    return ntl_query_begin(query, context, ids, (size_t)components.count) == NTL_OK ? query : NULL;
-}
-
 ntl_status ntl_snapshot_children(ntl_context *context, ntl_entity entity, ntl_snapshot *snapshot)
 {
     ntl_children children = ntl_held_children(context, entity);

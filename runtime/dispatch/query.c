@@ -1,20 +1,45 @@
-/* Visiting the entities that have some components, for `each`, host functions and views. */
+/* Visiting the entities that some selectors choose, for `each`, host functions and views. */
 #include "dispatch/budget.h"
+#include "storage/selectors.h"
 #include "storage/skips.h"
 
 /* The value of `rank` before the first. */
 #define BEFORE_FIRST UINT32_MAX
 
-ntl_status ntl_query_begin(ntl_query *query, ntl_context *context, const ntl_id *components,
-                           size_t count)
+/* Makes it one that visits nothing. */
+static void clear(ntl_query *query, ntl_context *context)
 {
     query->count = 0;
     query->context = context;
     query->component_count = 0;
+    query->selectors = NULL;
     query->rank = context->schema->prototype_count;
     query->row = 0;
     query->end = 0;
     query->has_single_rows = false;
+}
+
+static void add_column(ntl_query *query, ntl_id component)
+{
+    const ntl_context *context = query->context;
+    query->components[query->component_count++] = component;
+    /* The host's C would step through such a column by the size that it was built with. */
+    if (context->schema->opened && ntl_component_of(context, component)->type->built_size) {
+        query->has_single_rows = true;
+    }
+}
+
+static void start(ntl_query *query)
+{
+    query->rank = BEFORE_FIRST;
+    query->context->head.touched = true;
+    query->visit = ntl_begin_visit(query->context);
+}
+
+ntl_status ntl_query_begin(ntl_query *query, ntl_context *context, const ntl_id *components,
+                           size_t count)
+{
+    clear(query, context);
     if (count > NTL_MAX_QUERY_COMPONENTS || (count && !components)) {
         return ntl_refuse(context, NTL_INVALID, "a query takes up to %d components",
                           NTL_MAX_QUERY_COMPONENTS);
@@ -23,16 +48,37 @@ ntl_status ntl_query_begin(ntl_query *query, ntl_context *context, const ntl_id 
         if (!ntl_check_id(context->schema, components[i], NTL_FIRST_COMPONENT, context->error)) {
             return NTL_INVALID;
         }
-        query->components[i] = components[i];
-        /* The host's C would step through such a column by the size that it was built with. */
-        if (context->schema->opened && ntl_component_of(context, components[i])->type->built_size) {
-            query->has_single_rows = true;
+        add_column(query, components[i]);
+    }
+    start(query);
+    return NTL_OK;
+}
+
+_Static_assert((int)NTL_MAX_SELECTORS <= (int)NTL_MAX_QUERY_COMPONENTS, "each may be a column");
+
+void ntl_body_select(ntl_query *query, ntl_context *context, const ntl_selector *selectors,
+                     size_t count)
+{
+    clear(query, context);
+    for (size_t i = 0; i < count; i++) {
+        if (selectors[i].id - NTL_FIRST_COMPONENT < NTL_FIRST_COMPONENT && !selectors[i].without) {
+            add_column(query, selectors[i].id);
+        } else {
+            query->selectors = selectors;
+            query->selector_count = count;
         }
     }
-    query->component_count = (uint32_t)count;
-    query->rank = BEFORE_FIRST;
-    context->head.touched = true;
-    query->visit = ntl_begin_visit(context);
+    start(query);
+}
+
+ntl_status ntl_query_select(ntl_query *query, ntl_context *context, const ntl_selector *selectors,
+                            size_t count)
+{
+    if (!ntl_check_selectors(context->schema, selectors, count, context->error)) {
+        clear(query, context);
+        return NTL_INVALID;
+    }
+    ntl_body_select(query, context, selectors, count);
     return NTL_OK;
 }
 
@@ -40,6 +86,9 @@ ntl_status ntl_query_begin(ntl_query *query, ntl_context *context, const ntl_id 
 static uint32_t next_candidate(const ntl_query *query, uint32_t rank)
 {
     const ntl_context *context = query->context;
+    if (query->selectors) {
+        return ntl_next_selected_pool(context, rank, query->selectors, query->selector_count);
+    }
     uint32_t end = context->schema->prototype_count;
     for (uint32_t agreed = 0, i = 0; agreed < query->component_count && rank < end;
          i = (i + 1) % query->component_count) {
@@ -64,16 +113,47 @@ NTL_INLINE_ALWAYS ntl_id first_lacking(const ntl_query *query, uint32_t shape)
     return 0;
 }
 
-/* Moves past the chunk's `row`, and past those after it that lack the same component, if any. */
-NTL_INLINE_NEVER void pass_over(ntl_query *query, ntl_chunk *chunk, uint32_t row, ntl_id lacking)
+/* One of the selectors that the shape does not meet, or NULL. Its pool has met the prototypes. */
+NTL_INLINE_NEVER const ntl_selector *first_unmet(const ntl_query *query, uint32_t shape)
+{
+    for (size_t i = 0; i < query->selector_count; i++) {
+        const ntl_selector *selector = &query->selectors[i];
+        if (selector->id < NTL_FIRST_MESSAGE && !ntl_shape_meets(query->context, shape, selector)) {
+            return selector;
+        }
+    }
+    return NULL;
+}
+
+NTL_INLINE_ALWAYS bool matches(const ntl_query *query, uint32_t shape)
+{
+    return query->selectors ? !first_unmet(query, shape) : !first_lacking(query, shape);
+}
+
+/* For a shape that does not match. */
+static ntl_trait missing_trait(const ntl_query *query, uint32_t shape)
+{
+    if (!query->selectors) {
+        return (ntl_trait){NTL_HAS_COMPONENT, first_lacking(query, shape)};
+    }
+    const ntl_selector *unmet = first_unmet(query, shape);
+    if (unmet->id) {
+        return (ntl_trait){unmet->without ? NTL_LACKS_COMPONENT : NTL_HAS_COMPONENT, unmet->id};
+    }
+    return (ntl_trait){unmet->without ? NTL_LACKS_FAMILIES : NTL_HAS_ANY_FAMILY, unmet->families};
+}
+
+/* Moves past the chunk's `row`. If its shape is to blame, which is otherwise zero, it also moves
+ * past those after it that fail in the same way. */
+NTL_INLINE_NEVER void pass_over(ntl_query *query, ntl_chunk *chunk, uint32_t row, uint32_t shape)
 {
     ntl_context *context = query->context;
     uint32_t next = row + 1;
-    if (lacking) {
+    if (shape) {
         uint32_t rows = UINT32_C(1) << context->storage.pools[query->pool].row_bits;
         uint32_t end = query->end - chunk->first_row;
-        next = ntl_skip_to(context, chunk, next, end < rows ? end : rows,
-                           (ntl_trait){NTL_HAS_COMPONENT, lacking});
+        next =
+            ntl_skip_to(context, chunk, next, end < rows ? end : rows, missing_trait(query, shape));
     }
     ntl_charge_passing(context, next - row);
     query->row += next - row;
@@ -93,7 +173,7 @@ static bool enter_next_pool(ntl_query *query)
         query->row = 0;
         query->end = ntl_pool_end(context, pool, query->visit);
         if (query->end) {
-            query->regular_rows_match = !first_lacking(query, pool->shape);
+            query->regular_rows_match = matches(query, pool->shape);
             return true;
         }
     }
@@ -115,9 +195,9 @@ NTL_INLINE_ALWAYS ntl_entity advance(ntl_query *query, uint32_t longest)
         uint32_t count = 1;
         if (ntl_bits_has(chunk->irregular, row)) {
             uint32_t state = context->storage.head.slots[chunk->slots[row]].state;
-            ntl_id lacking = first_lacking(query, state >> NTL_SHAPE_SHIFT);
-            if (lacking || !(state & NTL_SLOT_ALIVE)) {
-                pass_over(query, chunk, row, lacking);
+            bool is_match = matches(query, state >> NTL_SHAPE_SHIFT);
+            if (!is_match || !(state & NTL_SLOT_ALIVE)) {
+                pass_over(query, chunk, row, is_match ? 0 : state >> NTL_SHAPE_SHIFT);
                 continue;
             }
         } else if (longest > 1 || !query->regular_rows_match) {

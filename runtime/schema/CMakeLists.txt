@@ -6,6 +6,7 @@ ntl_add_runtime_layer(ntl_schema
     handlers.c
     indexes.c
     layout.c
+    lineage.c
     lua_abi.c
     open.c
     prototypes.c

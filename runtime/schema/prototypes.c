@@ -5,6 +5,7 @@
 #include "schema/values.h"
 
 enum {
+    MOST_BASE_DEPTH = 256,
     MOST_TREE_DEPTH = 32,
     MOST_TREE_ENTITIES = 65536,
     MOST_CHILD_NAME_BYTES = 255
@@ -78,6 +79,33 @@ static void read_prototype(ntl_schema_reader *reader, ntl_prototype *prototype,
     prototype->child_count = count;
 }
 
+static const ntl_id *read_bases(ntl_schema_reader *reader)
+{
+    uint32_t count = ntl_reader_enter_list(reader, "bases");
+    ntl_id *bases = count ? ntl_reader_allocate(reader, (size_t)count + 1, sizeof *bases) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        ntl_reader_push_item(reader, i);
+        bases[i] = ntl_reader_take_id(reader, NTL_FIRST_PROTOTYPE);
+    }
+    ntl_reader_leave(reader);
+    return bases;
+}
+
+/* A search recurses through the bases, so they must come to an end. */
+static uint32_t measure_bases(ntl_schema_reader *reader, uint32_t *known, uint32_t index,
+                              uint32_t depth)
+{
+    ntl_reader_expect(reader, depth <= MOST_BASE_DEPTH);
+    uint32_t levels = 1;
+    for (const ntl_id *base = reader->schema->bases[index]; !known[index] && base && *base;
+         base++) {
+        uint32_t above = measure_bases(reader, known, *base - NTL_FIRST_PROTOTYPE, depth + 1);
+        levels = above >= levels ? above + 1 : levels;
+        ntl_reader_expect(reader, above <= MOST_BASE_DEPTH);
+    }
+    return known[index] = known[index] ? known[index] : levels;
+}
+
 typedef struct tree {
     uint32_t entities;
     uint32_t levels;
@@ -106,6 +134,7 @@ void ntl_read_prototypes(ntl_schema_reader *reader, const ntl_indexes *indexes)
     ntl_prototype *prototypes = ntl_reader_allocate(reader, indexes->count, sizeof *prototypes);
     const ntl_prototype **holders =
         ntl_reader_allocate(reader, schema->component_count, sizeof(void *));
+    const ntl_id **bases = ntl_reader_allocate(reader, indexes->count, sizeof *bases);
     for (uint32_t i = 0; i < indexes->count; i++) {
         prototypes[i].name = indexes->removed_names[i];
     }
@@ -113,6 +142,9 @@ void ntl_read_prototypes(ntl_schema_reader *reader, const ntl_indexes *indexes)
     for (uint32_t i = 0; i < indexes->declared_count; i++) {
         ntl_reader_enter_item(reader, i);
         read_prototype(reader, &prototypes[indexes->of_declared[i]], holders);
+        if ((bases[indexes->of_declared[i]] = read_bases(reader))) {
+            schema->bases = bases;
+        }
         ntl_reader_leave(reader);
     }
     ntl_reader_leave(reader);
@@ -122,6 +154,10 @@ void ntl_read_prototypes(ntl_schema_reader *reader, const ntl_indexes *indexes)
     tree *known = ntl_reader_allocate(reader, indexes->count, sizeof *known);
     for (uint32_t i = 0; i < indexes->count; i++) {
         measure_tree(reader, known, i, 0);
+    }
+    uint32_t *levels = ntl_reader_allocate(reader, indexes->count, sizeof *levels);
+    for (uint32_t i = 0; schema->bases && i < indexes->count; i++) {
+        measure_bases(reader, levels, i, 0);
     }
 }
 

@@ -19,10 +19,12 @@ ntl_add_runtime_layer(ntl_script
     math.c
     next.c
     order.c
+    prototypes.c
     reference.c
     run.c
     schema_names.c
     script.c
+    selectors.c
     sort.c
     strings.c
     tables.c

@@ -2,6 +2,7 @@
 
 #include "script/arguments.h"
 #include "script/budget.h"
+#include "script/prototypes.h"
 #include "script/reference.h"
 #include "script/text.h"
 #include "storage/attributes.h"
@@ -129,6 +130,13 @@ static int entity_is(lua_State *lua)
     ntl_entity self = check_self(lua, "is");
     ntl_families families = (ntl_families)ntl_vm_check_integer(lua, 2, "is", "families");
     return give_boolean(lua, (ntl_context_families(context_of(lua), self) & families) != 0);
+}
+
+static int entity_isa(lua_State *lua)
+{
+    ntl_entity self = check_self(lua, "isa");
+    ntl_id base = ntl_vm_check_prototype(lua, 2, "isa");
+    return give_boolean(lua, ntl_context_isa(context_of(lua), self, base));
 }
 
 static int entity_prototype(lua_State *lua)
@@ -269,6 +277,7 @@ void ntl_vm_open_entities(lua_State *lua)
                                        {"destroy", entity_destroy},
                                        {"alive", entity_alive},
                                        {"is", entity_is},
+                                       {"isa", entity_isa},
                                        {"prototype", entity_prototype},
                                        {"parent", entity_parent},
                                        {"child", entity_child},
@@ -281,11 +290,12 @@ void ntl_vm_open_entities(lua_State *lua)
     lua_pushlightuserdata(lua, NULL);
     ntl_vm_push_metatable(lua, "entity", metamethods);
     lua_newtable(lua);
+    luaL_setfuncs(lua, methods, 0);
+    /* A component hides a method of its name. */
     for (uint32_t i = 0; i < schema->component_count; i++) {
         lua_pushinteger(lua, NTL_FIRST_COMPONENT + i);
         lua_setfield(lua, -2, schema->components[i].type->name);
     }
-    luaL_setfuncs(lua, methods, 0);
     lua_pushvalue(lua, -1);
     ntl_vm_set_slot(lua, NTL_VM_METHODS);
     lua_pushcclosure(lua, entity_index, 1);

@@ -39,7 +39,8 @@ ntl_vm_cell ntl_vm_resolve_writable(lua_State *lua, const ntl_vm_reference *refe
         ntl_vm_raise(lua, "%s is read-only%s", ntl_vm_push_place(lua, &reference->cell),
                      reference->id == NTL_MESSAGE_TICK
                          ? ""
-                         : ": it is a constant, or frozen in a library; change a copy()");
+                         : ": it is a constant, or frozen in a library or a prototype; change a "
+                           "copy()");
     }
     return ntl_vm_resolve(lua, reference);
 }
@@ -128,6 +129,14 @@ void ntl_vm_push_whole(lua_State *lua, ntl_id id, void *address)
         wanted.root.entity = ntl_vm_of(lua)->context->head.delivery->entity;
         wanted.root.component = id;
     }
+    push_reference(lua, &wanted);
+}
+
+void ntl_vm_push_lasting(lua_State *lua, ntl_id component, const void *address, uint64_t order)
+{
+    ntl_vm_reference wanted = whole(lua, component, (void *)address);
+    wanted.read_only = true;
+    wanted.root.instance = order;
     push_reference(lua, &wanted);
 }
 

@@ -57,6 +57,9 @@ ntl_vm_reference *ntl_vm_push_clone(lua_State *lua, int index);
 /* Pushes a handler's component or message. Cannot fail while the pool has one made and unused. */
 void ntl_vm_push_whole(lua_State *lua, ntl_id id, void *address);
 
+/* Pushes a read-only component that outlasts the VM. `order` takes the place of a serial number. */
+void ntl_vm_push_lasting(lua_State *lua, ntl_id component, const void *address, uint64_t order);
+
 /* Pushes an entity's component, or nil. */
 void ntl_vm_push_component(lua_State *lua, ntl_entity entity, ntl_id component);
 

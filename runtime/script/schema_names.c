@@ -3,6 +3,7 @@
 #include "script/assign.h"
 #include "script/declaration.h"
 #include "script/freeze.h"
+#include "script/prototypes.h"
 #include "script/text.h"
 
 static int construct(lua_State *lua)
@@ -33,11 +34,18 @@ static int refuse_field(lua_State *lua)
                  ntl_vm_declaration_kind(self), ntl_vm_push_key(lua, 2));
 }
 
+static int refuse_change(lua_State *lua)
+{
+    const ntl_vm_declaration *self = lua_touserdata(lua, 1);
+    ntl_vm_raise(lua, "cannot assign to %s of the prototype %s, which is read-only",
+                 ntl_vm_push_key(lua, 2), self->name);
+}
+
 static void declare(lua_State *lua, const char *name, ntl_id first, uint32_t index,
                     const ntl_type *type)
 {
-    ntl_vm_declaration *declaration =
-        ntl_vm_push_object(lua, sizeof *declaration, 0, NTL_VM_DECLARATION_METATABLE);
+    int metatable = type ? NTL_VM_DECLARATION_METATABLE : NTL_VM_PROTOTYPE_METATABLE;
+    ntl_vm_declaration *declaration = ntl_vm_push_object(lua, sizeof *declaration, 0, metatable);
     *declaration =
         (ntl_vm_declaration){NTL_VM_DECLARATION, first ? first + index : 0, name, type, index};
     lua_setfield(lua, -2, name);
@@ -45,6 +53,12 @@ static void declare(lua_State *lua, const char *name, ntl_id first, uint32_t ind
 
 static void declare_prototypes(lua_State *lua, const ntl_schema *schema)
 {
+    static const luaL_Reg methods[] = {
+        {"__call", construct}, {"__newindex", refuse_change}, {NULL, NULL}};
+    ntl_vm_push_metatable(lua, "declaration", methods);
+    ntl_vm_push_prototype_index(lua);
+    lua_setfield(lua, -2, "__index");
+    ntl_vm_set_slot(lua, NTL_VM_PROTOTYPE_METATABLE);
     lua_newtable(lua);
     ntl_vm_set_slot(lua, NTL_VM_PROTOTYPES);
     for (uint32_t i = 0; i < schema->prototype_count; i++) {

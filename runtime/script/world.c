@@ -4,9 +4,11 @@
 #include "script/arguments.h"
 #include "script/assign.h"
 #include "script/budget.h"
-#include "script/declaration.h"
+#include "script/prototypes.h"
 #include "script/reference.h"
+#include "script/selectors.h"
 #include "script/text.h"
+#include "storage/selectors.h"
 
 enum {
     /* Arguments and results of up to this size need no memory of Lua's: a few usual strings. */
@@ -16,10 +18,7 @@ enum {
 static int world_spawn(lua_State *lua)
 {
     ntl_context *context = ntl_vm_world(lua, "spawn");
-    ntl_id prototype = ntl_vm_to_id(lua, 1, NTL_FIRST_PROTOTYPE);
-    if (!prototype) {
-        ntl_vm_raise_argument(lua, 1, "spawn", "a prototype");
-    }
+    ntl_id prototype = ntl_vm_check_prototype(lua, 1, "spawn");
     ntl_vm_initializers initializers;
     ntl_vm_check_initializers(lua, 2, "spawn", &initializers);
     ntl_entity entity = ntl_body_spawn(context, prototype, initializers.items, initializers.count);
@@ -71,8 +70,7 @@ static int world_now(lua_State *lua)
 /* The upvalue of `each`'s iterator. */
 typedef struct visit {
     ntl_query query;
-    ntl_id components[NTL_MAX_QUERY_COMPONENTS];
-    size_t component_count;
+    ntl_selection selection;
     lua_Integer position; /* in a snapshot */
 } visit;
 
@@ -85,11 +83,8 @@ static int next_of_query(lua_State *lua)
 
 static bool matches(ntl_context *context, const visit *self, ntl_entity entity)
 {
-    bool all = ntl_body_alive(context, entity);
-    for (size_t i = 0; all && i < self->component_count; i++) {
-        all = ntl_context_get(context, entity, self->components[i]) != NULL;
-    }
-    return all;
+    return ntl_body_alive(context, entity) &&
+           ntl_held_is_selected(context, entity, self->selection.items, self->selection.count);
 }
 
 /* The second upvalue is the snapshot. */
@@ -104,7 +99,7 @@ static int next_of_snapshot(lua_State *lua)
 }
 
 /* Rows move between a test's statements, which no query survives. The snapshot has every entity,
- * because one may gain the components before its turn. */
+ * because one may come to be selected before its turn. */
 static void push_snapshot(lua_State *lua, ntl_query *query)
 {
     lua_newtable(lua);
@@ -136,17 +131,13 @@ static int world_each(lua_State *lua)
 {
     ntl_context *context = ntl_vm_world(lua, "each");
     int count = lua_gettop(lua);
-    if (count > NTL_MAX_QUERY_COMPONENTS) {
-        ntl_vm_raise(lua, "each takes at most %d components", NTL_MAX_QUERY_COMPONENTS);
-    }
     bool testing = ntl_vm_of(lua)->mode == NTL_VM_TESTING;
     visit *self = push_visit(lua, testing);
-    *self = (visit){.component_count = (size_t)count};
-    for (int i = 0; i < count; i++) {
-        self->components[i] = ntl_vm_check_component(lua, i + 1, "each");
-    }
-    ntl_vm_check_status(lua, ntl_query_begin(&self->query, context, self->components,
-                                             testing ? 0 : self->component_count));
+    self->position = 0;
+    ntl_vm_check_selectors(lua, 1, count, &self->selection);
+    ntl_vm_check_runaway(lua);
+    ntl_body_select(&self->query, context, self->selection.items,
+                    testing ? 0 : self->selection.count);
     if (testing) {
         push_snapshot(lua, &self->query);
         lua_pushcclosure(lua, next_of_snapshot, 2);
@@ -161,6 +152,7 @@ void ntl_vm_open_world(lua_State *lua)
                                          {"unpost", world_unpost}, {"now", world_now},
                                          {"each", world_each},     {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
+    luaL_setfuncs(lua, ntl_vm_prototype_functions, 0);
 }
 
 /* The upvalue is the function's index. It may run handlers, so scratch memory will not do. */

@@ -8,9 +8,11 @@ ntl_add_runtime_layer(ntl_storage
     pending.c
     pipes.c
     pools.c
+    prototypes.c
     random.c
     rows.c
     schedule.c
+    selectors.c
     shapes.c
     sides.c
     skips.c

@@ -39,8 +39,9 @@ typedef struct ntl_pool {
     uint32_t column_count;
     uint32_t irregular_chunks; /* how many have an irregular row */
     bool has_large_columns;
-    bool has_skips;        /* in some chunk */
-    ntl_families families; /* all that any of its shapes has had */
+    bool has_skips;            /* in some chunk */
+    bool skips_await_removals; /* some are for a trait that a removal can give */
+    ntl_families families;     /* all that any of its shapes has had */
 
     ntl_column *columns; /* as the prototype's parts */
     uint32_t *chunks;    /* numbers in the context's table */

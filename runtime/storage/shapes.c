@@ -15,13 +15,14 @@ enum {
     /* Enough for the few hundred shapes of most games. The rest take a little longer to ask. */
     FULL_TABLE_BYTES = 4 * 1024 * 1024,
     FIRST_BUCKETS = 64,
+    FAMILY_BITS = 64,
     MAX_SHAPES = 1 << (32 - NTL_SHAPE_SHIFT)
 };
 
 static size_t pool_set_bytes(const ntl_context *context)
 {
     ntl_storage *storage = ntl_storage_of(context);
-    size_t sets = 2 * (size_t)storage->route_count + storage->schema->component_count;
+    size_t sets = 2 * (size_t)storage->route_count + storage->schema->component_count + FAMILY_BITS;
     return sets * storage->shapes.pool_set_words * sizeof(uint64_t);
 }
 
@@ -255,6 +256,9 @@ static uint32_t intern(ntl_context *context, uint32_t pool, uint32_t member_coun
     storage->head.sparse_places[number] = shape->places;
     storage->head.families[number] = families_of(context, shape);
     storage->pools[pool].families |= storage->head.families[number];
+    for (ntl_families rest = storage->head.families[number]; rest; rest &= rest - 1) {
+        ntl_bits_add(ntl_pools_in_family(context, (uint32_t)__builtin_ctzll(rest)), shape->rank);
+    }
     link_shape(shapes, number);
     shapes->count += number == shapes->count;
     shapes->made_since_sweep++;
@@ -307,8 +311,10 @@ static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
                                                                         : NTL_EDGE_INVOLVED;
     }
     bool was_added = ntl_shape_place(from, component) == NTL_PLACE_SIDE;
-    return was_added && !handles(from, NTL_ROUTE_UNINSTALLED, component) ? NTL_EDGE_PLAIN_REMOVE
-                                                                         : NTL_EDGE_INVOLVED;
+    bool is_awaited = ntl_storage_of(context)->pools[from->pool].skips_await_removals;
+    return was_added && !is_awaited && !handles(from, NTL_ROUTE_UNINSTALLED, component)
+               ? NTL_EDGE_PLAIN_REMOVE
+               : NTL_EDGE_INVOLVED;
 }
 
 uint32_t ntl_shape_toggle(ntl_context *context, uint32_t shape, ntl_id component)

@@ -117,7 +117,8 @@ typedef struct ntl_shapes {
 
     /* Sets of pools by their ranks, which only grow. For each route, those in which some shape
      * handles it; again for each route, those in which a shape does so otherwise than the
-     * prototype's own; for each component, those in which some shape has it. */
+     * prototype's own; for each component and then each family, those in which some shape has it.
+     */
     uint64_t *pool_sets;
     size_t pool_set_words;
 } ntl_shapes;

@@ -27,6 +27,10 @@ static bool has_trait(const ntl_context *context, uint32_t shape, ntl_trait trai
         return ntl_place_in(context, shape, (ntl_id)trait.value) != NTL_PLACE_ABSENT;
     case NTL_HANDLES_ROUTE:
         return ntl_shape_handles(storage->shapes.table[shape], (uint32_t)trait.value);
+    case NTL_LACKS_COMPONENT:
+        return ntl_place_in(context, shape, (ntl_id)trait.value) == NTL_PLACE_ABSENT;
+    case NTL_LACKS_FAMILIES:
+        return (storage->head.families[shape] & trait.value) == 0;
     default:
         return (storage->head.families[shape] & trait.value) != 0;
     }
@@ -60,7 +64,7 @@ static void forget_changed_rows(ntl_skips *skips, size_t words)
 static ntl_lacking_rows *take_set(ntl_context *context, const ntl_chunk *chunk, ntl_trait trait)
 {
     ntl_storage *storage = ntl_storage_of(context);
-    size_t most = (size_t)storage->schema->component_count + storage->route_count + MOST_MASKS;
+    size_t most = 2 * (size_t)storage->schema->component_count + storage->route_count + MOST_MASKS;
     size_t passed = 0;
     for (ntl_lacking_rows **link = &chunk->skips->sets; *link; link = &(*link)->next) {
         ntl_lacking_rows *set = *link;
@@ -93,6 +97,12 @@ static uint64_t *lacking_rows(ntl_context *context, ntl_chunk *chunk, ntl_trait 
     ntl_lacking_rows *set = take_set(context, chunk, trait);
     if (!set) {
         return NULL;
+    }
+    /* A plain removal tells the skips nothing, so this pool has none from now on. */
+    ntl_pool *pool = &ntl_storage_of(context)->pools[chunk->pool];
+    if (trait.kind >= NTL_LACKS_COMPONENT && !pool->skips_await_removals) {
+        pool->skips_await_removals = true;
+        ntl_shapes_forget_edges(&ntl_storage_of(context)->shapes);
     }
     set->trait = trait;
     set->next = skips->sets;

@@ -6,11 +6,13 @@
 
 #include "storage/storage.h"
 
-/* What a search asks of a shape. Removing a component never gives a shape a trait. */
+/* What a search asks of a shape. Removing a component can give it only the last two. */
 typedef enum ntl_trait_kind {
     NTL_HAS_COMPONENT,
     NTL_HANDLES_ROUTE,
-    NTL_HAS_ANY_FAMILY
+    NTL_HAS_ANY_FAMILY,
+    NTL_LACKS_COMPONENT,
+    NTL_LACKS_FAMILIES
 } ntl_trait_kind;
 
 typedef struct ntl_trait {

@@ -1,6 +1,7 @@
 #include "storage/storage.h"
 
 #include "storage/attributes.h"
+#include "storage/prototypes.h"
 #include "storage/sides.h"
 
 bool ntl_storage_open(ntl_context *context)
@@ -17,6 +18,7 @@ void ntl_storage_release(ntl_context *context)
 {
     ntl_storage *storage = ntl_storage_of(context);
     ntl_attributes_release(context);
+    ntl_prototypes_release(context);
     ntl_names_release(context);
     ntl_hierarchy_release(context);
     ntl_pending_release(context);

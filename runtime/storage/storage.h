@@ -61,7 +61,8 @@ typedef struct ntl_storage {
     struct ntl_side_pool *side_pools; /* by component */
     ntl_slab side_pages;
     struct ntl_side *removed_sides;
-    struct ntl_attributes *attributes; /* NULL until an entity has one */
+    struct ntl_attributes *attributes;             /* NULL until an entity has one */
+    struct ntl_prototype_tables *prototype_tables; /* NULL until a search needs them */
     ntl_shapes shapes;
     ntl_posts posts;
     ntl_names names;
@@ -153,6 +154,13 @@ static inline uint64_t *ntl_pools_holding(const ntl_context *context, ntl_id com
 {
     return ntl_pools_altering(context, ntl_storage_of(context)->route_count +
                                            (component - NTL_FIRST_COMPONENT));
+}
+
+/* `family` is the number of its bit. */
+static inline uint64_t *ntl_pools_in_family(const ntl_context *context, uint32_t family)
+{
+    return ntl_pools_holding(
+        context, NTL_FIRST_COMPONENT + ntl_storage_of(context)->schema->component_count + family);
 }
 
 /* Starts a broadcast or query: what is spawned from now on lies past its end. */

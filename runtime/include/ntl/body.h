@@ -500,6 +500,19 @@ NTL_API ntl_status ntl_body_delay(ntl_context *context, ntl_entity entity, ntl_i
                                   const void *value, double seconds, ntl_timer *timer);
 NTL_API void ntl_body_emit(ntl_context *context, ntl_id message, const void *value);
 
+typedef struct ntl_selection {
+    size_t count;
+    ntl_selector items[NTL_MAX_SELECTORS];
+} ntl_selection;
+
+/* ntl_query_select, without the checks. */
+NTL_API void ntl_body_select(ntl_query *query, ntl_context *context, const ntl_selector *selectors,
+                             size_t count);
+
+/* As ntl_next_prototype. It looks from `rank` on, and moves that past what it finds. */
+NTL_API ntl_id ntl_body_next_prototype(ntl_context *context, const ntl_selection *selection,
+                                       uint32_t *rank);
+
 /* ntl_query_next, without finding the columns. */
 NTL_API ntl_entity ntl_body_each(ntl_query *query);
 

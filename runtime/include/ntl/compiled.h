@@ -2,6 +2,7 @@
 #ifndef NTL_COMPILED_H
 #define NTL_COMPILED_H
 
+#include <ntl/compiled_prototypes.h>
 #include <ntl/compiled_strings.h>
 #include <ntl/compiled_tables.h>
 
@@ -204,10 +205,6 @@ NTL_API bool ntl_body_attach(ntl_context *context, ntl_entity entity, ntl_entity
 /* A string is made in `room`. Its bytes stay as they are until the outermost delivery ends. */
 NTL_API ntl_value ntl_body_attribute(const ntl_context *context, ntl_entity entity,
                                      const ntl_string *name, ntl_string *room);
-
-/* NULL unless the values are few enough components. */
-NTL_API ntl_query *ntl_body_begin_each(ntl_context *context, ntl_query *query,
-                                       ntl_values components);
 
 /* Appends what a component or an initializer sets, and returns the new count. */
 NTL_API size_t ntl_add_initializer(ntl_initializer *initializers, size_t count,

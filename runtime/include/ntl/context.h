@@ -162,7 +162,9 @@ typedef struct ntl_query {
     uint32_t rank;
     uint64_t visit;
     const uint32_t *run_slots;
-    uint64_t reserved[4];
+    const struct ntl_selector *selectors; /* NULL if `components` are all that it asks for */
+    uint64_t selector_count;
+    uint64_t reserved[2];
 } ntl_query;
 
 /* With no components it visits every entity. After a failure it visits none. */

@@ -9,6 +9,7 @@
 #include <ntl/gateway.h>
 #include <ntl/growing.h>
 #include <ntl/math.h>
+#include <ntl/prototypes.h>
 #include <ntl/reload.h>
 #include <ntl/reloader.h>
 #include <ntl/replay.h>

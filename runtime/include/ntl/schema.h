@@ -206,6 +206,9 @@ struct ntl_schema {
     uint64_t digest;                 /* of all of its .lua file */
     uint64_t declarations_digest;    /* of what is no handler, constant or test */
     const struct ntl_opened *opened; /* NULL in generated C */
+
+    /* By prototype, the bases that it lists and then zero, or NULL. It is NULL if none has any. */
+    const ntl_id *const *bases;
 };
 
 /* The component, message, prototype or view of that name, or zero. */

@@ -1,5 +1,7 @@
 #include "same_tables.h"
 
+#include <ntl/prototypes.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -101,6 +103,13 @@ static void compare_prototypes(comparison *self, const ntl_schema *schema, const
     }
 }
 
+static void compare_bases(comparison *self, const ntl_schema *a, const ntl_schema *b, ntl_id id)
+{
+    for (size_t i = 0; ntl_base_of(a, id, i) || ntl_base_of(b, id, i); i++) {
+        expect(self, ntl_base_of(a, id, i) == ntl_base_of(b, id, i), "bases");
+    }
+}
+
 static void compare_declarations(comparison *self, const ntl_schema *a, const ntl_schema *b)
 {
     compare_types(self, a->globals, b->globals);
@@ -122,6 +131,7 @@ static void compare_declarations(comparison *self, const ntl_schema *a, const nt
     }
     for (uint32_t i = 0; i < a->prototype_count; i++) {
         compare_prototypes(self, a, &a->prototypes[i], &b->prototypes[i]);
+        compare_bases(self, a, b, NTL_FIRST_PROTOTYPE + i);
     }
     for (uint32_t i = 0; i < a->view_count; i++) {
         (void)(SAME_TEXT(views[i].name) && SAME(views[i].row_size) && SAME(views[i].column_count) &&
