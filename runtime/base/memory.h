@@ -32,6 +32,23 @@ bool ntl_grow(const ntl_allocator *allocator, void *items, size_t *capacity, siz
 #define NTL_RELEASE_ARRAY(allocator, items, capacity) \
     ntl_release(allocator, items, (capacity) * sizeof *(items))
 
+/* Room that is used again and again, aligned for any type. All zero is an empty one. */
+typedef struct ntl_scratch {
+    unsigned char *bytes;
+    size_t capacity;
+} ntl_scratch;
+
+static inline bool ntl_scratch_reserve(ntl_scratch *scratch, const ntl_allocator *allocator,
+                                       size_t size)
+{
+    return NTL_RESERVE(allocator, scratch->bytes, scratch->capacity, size ? size : 1);
+}
+
+static inline void ntl_scratch_release(ntl_scratch *scratch, const ntl_allocator *allocator)
+{
+    NTL_RELEASE_ARRAY(allocator, scratch->bytes, scratch->capacity);
+}
+
 static inline bool ntl_is_zeroed(const void *block, size_t size)
 {
     const unsigned char *bytes = block;

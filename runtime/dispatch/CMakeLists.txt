@@ -12,6 +12,7 @@ ntl_add_runtime_layer(ntl_dispatch
     functions.c
     growing.c
     growing_calls.c
+    initializers.c
     maps.c
     parts.c
     posts.c

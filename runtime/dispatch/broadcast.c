@@ -1,6 +1,7 @@
 #include "dispatch/broadcast.h"
 
 #include "dispatch/budget.h"
+#include "dispatch/growing.h"
 #include "dispatch/rooms.h"
 #include "storage/prefetch.h"
 #include "storage/skips.h"
@@ -16,7 +17,8 @@ typedef struct broadcast {
     const void *value;
     size_t size;
     void *copy;
-    ntl_tick_run *run; /* for Tick, which is read-only and so needs no copy for each entity */
+    const ntl_type *growing; /* the message's type, if it grows */
+    ntl_tick_run *run;       /* for Tick, which is read-only and so needs no copy for each entity */
 } broadcast;
 
 /* What a pool's regular rows need. Irregular rows are looked at one by one. */
@@ -87,6 +89,19 @@ NTL_INLINE_NEVER uint32_t pass_over(const broadcast *message, ntl_chunk *chunk, 
     return next;
 }
 
+NTL_INLINE_NEVER void run_on_owned_copy(const broadcast *message, ntl_entity entity,
+                                        const ntl_step *pipe, uint32_t location)
+{
+    ntl_context *context = message->context;
+    if (!ntl_body_own(context, message->growing->name, message->growing, message->copy)) {
+        ntl_run_away(context, "there is no memory left for the copies of a broadcast of %s",
+                     message->growing->name);
+        return;
+    }
+    pipe->run(context, entity, pipe, message->copy, location);
+    ntl_body_release(context, message->growing, message->copy);
+}
+
 /* `pipe` is that of the regular rows, or NULL if all of these are irregular. Returns the row to go
  * on from, which may lie anywhere from `end` to the chunk's `count`. */
 NTL_INLINE_ALWAYS uint32_t walk(const broadcast *message, ntl_chunk *chunk, uint32_t row,
@@ -123,7 +138,11 @@ NTL_INLINE_ALWAYS uint32_t walk(const broadcast *message, ntl_chunk *chunk, uint
             row = (uint32_t)(run->latest - chunk->slots);
         } else {
             ntl_copy(message->copy, message->value, message->size);
-            own->run(context, entity, own, message->copy, slot->location);
+            if (NTL_UNLIKELY(message->growing)) {
+                run_on_owned_copy(message, entity, own, slot->location);
+            } else {
+                own->run(context, entity, own, message->copy, slot->location);
+            }
         }
     }
     return row;
@@ -218,12 +237,22 @@ ntl_status ntl_body_broadcast(ntl_context *context, ntl_families families, ntl_i
     if (!copy) {
         return NTL_NO_MEMORY;
     }
+    /* A handler may free what the original points to. */
+    const ntl_type *type = ntl_message_of(context, message);
+    void *kept = type->grows ? ntl_copy_to_block(context, type->name, type, value) : NULL;
+    if (type->grows && !kept) {
+        return ntl_growing_failure(context);
+    }
     visit_pools((broadcast){.context = context,
                             .route = message - NTL_FIRST_MESSAGE,
                             .families = families,
-                            .value = value,
-                            .size = ntl_message_of(context, message)->size,
-                            .copy = copy});
+                            .value = kept ? kept : value,
+                            .size = type->size,
+                            .copy = copy,
+                            .growing = kept ? type : NULL});
+    if (kept) {
+        ntl_release_block(context, type, kept);
+    }
     return context->dispatch.runaway ? ntl_still_running_away(context) : NTL_OK;
 }
 

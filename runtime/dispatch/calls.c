@@ -1,5 +1,6 @@
 /* The part of <ntl/context.h> that checks what C code hands in, and then does as a body would. */
 #include "dispatch/delivery.h"
+#include "dispatch/growing.h"
 #include "dispatch/rooms.h"
 #include "storage/attributes.h"
 
@@ -27,6 +28,9 @@ void *ntl_context_globals(ntl_context *context)
 {
     context->head.touched = true;
     context->dispatch.may_have_stored_globals = true;
+    if (context->schema->globals->grows) {
+        ntl_show_growing_globals(context, 0, context->schema->globals->size);
+    }
     return context->head.globals;
 }
 
@@ -41,6 +45,9 @@ void *ntl_context_globals_at(ntl_context *context, size_t offset, size_t size)
     unsigned char *part = (unsigned char *)context->head.globals + offset;
     context->head.touched = true;
     ntl_body_note_store(context, part, size);
+    if (context->schema->globals->grows) {
+        ntl_show_growing_globals(context, offset, size);
+    }
     return part;
 }
 
@@ -71,11 +78,16 @@ ntl_entity ntl_context_spawn(ntl_context *context, ntl_id prototype,
 
 NTL_INLINE_NEVER void *get_with_checks(ntl_context *context, ntl_entity entity, ntl_id component)
 {
-    return ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error) &&
-                   ntl_body_slot(context, entity)
-               ? ntl_held_get(context, entity, component,
-                              ntl_component_of(context, component)->type->size)
-               : NULL;
+    if (!ntl_check_id(context->schema, component, NTL_FIRST_COMPONENT, context->error) ||
+        !ntl_body_slot(context, entity)) {
+        return NULL;
+    }
+    const ntl_type *type = ntl_component_of(context, component)->type;
+    void *value = ntl_held_get(context, entity, component, type->size);
+    if (value) {
+        ntl_body_show_to_c(context, type, value);
+    }
+    return value;
 }
 
 void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
@@ -83,7 +95,8 @@ void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
     uint32_t index = component - NTL_FIRST_COMPONENT;
     const ntl_slot *slot = ntl_body_slot(context, entity);
     context->head.touched = true;
-    if (NTL_UNLIKELY(index >= context->schema->component_count || !slot)) {
+    if (NTL_UNLIKELY(index >= context->schema->component_count || !slot ||
+                     ntl_component_of(context, component)->type->grows)) {
         return get_with_checks(context, entity, component);
     }
     /* No entity has a component that a reload removed. */
@@ -140,6 +153,9 @@ NTL_INLINE_NEVER ntl_status send_with_checks(ntl_context *context, ntl_entity en
         return NTL_INVALID;
     }
     const ntl_type *type = ntl_message_of(context, message);
+    if (type->grows) {
+        return ntl_send_growing(context, entity, message, value, size);
+    }
     if (value && size == type->size) {
         return ntl_body_send(context, entity, message, value);
     }

@@ -1,6 +1,7 @@
 #include "dispatch/components.h"
 
 #include "dispatch/delivery.h"
+#include "dispatch/initializers.h"
 #include "storage/sides.h"
 #include "storage/skips.h"
 
@@ -93,11 +94,32 @@ NTL_INLINE_NEVER ntl_status add_missing(ntl_context *context, ntl_entity entity,
     return status;
 }
 
+NTL_INLINE_NEVER ntl_status apply_growing(ntl_context *context, ntl_entity entity,
+                                          const ntl_initializer *initializers, size_t count)
+{
+    ntl_copied_initializers copied;
+    ntl_status status = ntl_initializers_copy(context, initializers, count, &copied);
+    if (status != NTL_OK) {
+        return status;
+    }
+    status = add_missing(context, entity, initializers, count);
+    if (status != NTL_OK) {
+        ntl_initializers_drop(context, &copied);
+        return status;
+    }
+    return ntl_initializers_store(context, entity, &copied);
+}
+
 ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
                                 const ntl_initializer *initializers, size_t count)
 {
     const ntl_initializer *given = initializers;
     uint32_t shape = ntl_slot_of(context, entity)->state >> NTL_SHAPE_SHIFT;
+    for (size_t i = 0; i < count; i++) {
+        if (NTL_UNLIKELY(given[i].size && ntl_side_pool_of(context, given[i].component)->grows)) {
+            return apply_growing(context, entity, initializers, count);
+        }
+    }
     for (size_t i = 0; i < count; i++) {
         if (NTL_UNLIKELY(!ntl_place_in(context, shape, given[i].component))) {
             ntl_status status = add_missing(context, entity, initializers, count);

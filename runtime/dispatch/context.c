@@ -165,6 +165,7 @@ void ntl_take_storage(ntl_context *context, ntl_context *beside)
     SWAP(ntl_storage, storage);
     context->storage.is_being_filled = false;
     ntl_drop_absent_keys(context);
+    memset(context->dispatch.grown_globals, true, growing_words(context->schema->globals));
     context->head.changes = greater(context->head.changes, beside->head.changes);
     context->head.epoch = greater(context->head.epoch, beside->head.epoch) + 1;
     context->head.unsettled |= beside->head.unsettled;
@@ -195,6 +196,10 @@ static void release_parts(ntl_context *context)
     ntl_parts_release(context);
     ntl_storage_release(context);
     NTL_RELEASE_ARRAY(allocator, context->dispatch.snapshots, context->dispatch.snapshot_capacity);
+    for (size_t i = 0; i < context->dispatch.answer_capacity; i++) {
+        ntl_scratch_release(&context->dispatch.answers[i], allocator);
+    }
+    NTL_RELEASE_ARRAY(allocator, context->dispatch.answers, context->dispatch.answer_capacity);
     NTL_RELEASE_ARRAY(allocator, context->dispatch.destroyed, context->dispatch.destroyed_capacity);
     if (context->head.globals) {
         ntl_free_owned(context, context->schema->globals, context->head.globals);

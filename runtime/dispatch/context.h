@@ -109,6 +109,8 @@ typedef struct ntl_dispatch {
     ntl_entity *snapshots; /* of the children that compiled loops are visiting */
     size_t snapshot_count;
     size_t snapshot_capacity;
+    ntl_scratch *answers; /* by nesting: what the latest message that C sent there points to */
+    size_t answer_capacity;
     char runaway_reason[NTL_ERROR_BYTES];
 } ntl_dispatch;
 

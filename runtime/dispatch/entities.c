@@ -82,7 +82,7 @@ NTL_INLINE_ALWAYS ntl_status initialize(ntl_context *context, ntl_entity entity,
     size_t row = slot->location & NTL_ROW_MASK;
     for (const ntl_initializer *given = initializers; given < initializers + count; given++) {
         uint32_t index = given->component - NTL_FIRST_COMPONENT;
-        if (NTL_UNLIKELY(!places[index])) {
+        if (NTL_UNLIKELY(!places[index] || context->storage.side_pools[index].grows)) {
             return ntl_components_apply(context, entity, initializers, count);
         }
         ntl_copy(chunk + places[index] + row * context->storage.side_pools[index].size +
@@ -99,6 +99,17 @@ static void abandon(ntl_context *context, ntl_entity entity)
     free_entity(context, entity);
 }
 
+NTL_INLINE_ALWAYS ntl_status add_row(ntl_context *context, ntl_entity entity, ntl_id prototype)
+{
+    ntl_pool *pool = &context->storage.pools[prototype - NTL_FIRST_PROTOTYPE];
+    ntl_row_add(context, entity, pool);
+    ntl_status status = NTL_UNLIKELY(pool->grows) ? ntl_row_own(context, entity) : NTL_OK;
+    if (status != NTL_OK) {
+        abandon(context, entity);
+    }
+    return status;
+}
+
 NTL_INLINE_ALWAYS ntl_status make(ntl_context *context, ntl_id prototype, ntl_entity *entity)
 {
     ntl_status status = make_room(context, prototype);
@@ -106,11 +117,7 @@ NTL_INLINE_ALWAYS ntl_status make(ntl_context *context, ntl_id prototype, ntl_en
         return status;
     }
     *entity = ntl_slots_take(context);
-    if (!*entity) {
-        return NTL_NO_MEMORY;
-    }
-    ntl_row_add(context, *entity, &context->storage.pools[prototype - NTL_FIRST_PROTOTYPE]);
-    return NTL_OK;
+    return *entity ? add_row(context, *entity, prototype) : NTL_NO_MEMORY;
 }
 
 ntl_status ntl_make_entity(ntl_context *context, ntl_id prototype, ntl_entity *entity)
@@ -176,8 +183,11 @@ static ntl_status run_spawn_handlers(ntl_context *context, ntl_entity entity)
 NTL_INLINE_ALWAYS ntl_status spawn(ntl_context *context, ntl_entity entity, ntl_id prototype,
                                    const ntl_initializer *initializers, size_t count)
 {
-    ntl_row_add(context, entity, &context->storage.pools[prototype - NTL_FIRST_PROTOTYPE]);
-    ntl_status status = count ? initialize(context, entity, initializers, count) : NTL_OK;
+    ntl_status status = add_row(context, entity, prototype);
+    if (status != NTL_OK) {
+        return status;
+    }
+    status = count ? initialize(context, entity, initializers, count) : NTL_OK;
     if (NTL_UNLIKELY(status != NTL_OK)) {
         abandon(context, entity);
         return status;

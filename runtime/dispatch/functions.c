@@ -1,6 +1,7 @@
 #include "dispatch/functions.h"
 
 #include "dispatch/budget.h"
+#include "storage/owned.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -47,6 +48,9 @@ ntl_status ntl_function_run(ntl_context *context, uint32_t function, const void 
     call.delivery = context->head.delivery;
     call.failed = false;
     context->dispatch.function_call = &call;
+    if (NTL_UNLIKELY(callee->arguments && callee->arguments->grows)) {
+        ntl_body_show_to_c(context, callee->arguments, (void *)arguments);
+    }
     callee->call(context, arguments, returns_text ? (void *)&text : result);
     context->dispatch.function_call = outer;
 
@@ -65,6 +69,9 @@ ntl_status ntl_function_run(ntl_context *context, uint32_t function, const void 
     } else if (type) {
         valid = ntl_check_value(context->schema, type, result, "the result of globals",
                                 callee->name, context->error);
+    }
+    if (valid && type && type->grows) {
+        return ntl_own(context, callee->name, type, result);
     }
     return valid ? NTL_OK : NTL_INVALID;
 }

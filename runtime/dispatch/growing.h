@@ -18,6 +18,13 @@ ntl_status ntl_growing_failure(const ntl_context *context);
 /* Words the error for more than NTL_MAX_GROWING_COUNT `things`. */
 NTL_COLD bool ntl_refuse_count(ntl_context *context, const char *place, const char *things);
 
+/* ntl_context_send, for a message that grows and has passed its check. */
+ntl_status ntl_send_growing(ntl_context *context, ntl_entity entity, ntl_id message, void *value,
+                            size_t size);
+
+/* For C that is about to get a pointer to those bytes of the globals. */
+void ntl_show_growing_globals(ntl_context *context, size_t offset, size_t size);
+
 /* Closes the gaps of an owned map. False in a runaway. */
 bool ntl_close_gaps(ntl_context *context, const ntl_type *type, ntl_growing *map);
 

@@ -1,6 +1,10 @@
 /* <ntl/growing.h>: checks what C code hands in, and then does as a body would. */
 #include "dispatch/growing.h"
 
+#include "value/slices.h"
+
+#include <ntl/pipe.h>
+
 static const ntl_type message_type = {.name = "message",
                                       .kind = NTL_KIND_MESSAGE,
                                       .size = sizeof(ntl_message),
@@ -51,12 +55,21 @@ ntl_status ntl_context_store_text(ntl_context *context, ntl_text *to, const char
 ntl_status ntl_context_store_message(ntl_context *context, ntl_message *to, ntl_id message,
                                      const void *value, size_t size)
 {
-    if (message && !(ntl_check_id(context->schema, message, NTL_FIRST_MESSAGE, context->error) &&
-                     ntl_check_size(ntl_message_of(context, message), size, context->error))) {
+    if (!message) {
+        return ntl_context_store(context, &message_type, to, &(ntl_message){0});
+    }
+    if (!ntl_check_message(context->schema, message, value, size, context->error)) {
         return NTL_INVALID;
     }
-    return ntl_context_store(context, &message_type, to,
-                             &(ntl_message){.id = message, .value = (void *)value});
+    const ntl_type *type = ntl_message_of(context, message);
+    void *whole = ntl_take_block(context->storage.blocks, type->size);
+    if (!whole) {
+        return ntl_refuse_block(context, message_type.name);
+    }
+    ntl_message from = {.id = message, .value = ntl_complete_message(whole, type, value, size)};
+    ntl_status status = ntl_context_store(context, &message_type, to, &from);
+    ntl_give_block(context->storage.blocks, whole, type->size);
+    return status;
 }
 
 static bool cut(ntl_context *context, const ntl_type *type, ntl_growing *list, size_t count)
@@ -182,4 +195,69 @@ ntl_status ntl_context_erase_key(ntl_context *context, const ntl_type *type, voi
     }
     return outcome(context, ntl_body_remove_key(context, type, map, key_from_c(type, key)) &&
                                 ntl_close_gaps(context, type, map));
+}
+
+/* Gives the caller a copy of the message as the pipe left it. */
+static bool answer(ntl_context *context, ntl_slice sent, void *value)
+{
+    ntl_dispatch *dispatch = &context->dispatch;
+    size_t level = context->head.nesting;
+    size_t known = dispatch->answer_capacity;
+    if (!NTL_RESERVE(&context->allocator, dispatch->answers, dispatch->answer_capacity,
+                     level + 1)) {
+        return false;
+    }
+    while (known < dispatch->answer_capacity) {
+        dispatch->answers[known++] = (ntl_scratch){0};
+    }
+    ntl_scratch *outside = &dispatch->answers[level];
+    if (!ntl_scratch_reserve(outside, &context->allocator,
+                             ntl_slice_outside_bytes(context->schema, sent))) {
+        return false;
+    }
+    sent.bytes = memcpy(value, sent.bytes, sent.size);
+    ntl_flatten_slice(context->schema, sent, outside->bytes);
+    return true;
+}
+
+ntl_status ntl_send_growing(ntl_context *context, ntl_entity entity, ntl_id message, void *value,
+                            size_t size)
+{
+    const ntl_type *type = ntl_message_of(context, message);
+    const ntl_delivery *delivery = context->head.delivery;
+    /* The message that is being handled is the world's already. */
+    if (value && delivery && delivery->message == value) {
+        ntl_status status = ntl_body_send(context, entity, message, value);
+        ntl_body_show_to_c(context, type, value);
+        return status;
+    }
+    void *copy = ntl_take_block(context->storage.blocks, type->size);
+    if (!copy) {
+        return ntl_refuse_block(context, type->name);
+    }
+    ntl_status status =
+        ntl_own(context, type->name, type, ntl_complete_message(copy, type, value, size));
+    if (status == NTL_OK) {
+        status = ntl_body_send(context, entity, message, copy);
+    }
+    if (value && (status == NTL_OK || status == NTL_CANCELLED) &&
+        !answer(context, (ntl_slice){type, 0, size, copy}, value)) {
+        status = ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    ntl_release_block(context, type, copy);
+    return status;
+}
+
+void ntl_show_growing_globals(ntl_context *context, size_t offset, size_t size)
+{
+    const ntl_type *globals = context->schema->globals;
+    for (const ntl_field *field = globals->fields; field < globals->fields + globals->count;
+         field++) {
+        if (field->type->grows && field->offset < offset + size &&
+            offset < field->offset + field->type->size) {
+            void *value = (char *)context->head.globals + field->offset;
+            ntl_body_note_growing_global(context, value);
+            ntl_body_show_to_c(context, field->type, value);
+        }
+    }
 }

@@ -57,6 +57,9 @@ static bool rebuild(ntl_context *context, const ntl_type *type, ntl_growing *fro
 
 bool ntl_close_gaps(ntl_context *context, const ntl_type *type, ntl_growing *map)
 {
+    if (!map->capacity) {
+        return true;
+    }
     map->count = ntl_map_count(map);
     return map->count == ntl_used_places(type, map) || rebuild(context, type, map, map);
 }
@@ -114,8 +117,7 @@ static unsigned char *add_key(ntl_context *context, const char *place, const ntl
     if (!has_room && !make_room(context, place, type, map)) {
         return NULL;
     }
-    unsigned char *entry =
-        ntl_map_add(context->storage.blocks, map, ntl_map_word(type, map, key), key);
+    unsigned char *entry = ntl_map_add(context, map, ntl_map_word(type, map, key), key);
     if (key_type->grows) {
         *(ntl_text *)(void *)entry = *text;
         *text = (ntl_text){0};
@@ -184,4 +186,11 @@ void ntl_body_show_to_c(ntl_context *context, const ntl_type *type, void *value)
     if (type->grows) {
         ntl_visit_kind(context->schema, type, value, NTL_KIND_MAP, show_map, context);
     }
+}
+
+void ntl_body_show_to_native(ntl_context *context, void *self, void *message)
+{
+    const ntl_handler *handler = context->head.delivery->step->handler;
+    ntl_body_show_to_c(context, ntl_component_of(context, handler->component)->type, self);
+    ntl_body_show_to_c(context, ntl_message_of(context, handler->message), message);
 }

@@ -1,6 +1,7 @@
 #include "dispatch/posts.h"
 
 #include "dispatch/delivery.h"
+#include "dispatch/growing.h"
 #include "storage/prefetch.h"
 
 /* So that sixty ticks of 1/60 reach a timer of one second, however their sum rounds. */
@@ -56,7 +57,22 @@ NTL_INLINE_ALWAYS void deliver(ntl_context *context, ntl_pending *pending)
 {
     ntl_pending_unlink(&context->storage.posts, pending);
     ntl_deliver(context, pending->entity, pending->message, pending->value);
+    if (NTL_UNLIKELY(context->storage.posts.may_grow)) {
+        ntl_body_release(context, ntl_message_of(context, pending->message), pending->value);
+    }
     ntl_pending_recycle(&context->storage.posts, pending);
+}
+
+/* For a record that has a plain copy of a message that grows. Takes it back if that fails. */
+NTL_INLINE_NEVER ntl_status own_value(ntl_context *context, ntl_timer timer)
+{
+    ntl_pending *pending = ntl_pending_find(context, timer);
+    const ntl_type *type = ntl_message_of(context, pending->message);
+    ntl_status status = ntl_own(context, type->name, type, pending->value);
+    if (status != NTL_OK) {
+        ntl_pending_drop(&context->storage.posts, pending);
+    }
+    return status;
 }
 
 ntl_status ntl_body_post(ntl_context *context, ntl_entity entity, ntl_id message, const void *value,
@@ -76,7 +92,11 @@ ntl_status ntl_body_post(ntl_context *context, ntl_entity entity, ntl_id message
     context->head.unsettled = true;
     *timer = pending->id;
     ntl_copy(pending->value, value, size - sizeof *pending);
-    return NTL_OK;
+    if (NTL_UNLIKELY(ntl_message_of(context, message)->grows)) {
+        status = own_value(context, *timer);
+        *timer = status == NTL_OK ? *timer : 0;
+    }
+    return status;
 }
 
 /* For a timer that is admitted. An id of zero takes the next. */
@@ -105,10 +125,13 @@ ntl_status ntl_posts_delay_as(ntl_context *context, ntl_entity entity, ntl_id me
     ntl_status status = ntl_check_seconds("a delay", seconds, context->error)
                             ? admit_slowly(context, entity, message, true)
                             : NTL_INVALID;
-    if (status == NTL_OK) {
-        start_timer(context, entity, message, record_size(context, message), value, seconds, timer);
+    if (status != NTL_OK) {
+        return status;
     }
-    return status;
+    start_timer(context, entity, message, record_size(context, message), value, seconds, timer);
+    return ntl_message_of(context, message)->grows
+               ? own_value(context, timer ? timer : context->storage.posts.serial)
+               : NTL_OK;
 }
 
 NTL_INLINE_NEVER ntl_status delay_slowly(ntl_context *context, ntl_entity entity, ntl_id message,
@@ -124,7 +147,7 @@ ntl_status ntl_body_delay(ntl_context *context, ntl_entity entity, ntl_id messag
 {
     size_t size = record_size(context, message);
     if (NTL_UNLIKELY(size > sizeof(ntl_pending) + NTL_SMALL_COPY_BYTES ||
-                     !ntl_is_duration(seconds) ||
+                     ntl_message_of(context, message)->grows || !ntl_is_duration(seconds) ||
                      !ntl_pages_has(&context->storage.posts.timers, (uint32_t)entity) ||
                      !admit_quickly(context, entity, message, size))) {
         return delay_slowly(context, entity, message, value, seconds, timer);

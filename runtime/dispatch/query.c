@@ -3,6 +3,8 @@
 #include "storage/selectors.h"
 #include "storage/skips.h"
 
+#include <ntl/body_growing.h>
+
 /* The value of `rank` before the first. */
 #define BEFORE_FIRST UINT32_MAX
 
@@ -222,8 +224,12 @@ static ntl_entity find_columns(ntl_query *query, ntl_entity entity)
 {
     for (uint32_t i = 0; entity && i < query->component_count; i++) {
         ntl_id id = query->components[i];
-        query->columns[i] = ntl_held_get(query->context, entity, id,
-                                         ntl_component_of(query->context, id)->type->size);
+        const ntl_type *type = ntl_component_of(query->context, id)->type;
+        unsigned char *column = ntl_held_get(query->context, entity, id, type->size);
+        for (size_t row = 0; NTL_UNLIKELY(type->grows) && row < query->count; row++) {
+            ntl_body_show_to_c(query->context, type, column + row * type->size);
+        }
+        query->columns[i] = column;
     }
     return entity;
 }

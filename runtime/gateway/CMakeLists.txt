@@ -5,7 +5,9 @@ ntl_add_runtime_layer(ntl_gateway
     execute.c
     extensions.c
     files.c
+    frame_values.c
     frames.c
+    globals.c
     host_schema.c
     inspect.c
     queue.c

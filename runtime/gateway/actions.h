@@ -17,7 +17,7 @@ typedef enum ntl_action_kind {
     NTL_ACTION_DESTROY,
     NTL_ACTION_ATTACH, /* payload: ntl_attach_payload */
     NTL_ACTION_DETACH,
-    NTL_ACTION_SET_GLOBAL, /* payload: the part of the field that is in use; id: its index */
+    NTL_ACTION_SET_GLOBAL, /* payload: the field, or of a flat one the part in use; id: its index */
     NTL_ACTION_TICK,       /* payload: the seconds */
     NTL_ACTION_RUN,        /* payload: ntl_run_payload */
     NTL_ACTION_ASK,        /* the same, but the runtime's own, which no replay records */
@@ -28,7 +28,9 @@ typedef enum ntl_action_kind {
     NTL_ACTION_PADDING /* fills the end of the ring */
 } ntl_action_kind;
 
-/* Actions and payloads start at multiples of this, which suits any type. */
+/* What a value that grows points to follows it in the payload, and it is borrowed.
+ *
+ * Actions and payloads start at multiples of this, which suits any type. */
 enum {
     NTL_ACTION_UNIT = 16,
     NTL_MAX_ACTION_UNITS = UINT16_MAX

@@ -4,6 +4,43 @@
 #include "gateway/queue.h"
 #include "schema/versions.h"
 #include "storage/slots.h"
+#include "value/slices.h"
+#include "value/visit.h"
+
+/* Whether a field beyond the first `kept` bytes has another value than its default. */
+static bool sets_beyond(const ntl_schema *schema, const ntl_type *type, const unsigned char *value,
+                        size_t kept)
+{
+    for (uint32_t i = 0; i < type->count; i++) {
+        const ntl_field *field = &type->fields[i];
+        if (field->offset + field->type->size > kept &&
+            !ntl_same_value(schema, field->type, value + field->offset,
+                            (const char *)type->defaults + field->offset)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A stored message cannot be completed where it lies, so it must be the same in both schemas. */
+static bool check_stored_message(void *user, const ntl_type *type, void *value)
+{
+    ntl_gateway *gateway = user;
+    ntl_context *context = &gateway->world->context;
+    ntl_id id = ((const ntl_message *)value)->id;
+    const ntl_type *old = id ? ntl_type_of(gateway->schema, id) : NULL;
+    return !old || (ntl_check_kept(gateway->host, context, id, old->size) &&
+                    (ntl_message_of(context, id)->size == old->size ||
+                     ntl_fail_check(context->error,
+                                    "a reload has enlarged %s, so this host cannot give it as a %s",
+                                    old->name, type->name)));
+}
+
+static bool check_stored_messages(void *gateway, const ntl_type *type, void *value)
+{
+    return !type->grows || ntl_visit_kind(((ntl_gateway *)gateway)->schema, type, value,
+                                          NTL_KIND_MESSAGE, check_stored_message, gateway);
+}
 
 /* Fields that the host does not know get their defaults. The message begins at `start`. */
 static void *adapt_message(ntl_gateway *gateway, ntl_id id, unsigned char *payload, size_t start)
@@ -13,9 +50,9 @@ static void *adapt_message(ntl_gateway *gateway, ntl_id id, unsigned char *paylo
     const ntl_type *old = ntl_type_of(gateway->schema, id);
     size_t kept = ntl_kept_bytes(gateway->host, id);
     /* A typed call sets only the part that the host was built with. */
-    bool sets_more = !kept || memcmp(payload + start + kept, (const char *)old->defaults + kept,
-                                     old->size - kept) != 0;
-    if (sets_more && !ntl_check_kept(gateway->host, context, id, old->size)) {
+    bool sets_more = !kept || sets_beyond(gateway->schema, old, payload + start, kept);
+    if ((sets_more && !ntl_check_kept(gateway->host, context, id, old->size)) ||
+        !check_stored_messages(gateway, old, payload + start)) {
         return NULL;
     }
     const ntl_type *type = ntl_type_of(context->schema, id);
@@ -39,7 +76,10 @@ static bool check_values(ntl_gateway *gateway, const ntl_values_payload *values)
     for (size_t i = 0; i < values->count; i++) {
         const ntl_initializer *given = &values->initializers[i];
         size_t end = given->size ? (size_t)given->offset + given->size : 0;
-        if (!ntl_check_kept(gateway->host, context, given->component, end)) {
+        ntl_slice slice = {ntl_type_of(gateway->schema, given->component), given->offset,
+                           given->size, (void *)given->value};
+        if (!ntl_check_kept(gateway->host, context, given->component, end) ||
+            !ntl_visit_growing(slice, check_stored_messages, gateway)) {
             return false;
         }
     }
@@ -76,8 +116,9 @@ static bool adapt_global(ntl_gateway *gateway, ntl_action *action, const void *v
     }
     action->id = (ntl_id)(field - globals->fields);
     return field->type->kind == NTL_KIND_STRING ||
-           ntl_check_value(context->schema, field->type, value, "globals", field->name,
-                           context->error);
+           (check_stored_messages(gateway, old->type, (void *)value) &&
+            ntl_check_value(context->schema, field->type, value, "globals", field->name,
+                            context->error));
 }
 
 static bool check_families(ntl_gateway *gateway, ntl_families families)

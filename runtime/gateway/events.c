@@ -1,5 +1,7 @@
 #include "gateway/events.h"
 
+#include "value/growing.h"
+
 enum {
     BLOCK_BYTES = 64 * 1024
 };
@@ -23,12 +25,12 @@ static void release_block(ntl_events *events, block *old)
 }
 
 /* One that the host has read and that is large enough, or NULL. */
-static block *take_back_block(ntl_events *events)
+static block *take_back_block(ntl_events *events, size_t capacity)
 {
     for (block *old;
          (old = events->oldest) != atomic_load_explicit(&events->reading, memory_order_acquire);) {
         events->oldest = atomic_load_explicit(&old->next, memory_order_relaxed);
-        if (old->capacity >= events->block_bytes) {
+        if (old->capacity >= capacity) {
             ntl_schema_release(old->schema);
             return old;
         }
@@ -37,26 +39,26 @@ static block *take_back_block(ntl_events *events)
     return NULL;
 }
 
-static block *allocate_block(ntl_events *events)
+static block *allocate_block(ntl_events *events, size_t capacity)
 {
     /* The host always holds one block, so the worker needs another. */
-    bool is_allowed = events->block_count < 2 ||
-                      events->bytes + events->block_bytes <= events->context->limits.event_bytes;
+    bool is_allowed = (events->block_count < 2 && capacity == events->block_bytes) ||
+                      events->bytes + capacity <= events->context->limits.event_bytes;
     block *fresh =
-        is_allowed ? ntl_allocate(&events->context->allocator, sizeof(block) + events->block_bytes)
-                   : NULL;
+        is_allowed ? ntl_allocate(&events->context->allocator, sizeof(block) + capacity) : NULL;
     if (fresh) {
-        fresh->capacity = events->block_bytes;
+        fresh->capacity = capacity;
         events->bytes += fresh->capacity;
         events->block_count++;
     }
     return fresh;
 }
 
-static block *next_block(ntl_events *events)
+static block *next_block(ntl_events *events, size_t least_bytes)
 {
-    block *fresh = take_back_block(events);
-    fresh = fresh ? fresh : allocate_block(events);
+    size_t capacity = least_bytes > events->block_bytes ? least_bytes : events->block_bytes;
+    block *fresh = take_back_block(events, capacity);
+    fresh = fresh ? fresh : allocate_block(events, capacity);
     if (fresh) {
         atomic_init(&fresh->next, NULL);
         atomic_init(&fresh->written, 0);
@@ -89,17 +91,35 @@ static inline void append(ntl_events *events, record heading, const void *value)
 }
 
 /* With a notice before it, if need be. */
-static inline bool has_room(const ntl_events *events, uint32_t size)
+static inline bool has_room(const ntl_events *events, size_t size)
 {
     size_t written = atomic_load_explicit(&events->newest->written, memory_order_relaxed);
     return written + sizeof(record) + ntl_event_bytes(size) <= events->room;
 }
 
+static void append_envelope(ntl_events *events, record heading, const void *value, uint32_t size)
+{
+    const ntl_schema *schema = events->context->schema;
+    block *newest = events->newest;
+    size_t written = atomic_load_explicit(&newest->written, memory_order_relaxed);
+    record *added = (record *)((unsigned char *)newest->records + written);
+    added[0] = (record){.message = NTL_EVENT_ENVELOPE, .size = size};
+    added[1] = heading;
+    unsigned char *copy = memcpy(&added[2], value, heading.size);
+    ntl_flatten(schema, ntl_type_of(schema, heading.message), copy, copy + heading.size);
+    atomic_store_explicit(&newest->written, written + ntl_event_bytes(size), memory_order_release);
+}
+
 NTL_INLINE_NEVER void emit_slowly(ntl_events *events, ntl_id message, const void *value,
                                   uint32_t size, uint64_t tick)
 {
-    if (!has_room(events, size)) {
-        block *fresh = next_block(events);
+    const ntl_type *type = ntl_message_of(events->context, message);
+    size_t all = type->grows ? sizeof(record) + size +
+                                   ntl_outside_bytes(events->context->schema, type, value)
+                             : size;
+    if (!has_room(events, all)) {
+        block *fresh =
+            all <= INT32_MAX ? next_block(events, sizeof(record) + ntl_event_bytes(all)) : NULL;
         if (!fresh) {
             lose(events);
             return;
@@ -112,13 +132,18 @@ NTL_INLINE_NEVER void emit_slowly(ntl_events *events, ntl_id message, const void
     if (lost) {
         append(events, (record){.tick_or_lost = lost}, value);
     }
-    append(events, (record){message, size, tick}, value);
+    if (type->grows) {
+        append_envelope(events, (record){message, size, tick}, value, (uint32_t)all);
+    } else {
+        append(events, (record){message, size, tick}, value);
+    }
 }
 
 static void emit(void *target, ntl_id message, const void *value, uint32_t size, uint64_t tick)
 {
     ntl_events *events = target;
     if (size <= NTL_SMALL_COPY_BYTES && has_room(events, size) &&
+        !ntl_message_of(events->context, message)->grows &&
         !atomic_load_explicit(&events->lost, memory_order_relaxed)) {
         append(events, (record){message, size, tick}, value);
     } else {
@@ -141,8 +166,8 @@ bool ntl_events_open(ntl_events *events, ntl_context *context)
     events->schema = context->shown;
     ntl_events_change_schema(events);
     /* Both are made now, so that a host that keeps up never sees another allocation. */
-    block *spare = next_block(events);
-    events->newest = spare ? next_block(events) : NULL;
+    block *spare = next_block(events, 0);
+    events->newest = spare ? next_block(events, 0) : NULL;
     events->oldest = spare;
     if (spare) {
         atomic_init(&spare->next, events->newest);

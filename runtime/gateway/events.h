@@ -6,7 +6,9 @@
 #include "dispatch/context.h"
 
 enum {
-    NTL_EVENT_ALIGNMENT = 16
+    NTL_EVENT_ALIGNMENT = 16,
+    /* In place of a message: the record holds another, and then what that one's value points to. */
+    NTL_EVENT_ENVELOPE = 1
 };
 
 /* The value follows. A notice has no message, and `tick_or_lost` is its count. */
@@ -56,6 +58,9 @@ static inline void ntl_events_read(ntl_events *events, ntl_event *event)
 {
     const ntl_event_record *next = (const ntl_event_record *)events->read;
     events->read += ntl_event_bytes(next->size);
+    if (NTL_UNLIKELY(next->message == NTL_EVENT_ENVELOPE)) {
+        next++;
+    }
     if (NTL_UNLIKELY(!next->message)) {
         *event = (ntl_event){.schema = events->schema, .lost = next->tick_or_lost};
     } else {

@@ -4,7 +4,9 @@
 #include "dispatch/entities.h"
 #include "dispatch/faults.h"
 #include "dispatch/posts.h"
+#include "gateway/globals.h"
 #include "gateway/queue.h"
+#include "storage/owned.h"
 #include "storage/slots.h"
 
 /* The host's call has returned, so a failure can only be logged. */
@@ -17,28 +19,15 @@ static void log_failure(ntl_context *context, const char *call, ntl_entity entit
     }
 }
 
-/* A list or a string may fill little of its room. */
-static size_t bytes_in_use(const ntl_type *type, const void *value)
+static void send(ntl_context *context, const ntl_action *action, void *payload)
 {
-    if (type->kind == NTL_KIND_STRING) {
-        const char *end = memchr(value, 0, type->size);
-        return end ? (size_t)(end - (const char *)value) + 1 : type->size;
+    const ntl_type *type = ntl_message_of(context, action->id);
+    ntl_status status = ntl_own(context, type->name, type, payload);
+    if (status == NTL_OK) {
+        ntl_body_send(context, action->target, action->id, payload);
+        ntl_body_release(context, type, payload);
     }
-    if (type->kind != NTL_KIND_LIST) {
-        return type->size;
-    }
-    size_t count = *(const uint32_t *)value;
-    return count <= type->count ? type->items_offset + count * type->element->size : type->size;
-}
-
-static void set_global(ntl_context *context, const ntl_field *field, const void *value)
-{
-    size_t before = bytes_in_use(field->type, (const char *)context->head.globals + field->offset);
-    size_t after = bytes_in_use(field->type, value);
-    size_t changed = before > after ? before : after;
-    unsigned char *place = ntl_context_globals_at(context, field->offset, changed);
-    memcpy(place, value, after);
-    memset(place + after, 0, changed - after);
+    log_failure(context, "ntl_send", action->target, status);
 }
 
 static void spawn(ntl_gateway *gateway, const ntl_action *action,
@@ -92,10 +81,11 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
     bool added;
     switch ((ntl_action_kind)action->kind) {
     case NTL_ACTION_SEND:
-        ntl_body_send(context, entity, action->id, payload);
+        send(context, action, payload);
         break;
     case NTL_ACTION_BROADCAST:
-        ntl_body_broadcast(context, action->target, action->id, payload);
+        log_failure(context, "ntl_broadcast", 0,
+                    ntl_body_broadcast(context, action->target, action->id, payload));
         break;
     case NTL_ACTION_DELAY:
         delay(context, action, payload);
@@ -134,7 +124,8 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
         ntl_context_detach(context, entity);
         break;
     case NTL_ACTION_SET_GLOBAL:
-        set_global(context, &context->schema->globals->fields[action->id], payload);
+        status = ntl_store_global(context, &context->schema->globals->fields[action->id], payload);
+        log_failure(context, "ntl_set_global", 0, status);
         break;
     case NTL_ACTION_TICK:
         ntl_advance(context, *(const double *)payload);

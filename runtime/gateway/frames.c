@@ -1,17 +1,17 @@
 #include "gateway/frames.h"
 #include "dispatch/faults.h"
+#include "gateway/frame_values.h"
 
 /* Set in `spare` while the host has not seen that buffer. */
 enum {
-    UNSEEN = 4,
-    BUFFER_COUNT = 3
+    UNSEEN = 4
 };
 
 _Static_assert(sizeof(bool) == 1, "marks are set and found as bytes");
 
 typedef struct ntl_view_storage {
-    unsigned char *bytes;
-    size_t capacity;
+    ntl_scratch rows;
+    ntl_scratch outside; /* what they point to */
 } ntl_view_storage;
 
 static void release_buffer(ntl_frame_buffer *buffer, const ntl_allocator *allocator)
@@ -21,8 +21,10 @@ static void release_buffer(ntl_frame_buffer *buffer, const ntl_allocator *alloca
         return;
     }
     for (uint32_t view = 0; buffer->storage && view < schema->view_count; view++) {
-        NTL_RELEASE_ARRAY(allocator, buffer->storage[view].bytes, buffer->storage[view].capacity);
+        ntl_scratch_release(&buffer->storage[view].rows, allocator);
+        ntl_scratch_release(&buffer->storage[view].outside, allocator);
     }
+    ntl_release_grown_globals(buffer, allocator);
     NTL_RELEASE_ARRAY(allocator, buffer->storage, schema->view_count);
     NTL_RELEASE_ARRAY(allocator, buffer->views, schema->view_count);
     ntl_release(allocator, buffer->globals, schema->globals->size);
@@ -54,10 +56,13 @@ static bool renew_buffer(ntl_frame_buffer *buffer, ntl_context *context)
 
 bool ntl_frames_open(ntl_frames *frames, ntl_context *context)
 {
-    for (size_t i = 0; i < BUFFER_COUNT; i++) {
-        if (!renew_buffer(&frames->buffers[i], context)) {
+    for (size_t i = 0; i < NTL_FRAME_BUFFERS; i++) {
+        ntl_frame_buffer *buffer = &frames->buffers[i];
+        if (!renew_buffer(buffer, context) ||
+            (context->schema->globals->grows && !ntl_copy_grown_globals(frames, buffer, context))) {
             return false;
         }
+        ntl_show_grown_globals(buffer);
     }
     frames->filling = 0;
     frames->shown = 1;
@@ -68,14 +73,14 @@ bool ntl_frames_open(ntl_frames *frames, ntl_context *context)
 
 void ntl_frames_release(ntl_frames *frames, ntl_context *context)
 {
-    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+    for (size_t i = 0; i < NTL_FRAME_BUFFERS; i++) {
         release_buffer(&frames->buffers[i], &context->allocator);
     }
 }
 
 void ntl_frames_change_schema(ntl_frames *frames)
 {
-    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+    for (size_t i = 0; i < NTL_FRAME_BUFFERS; i++) {
         frames->buffers[i].is_current = false;
     }
 }
@@ -111,7 +116,7 @@ static void find_changed_blocks(ntl_frames *frames, ntl_context *context)
     for (size_t block = 0; take_next_mark(stored, count, &block);) {
         size_t at = block * NTL_GLOBALS_BLOCK_BYTES;
         bool differs = memcmp(before + at, now + at, bytes_of_block(context, block)) != 0;
-        for (size_t i = 0; differs && i < BUFFER_COUNT; i++) {
+        for (size_t i = 0; differs && i < NTL_FRAME_BUFFERS; i++) {
             if (frames->buffers[i].is_current) {
                 frames->buffers[i].stale_blocks[block] = true;
             }
@@ -175,14 +180,16 @@ static ntl_status fill_view(ntl_context *context, const ntl_view *view, ntl_view
     query.has_single_rows = false;
     size_t count = 0;
     for (; ntl_query_next_run(&query); count += query.count) {
-        if (!NTL_RESERVE(&context->allocator, storage->bytes, storage->capacity,
-                         (count + query.count) * view->row_size)) {
+        if (!ntl_scratch_reserve(&storage->rows, &context->allocator,
+                                 (count + query.count) * view->row_size)) {
             return ntl_refuse_plainly(context, NTL_NO_MEMORY);
         }
-        copy_run(&query, view, is_built, storage->bytes + count * view->row_size);
+        copy_run(&query, view, is_built, storage->rows.bytes + count * view->row_size);
     }
-    *result = (ntl_frame_view){storage->bytes, count};
-    return status;
+    *result = (ntl_frame_view){storage->rows.bytes, count};
+    return ntl_flatten_rows(context, view, is_built, storage->rows.bytes, count, &storage->outside)
+               ? status
+               : ntl_refuse_plainly(context, NTL_NO_MEMORY);
 }
 
 void ntl_frames_publish(ntl_frames *frames, ntl_context *context)
@@ -199,6 +206,12 @@ void ntl_frames_publish(ntl_frames *frames, ntl_context *context)
             status = fill_view(context, &schema->views[i], &buffer->storage[i], &buffer->views[i]);
         }
     }
+    if (status == NTL_OK && schema->globals->grows) {
+        ntl_find_grown_globals(frames, context);
+        if (!ntl_copy_grown_globals(frames, buffer, context)) {
+            status = ntl_refuse_plainly(context, NTL_NO_MEMORY);
+        }
+    }
     if (status != NTL_OK) {
         /* Its globals are not those of any frame, so the marks would not say what is stale. */
         buffer->is_current = was_current;
@@ -206,6 +219,7 @@ void ntl_frames_publish(ntl_frames *frames, ntl_context *context)
         return;
     }
     update_globals(frames, context);
+    ntl_show_grown_globals(buffer);
     frames->newest = frames->filling;
     buffer->frame.number = context->storage.ticks;
     buffer->frame.time = context->storage.head.now;

@@ -5,6 +5,10 @@
 
 #include "dispatch/context.h"
 
+enum {
+    NTL_FRAME_BUFFERS = 3
+};
+
 typedef struct ntl_frame_buffer {
     ntl_frame frame;
     void *globals;
@@ -13,10 +17,12 @@ typedef struct ntl_frame_buffer {
     bool is_current; /* it is laid out for the schema that the context shows */
     ntl_frame_view *views;
     struct ntl_view_storage *storage;
+    struct ntl_global_copy *grown; /* by field, if the globals grow */
 } ntl_frame_buffer;
 
 typedef struct ntl_frames {
-    ntl_frame_buffer buffers[3];
+    ntl_frame_buffer buffers[NTL_FRAME_BUFFERS];
+    uint64_t dropped_keys; /* as of the latest frame */
     /* Of large globals, for tests. */
     uint64_t compared_bytes;
     uint64_t copied_bytes;

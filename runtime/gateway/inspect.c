@@ -2,6 +2,7 @@
 #include "gateway/refusals.h"
 #include "gateway/requests.h"
 #include "script/script.h"
+#include "value/slices.h"
 
 typedef struct question {
     ntl_gateway *gateway;
@@ -41,15 +42,28 @@ static bool is_kept(ntl_context *context, question *asked)
     return false;
 }
 
+static void answer_with(ntl_context *context, question *asked, const ntl_type *type, void *value)
+{
+    ntl_slice slice = {type, 0, asked->capacity, value};
+    ntl_scratch *outside = &asked->gateway->answer;
+    if (type->grows && !ntl_scratch_reserve(outside, &context->allocator,
+                                            ntl_slice_outside_bytes(context->schema, slice))) {
+        asked->status = NTL_NO_MEMORY;
+        return;
+    }
+    slice.bytes = memcpy(asked->answer, value, asked->capacity);
+    ntl_flatten_slice(context->schema, slice, outside->bytes);
+}
+
 static void answer_component(ntl_context *context, void *data)
 {
     question *asked = data;
     if (!is_kept(context, asked)) {
         return;
     }
-    const void *component = ntl_context_get(context, asked->entity, asked->component);
+    void *component = ntl_context_get(context, asked->entity, asked->component);
     if (component) {
-        memcpy(asked->answer, component, asked->capacity);
+        answer_with(context, asked, ntl_component_of(context, asked->component)->type, component);
     } else {
         asked->status = ntl_context_exists(context, asked->entity) ? NTL_MISSING : NTL_GONE;
     }
@@ -74,7 +88,7 @@ static void answer_globals(ntl_context *context, void *data)
 {
     question *asked = data;
     if (is_kept(context, asked)) {
-        memcpy(asked->answer, context->head.globals, asked->capacity);
+        answer_with(context, asked, context->schema->globals, context->head.globals);
     }
 }
 
@@ -169,6 +183,7 @@ static void answer_counters(ntl_context *context, void *data)
                                .faults = context->log.faults,
                                .dropped_messages = context->dispatch.dropped_messages,
                                .lost_events = context->log.lost_events};
+    counters->field_bytes = context->storage.blocks->used_bytes;
     counters->lua_bytes = ntl_script_bytes(context);
     for (uint32_t i = 0; i < context->schema->prototype_count; i++) {
         const ntl_pool *pool = &context->storage.pools[i];

@@ -43,6 +43,7 @@ void ntl_queue_release(ntl_gateway *gateway)
     NTL_RELEASE_ARRAY(allocator, gateway->ring, gateway->capacity + NTL_UNITS_AHEAD);
     NTL_RELEASE_ARRAY(allocator, gateway->handles, gateway->capacity);
     NTL_RELEASE_ARRAY(allocator, gateway->spill, gateway->spill_capacity);
+    ntl_scratch_release(&gateway->answer, allocator);
     ntl_release(allocator, gateway, sizeof *gateway);
 }
 

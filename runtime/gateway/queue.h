@@ -43,6 +43,7 @@ struct ntl_gateway {
     int64_t timer_count;
     uint64_t spinning_waits; /* for tests */
     bool in_use;             /* under the world's lock */
+    ntl_scratch answer;      /* what the latest value that was read points to */
     char error[NTL_ERROR_BYTES];
 
     _Atomic uint64_t published;

@@ -1,12 +1,7 @@
 /* The host's calls that check their arguments and queue an action. */
 #include "gateway/enqueue.h"
 #include "gateway/refusals.h"
-
-#include <stdio.h>
-
-enum {
-    PLACE_BYTES = 256
-};
+#include "value/slices.h"
 
 static const char BROADCAST[] = "ntl_broadcast";
 
@@ -49,6 +44,30 @@ static ntl_status admit_message(ntl_gateway *gateway, const char *call, ntl_id m
     return status;
 }
 
+/* ntl_queue_begin, and then writes the message and all that it points to from `start` on. */
+static void *begin_message(ntl_gateway *gateway, ntl_action action, size_t start, const void *value,
+                           size_t size)
+{
+    const ntl_schema *schema = gateway->schema;
+    const ntl_type *type = schema->messages[action.id - NTL_FIRST_MESSAGE];
+    size_t given = value ? size : 0;
+    size_t outside = 0;
+    if (type->grows) {
+        outside =
+            ntl_slice_outside_bytes(schema, (ntl_slice){type, 0, given, (void *)value}) +
+            ntl_slice_outside_bytes(schema, (ntl_slice){type, given, type->size - given,
+                                                        (unsigned char *)type->defaults + given});
+    }
+    unsigned char *payload = ntl_queue_begin(gateway, action, start + type->size + outside);
+    if (payload) {
+        ntl_complete_message(payload + start, type, value, size);
+    }
+    if (payload && type->grows) {
+        ntl_flatten(schema, type, payload + start, payload + start + type->size);
+    }
+    return payload;
+}
+
 NTL_INLINE_NEVER ntl_status submit_with_checks(ntl_gateway *gateway, uint64_t target,
                                                ntl_id message, const void *value, size_t size,
                                                const char *call)
@@ -60,13 +79,9 @@ NTL_INLINE_NEVER ntl_status submit_with_checks(ntl_gateway *gateway, uint64_t ta
     ntl_action action = {.kind = call == BROADCAST ? NTL_ACTION_BROADCAST : NTL_ACTION_SEND,
                          .id = message,
                          .target = target};
-    const ntl_type *type = gateway->schema->messages[message - NTL_FIRST_MESSAGE];
-    void *payload = ntl_queue_begin(gateway, action, type->size);
-    if (!payload) {
-        return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
-    }
-    ntl_complete_message(payload, type, value, size);
-    return ntl_queue_commit(gateway);
+    return begin_message(gateway, action, 0, value, size)
+               ? ntl_queue_commit(gateway)
+               : ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
 }
 
 /* Every way out is a jump, so that it needs no frame of its own. */
@@ -117,8 +132,7 @@ ntl_timer ntl_delay(ntl_gateway *gateway, ntl_entity entity, ntl_id message, con
         return 0;
     }
     ntl_action action = {.kind = NTL_ACTION_DELAY, .id = message, .target = entity};
-    const ntl_type *type = gateway->schema->messages[message - NTL_FIRST_MESSAGE];
-    ntl_delay_payload *payload = ntl_queue_begin(gateway, action, sizeof *payload + type->size);
+    ntl_delay_payload *payload = begin_message(gateway, action, sizeof *payload, value, size);
     if (!payload) {
         ntl_refuse_call(gateway, __func__, NTL_NO_MEMORY);
         return 0;
@@ -129,7 +143,6 @@ ntl_timer ntl_delay(ntl_gateway *gateway, ntl_entity entity, ntl_id message, con
         NTL_FIRST_HOST_TIMER + gateway->number * NTL_TIMERS_PER_GATEWAY + gateway->timer_count++;
     payload->seconds = seconds;
     payload->timer = timer;
-    ntl_complete_message(payload->value, type, value, size);
     ntl_queue_commit(gateway);
     return timer;
 }
@@ -151,26 +164,36 @@ static ntl_status admit_values(ntl_gateway *gateway, const char *call,
     return status;
 }
 
+static ntl_slice slice_of(const ntl_schema *schema, const ntl_initializer *given)
+{
+    return (ntl_slice){schema->components[given->component - NTL_FIRST_COMPONENT].type,
+                       given->offset, given->size, (void *)given->value};
+}
+
 static ntl_status submit_values(ntl_gateway *gateway, const char *call, ntl_action action,
                                 const ntl_initializer *initializers, size_t count)
 {
-    size_t size = sizeof(ntl_values_payload) + count * sizeof *initializers;
+    size_t start = ntl_round_up(sizeof(ntl_values_payload) + count * sizeof *initializers, 8);
+    size_t size = start;
     for (size_t i = 0; i < count; i++) {
-        size += initializers[i].size;
+        ntl_slice slice = slice_of(gateway->schema, &initializers[i]);
+        size += ntl_slice_room(slice.offset, slice.size) +
+                (slice.type->grows ? ntl_slice_outside_bytes(gateway->schema, slice) : 0);
     }
     ntl_values_payload *payload = ntl_queue_begin(gateway, action, size);
     if (!payload) {
         return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
     }
     payload->count = count;
-    unsigned char *values = (unsigned char *)&payload->initializers[count];
+    unsigned char *values = (unsigned char *)payload + start;
     for (size_t i = 0; i < count; i++) {
         payload->initializers[i] = initializers[i];
-        if (initializers[i].size) {
-            payload->initializers[i].value =
-                memcpy(values, initializers[i].value, initializers[i].size);
-            values += initializers[i].size;
-        }
+        ntl_slice slice = slice_of(gateway->schema, &initializers[i]);
+        slice.bytes = ntl_slice_start(values, slice.offset);
+        ntl_copy(slice.bytes, initializers[i].value, slice.size);
+        payload->initializers[i].value = slice.size ? slice.bytes : NULL;
+        values += ntl_slice_room(slice.offset, slice.size);
+        values = slice.type->grows ? ntl_flatten_slice(gateway->schema, slice, values) : values;
     }
     return ntl_queue_commit(gateway);
 }
@@ -260,67 +283,6 @@ ntl_status ntl_detach(ntl_gateway *gateway, ntl_entity entity)
 {
     return submit_plain(gateway, __func__,
                         (ntl_action){.kind = NTL_ACTION_DETACH, .target = entity});
-}
-
-static bool check_global(const ntl_schema *schema, const ntl_field *field, const void *value,
-                         size_t size, char *error)
-{
-    const ntl_type *type = field->type;
-    if (schema->opened && !ntl_check_not_removed(field->name, error)) {
-        return false;
-    }
-    if (type->kind == NTL_KIND_STRING) {
-        char place[PLACE_BYTES];
-        snprintf(place, sizeof place, "globals.%s", field->name);
-        return ntl_check_string(place, type->count, value, size, error);
-    }
-    if (type->kind != NTL_KIND_LIST) {
-        return ntl_check_size(type, size, error) &&
-               ntl_check_value(schema, type, value, "globals", field->name, error);
-    }
-    size_t item_size = type->element->size;
-    if (size % item_size || size / item_size > type->count) {
-        snprintf(error, NTL_ERROR_BYTES, "cannot store %zu bytes in globals.%s: its type is %s",
-                 size, field->name, type->name);
-        return false;
-    }
-    for (size_t at = 0; at < size; at += item_size) {
-        if (!ntl_check_value(schema, type->element, (const unsigned char *)value + at, "globals",
-                             field->name, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-ntl_status ntl_set_global(ntl_gateway *gateway, uint32_t field, const void *value, size_t size)
-{
-    ntl_status status = ntl_admit(gateway, __func__);
-    if (status != NTL_OK) {
-        return status;
-    }
-    const ntl_type *globals = gateway->schema->globals;
-    if (field >= globals->count || (size && !value)) {
-        return ntl_reject(gateway, __func__, "there is no such field, or the value is NULL");
-    }
-    value = value ? value : "";
-    if (!check_global(gateway->schema, &globals->fields[field], value, size, gateway->error)) {
-        return ntl_refuse_call(gateway, __func__, NTL_INVALID);
-    }
-    const ntl_type *type = globals->fields[field].type;
-    ntl_action action = {.kind = NTL_ACTION_SET_GLOBAL, .id = field};
-    size_t used = type->items_offset + size + (type->kind == NTL_KIND_STRING);
-    unsigned char *payload = ntl_queue_begin(gateway, action, used);
-    if (!payload) {
-        return ntl_refuse_call(gateway, __func__, NTL_NO_MEMORY);
-    }
-    memset(payload, 0, used);
-    memcpy(payload + type->items_offset, value, size);
-    if (type->kind == NTL_KIND_LIST) {
-        uint32_t count = (uint32_t)(size / type->element->size);
-        memcpy(payload, &count, sizeof count);
-    }
-    return ntl_queue_commit(gateway);
 }
 
 ntl_status ntl_tick(ntl_gateway *gateway, double seconds)

@@ -86,7 +86,7 @@ static uint64_t serve(ntl_gateway *gateway)
         void *payload = NTL_UNLIKELY(action->oversize) ? (void *)gateway->spill : action + 1;
         if (NTL_UNLIKELY(!is_direct)) {
             execute_indirectly(gateway, action_hook, must_adapt, action, payload);
-        } else if (action->kind == NTL_ACTION_SEND) {
+        } else if (action->kind == NTL_ACTION_SEND && !ntl_message_of(context, action->id)->grows) {
             ntl_deliver(context, action->target, action->id, payload);
         } else {
             ntl_execute(gateway, action, payload);

@@ -14,10 +14,11 @@ typedef struct ntl_blocks {
     ntl_allocator allocator;
     size_t limit;
     size_t used_bytes;
-    size_t spare_bytes;   /* of the large blocks that are free */
-    uint64_t taken_bytes; /* ever, for which a handler pays in steps */
-    bool was_at_limit;    /* why the latest request failed */
-    ntl_status refusal;   /* why the latest change of a value did */
+    size_t spare_bytes;    /* of the large blocks that are free */
+    uint64_t taken_bytes;  /* ever, for which a handler pays in steps */
+    uint64_t dropped_keys; /* ever, since their entities were gone */
+    bool was_at_limit;     /* why the latest request failed */
+    ntl_status refusal;    /* why the latest change of a value did */
     ntl_slab classes[NTL_BLOCK_CLASSES];
     /* By slot, the first of the entries that have that entity as their key: see maps.h. */
     ntl_pages keys;

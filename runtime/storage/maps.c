@@ -100,11 +100,12 @@ bool ntl_map_prepare_key(ntl_context *context, const ntl_type *type, ntl_map_key
                           sizeof(key_link *));
 }
 
-unsigned char *ntl_map_add(ntl_blocks *blocks, ntl_growing *map, uint32_t *word, ntl_map_key key)
+unsigned char *ntl_map_add(ntl_context *context, ntl_growing *map, uint32_t *word, ntl_map_key key)
 {
-    const ntl_map_header *header = ntl_map_header_of(map);
+    ntl_map_header *header = ntl_map_header_of(map);
     if (header->has_entity_keys) {
-        link_key(blocks, map, header->end, key.bits);
+        header->is_beside = ntl_storage_of(context)->is_being_filled;
+        link_key(ntl_storage_of(context)->blocks, map, header->end, key.bits);
     }
     return ntl_map_append(map, header->entry_size, word);
 }
@@ -165,26 +166,32 @@ void ntl_map_pack(ntl_blocks *blocks, const ntl_type *type, ntl_growing *from, n
     header->first = 0;
     header->next_serial = renumbers ? count : old.next_serial;
     header->insertions = old.insertions;
+    header->is_beside = old.is_beside;
 }
 
 /* With an entity of zero, those keys of the chain that name no entity of the context. */
 static void drop_keys(const ntl_context *context, key_link *link, ntl_entity entity)
 {
+    const ntl_storage *storage = ntl_storage_of(context);
     for (; link; link = link->next) {
         ntl_growing map = {.capacity = link->map->capacity, .items = link->map + 1};
         size_t size = link->map->entry_size;
         uint32_t word = (uint32_t)(link - links_of(&map)) + 1;
         ntl_entity key = ntl_map_key_bits(ntl_map_entry_of(&map, size, word), sizeof key);
-        if (entity ? key == entity : !ntl_body_slot(context, key)) {
+        link->map->is_beside = entity && link->map->is_beside;
+        if (entity ? key == entity && link->map->is_beside == storage->is_being_filled
+                   : !ntl_body_slot(context, key)) {
             ntl_map_remove(&map, ntl_map_probe(&map, size, sizeof key, key));
+            storage->blocks->dropped_keys++;
         }
     }
 }
 
-void ntl_drop_key(ntl_blocks *blocks, ntl_entity entity)
+void ntl_drop_key(ntl_context *context, ntl_entity entity)
 {
+    const ntl_blocks *blocks = ntl_storage_of(context)->blocks;
     if (ntl_pages_has(&blocks->keys, (uint32_t)entity)) {
-        drop_keys(NULL, *chain_of(blocks, (uint32_t)entity), entity);
+        drop_keys(context, *chain_of(blocks, (uint32_t)entity), entity);
     }
 }
 

@@ -16,7 +16,7 @@ void ntl_map_close(ntl_blocks *blocks, ntl_growing *map);
 bool ntl_map_prepare_key(ntl_context *context, const ntl_type *type, ntl_map_key key);
 
 /* ntl_map_append for a prepared key, and ntl_map_make_gap, with the chains. */
-unsigned char *ntl_map_add(ntl_blocks *blocks, ntl_growing *map, uint32_t *word, ntl_map_key key);
+unsigned char *ntl_map_add(ntl_context *context, ntl_growing *map, uint32_t *word, ntl_map_key key);
 void ntl_map_remove(ntl_growing *map, uint32_t *word);
 
 /* Moves the entries to the start of `to`, which is the same map or an open and empty one, and
@@ -29,9 +29,9 @@ static inline bool ntl_map_is_gap(const ntl_growing *map, uint32_t position)
 }
 
 /* Removes each entry that has the entity as its key, in any map. */
-void ntl_drop_key(ntl_blocks *blocks, ntl_entity entity);
+void ntl_drop_key(ntl_context *context, ntl_entity entity);
 
-/* The same for all keys that name no entity of the context. */
+/* The same for all keys that name no entity of the context, at the end of a load. */
 void ntl_drop_absent_keys(ntl_context *context);
 
 #endif

@@ -118,7 +118,7 @@ static void own_entry(copying *job, const ntl_type *type, ntl_growing *map,
         entry = ntl_map_entry_of(map, size, *word);
         ntl_free_owned(job->context, type->element, entry);
     } else {
-        entry = ntl_map_add(job->storage->blocks, map, word, key);
+        entry = ntl_map_add(job->context, map, word, key);
     }
     ntl_copy(entry, source, size);
     if (type->element->grows) {

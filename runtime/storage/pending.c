@@ -1,6 +1,6 @@
 #include "storage/pending.h"
 
-#include "storage/storage.h"
+#include "storage/owned.h"
 
 enum {
     FIRST_BUCKETS = 64
@@ -14,6 +14,9 @@ bool ntl_pending_open(ntl_context *context)
         const ntl_handler *handler = &storage->schema->handlers[i];
         posts->visits_parents |=
             handler->visits_parent && handler->message >= NTL_FIRST_DECLARED_MESSAGE;
+    }
+    for (uint32_t i = 0; i < storage->schema->message_count; i++) {
+        posts->may_grow |= storage->schema->messages[i]->grows;
     }
     posts->slabs =
         ntl_allocate_zeroed(&storage->allocator, storage->schema->message_count * sizeof(ntl_slab));
@@ -87,11 +90,26 @@ void ntl_pending_drop_timers(ntl_context *context, uint32_t slot)
     }
 }
 
+void ntl_pending_free_value(ntl_posts *posts, ntl_pending *pending)
+{
+    ntl_context *context =
+        (ntl_context *)((char *)posts - offsetof(ntl_storage, posts) - sizeof(ntl_context_head));
+    const ntl_type *type = ntl_message_of(context, pending->message);
+    if (type->grows) {
+        ntl_free_owned(context, type, pending->value);
+    }
+}
+
 void ntl_pending_release(ntl_context *context)
 {
     ntl_storage *storage = ntl_storage_of(context);
     ntl_posts *posts = &storage->posts;
     const ntl_allocator *allocator = &storage->allocator;
+    for (size_t i = 0; posts->may_grow && i < posts->bucket_count; i++) {
+        for (ntl_pending *pending = posts->buckets[i]; pending; pending = pending->next_in_bucket) {
+            ntl_pending_free_value(posts, pending);
+        }
+    }
     for (uint32_t i = 0; posts->slabs && i < storage->schema->message_count; i++) {
         ntl_slab_release(&posts->slabs[i], allocator);
     }

@@ -25,6 +25,7 @@ typedef struct ntl_posts {
     size_t room;        /* how many the buckets and the heap can take */
     size_t bytes;
     bool visits_parents; /* a timer may reach a handler with that hint */
+    bool may_grow;       /* some message does */
     int64_t serial;
     int64_t host_count; /* no gateway has numbered more timers than this */
     double origin;      /* what a delay counts from: the clock, but see ntl_posts_fire */
@@ -107,8 +108,13 @@ NTL_INLINE_ALWAYS void ntl_pending_unlink(ntl_posts *posts, ntl_pending *pending
     posts->bytes -= pending->bytes;
 }
 
+void ntl_pending_free_value(ntl_posts *posts, ntl_pending *pending);
+
 static inline void ntl_pending_recycle(ntl_posts *posts, ntl_pending *pending)
 {
+    if (NTL_UNLIKELY(posts->may_grow)) {
+        ntl_pending_free_value(posts, pending);
+    }
     ntl_slab_give(&posts->slabs[pending->message - NTL_FIRST_MESSAGE], pending);
 }
 

@@ -43,6 +43,7 @@ static ntl_status lay_out(ntl_context *context, uint32_t number)
         const ntl_part *part = &prototype->parts[i];
         uint32_t size = ntl_component_of(context, part->component)->type->size;
         pool->columns[i] = (ntl_column){(uint32_t)place, size, part->value, {0}};
+        pool->grows |= ntl_component_of(context, part->component)->type->grows;
         if (size <= NTL_SMALL_COLUMN_BYTES) {
             memcpy(pool->columns[i].padded, part->value, size);
         } else {

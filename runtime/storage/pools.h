@@ -39,6 +39,7 @@ typedef struct ntl_pool {
     uint32_t column_count;
     uint32_t irregular_chunks; /* how many have an irregular row */
     bool has_large_columns;
+    bool grows;                /* some column does */
     bool has_skips;            /* in some chunk */
     bool skips_await_removals; /* some are for a trait that a removal can give */
     ntl_families families;     /* all that any of its shapes has had */

@@ -1,5 +1,8 @@
 #include "storage/rows.h"
 
+#include "storage/maps.h"
+#include "storage/owned.h"
+
 void ntl_row_fill_large_columns(const ntl_pool *pool, ntl_chunk *chunk, size_t row)
 {
     for (uint32_t i = 0; i < pool->column_count; i++) {
@@ -9,6 +12,68 @@ void ntl_row_fill_large_columns(const ntl_pool *pool, ntl_chunk *chunk, size_t r
                    column->size);
         }
     }
+}
+
+/* One of the prototype's components in a row, even if it has been removed. */
+static void *column_value(const ntl_context *context, uint32_t location, uint32_t index,
+                          const ntl_type **type)
+{
+    const ntl_storage *storage = ntl_storage_of(context);
+    ntl_chunk *chunk = ntl_chunk_at(context, location);
+    const ntl_column *column = &storage->pools[chunk->pool].columns[index];
+    *type =
+        ntl_component_of(context, storage->schema->prototypes[chunk->pool].parts[index].component)
+            ->type;
+    return (char *)chunk + column->place + (size_t)(location & NTL_ROW_MASK) * column->size;
+}
+
+static const ntl_pool *pool_at(const ntl_context *context, uint32_t location)
+{
+    return &ntl_storage_of(context)->pools[ntl_chunk_at(context, location)->pool];
+}
+
+ntl_status ntl_row_own(ntl_context *context, ntl_entity entity)
+{
+    uint32_t location = ntl_slot_of(context, entity)->location;
+    ntl_status status = NTL_OK;
+    for (uint32_t i = 0; status == NTL_OK && i < pool_at(context, location)->column_count; i++) {
+        const ntl_type *type;
+        void *value = column_value(context, location, i, &type);
+        status = ntl_own(context, type->name, type, value);
+    }
+    return status;
+}
+
+static void free_columns(ntl_context *context, uint32_t location)
+{
+    const ntl_pool *pool = pool_at(context, location);
+    for (uint32_t i = 0; pool->grows && i < pool->column_count; i++) {
+        const ntl_type *type;
+        void *value = column_value(context, location, i, &type);
+        if (type->grows) {
+            ntl_free_owned(context, type, value);
+        }
+    }
+}
+
+void ntl_row_free_growing(ntl_context *context, ntl_entity entity)
+{
+    free_columns(context, ntl_slot_of(context, entity)->location);
+    ntl_drop_key(context, entity);
+}
+
+void ntl_rows_release_growing(ntl_context *context)
+{
+    const ntl_storage *storage = ntl_storage_of(context);
+    for (uint32_t i = 0; i < storage->schema->prototype_count; i++) {
+        const ntl_pool *pool = &storage->pools[i];
+        for (uint32_t row = 0; (pool->grows || pool->irregular_chunks) && row < pool->count;
+             row++) {
+            free_columns(context, ntl_pool_location(pool, row));
+            ntl_sides_drop(context, ntl_entity_at(context, pool, row));
+        }
+    }
+    ntl_sides_free_removed(context);
 }
 
 bool ntl_context_alive(const ntl_context *context, ntl_entity entity)

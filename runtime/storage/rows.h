@@ -8,7 +8,17 @@
 
 void ntl_row_fill_large_columns(const ntl_pool *pool, ntl_chunk *chunk, size_t row);
 
-/* Makes a live entity with its prototype's values, in a pool that is prepared. */
+/* Gives a new row of a pool that grows its own copies of the prototype's values. After a failure
+ * the row is fit only to be freed. */
+ntl_status ntl_row_own(ntl_context *context, ntl_entity entity);
+
+/* The part of ntl_row_free for what grows. */
+void ntl_row_free_growing(ntl_context *context, ntl_entity entity);
+
+/* Frees what grows in the components of every entity, as the storage ends. */
+void ntl_rows_release_growing(ntl_context *context);
+
+/* Makes a live entity with its prototype's values, borrowed, in a pool that is prepared. */
 NTL_INLINE_ALWAYS void ntl_row_add(ntl_context *context, ntl_entity entity, ntl_pool *pool)
 {
     uint32_t location = ntl_pool_location(pool, pool->count++);
@@ -46,6 +56,9 @@ static inline void ntl_row_stop(ntl_context *context, ntl_entity entity)
 NTL_INLINE_ALWAYS void ntl_row_free(ntl_context *context, ntl_entity entity)
 {
     const ntl_slot *slot = ntl_slot_of(context, entity);
+    if (NTL_UNLIKELY(ntl_storage_of(context)->blocks->used_bytes)) {
+        ntl_row_free_growing(context, entity);
+    }
     if (!ntl_shape_of(context, slot)->is_own) {
         ntl_sides_drop(context, entity);
     }

@@ -306,7 +306,8 @@ static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
         return NTL_EDGE_INVOLVED;
     }
     if (to->member_count > from->member_count) {
-        bool is_small = ntl_component_of(context, component)->type->size <= NTL_SMALL_SIDE_BYTES;
+        const ntl_type *type = ntl_component_of(context, component)->type;
+        bool is_small = type->size <= NTL_SMALL_SIDE_BYTES && !type->grows;
         return is_small && !handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_PLAIN_ADD
                                                                         : NTL_EDGE_INVOLVED;
     }

@@ -1,5 +1,6 @@
 #include "storage/sides.h"
 
+#include "storage/owned.h"
 #include "storage/skips.h"
 
 #include <assert.h>
@@ -55,7 +56,7 @@ static bool add_page(ntl_storage *storage, ntl_pages *sides, size_t number)
     return page != NULL;
 }
 
-static bool make_side(ntl_context *context, ntl_entity entity, ntl_id component)
+static ntl_status make_side(ntl_context *context, ntl_entity entity, ntl_id component)
 {
     ntl_storage *storage = ntl_storage_of(context);
     ntl_side_pool *pool = ntl_side_pool_of(context, component);
@@ -64,13 +65,20 @@ static bool make_side(ntl_context *context, ntl_entity entity, ntl_id component)
                      add_page(storage, sides, (uint32_t)entity / NTL_SIDES_PER_PAGE);
     ntl_side *side =
         has_entry ? ntl_slab_take(&pool->records, &storage->allocator, side_bytes(pool)) : NULL;
-    if (side) {
-        *ntl_side_entry(sides, entity) = side->value;
-        side->born = ntl_head_of(context)->changes + 1;
-        side->component = component;
-        memcpy(side->value, ntl_component_of(context, component)->type->defaults, pool->size);
+    if (!side) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    return side != NULL;
+    const ntl_type *type = ntl_component_of(context, component)->type;
+    memcpy(side->value, type->defaults, pool->size);
+    ntl_status status = pool->grows ? ntl_own(context, type->name, type, side->value) : NTL_OK;
+    if (status != NTL_OK) {
+        ntl_slab_give(&pool->records, side);
+        return status;
+    }
+    *ntl_side_entry(sides, entity) = side->value;
+    side->born = ntl_head_of(context)->changes + 1;
+    side->component = component;
+    return NTL_OK;
 }
 
 ntl_status ntl_sides_grow_into(ntl_context *context, ntl_entity entity, uint32_t number,
@@ -80,11 +88,12 @@ ntl_status ntl_sides_grow_into(ntl_context *context, ntl_entity entity, uint32_t
     const ntl_shape *shape = ntl_storage_of(context)->shapes.table[number];
     assert(shape->pool == ntl_shape_of(context, slot)->pool);
     for (uint32_t i = first; i < shape->member_count; i++) {
-        if (!make_side(context, entity, shape->members[i].component)) {
+        ntl_status status = make_side(context, entity, shape->members[i].component);
+        if (status != NTL_OK) {
             while (i-- > first) {
                 ntl_side_retire(context, entity, shape->members[i].component);
             }
-            return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+            return status;
         }
     }
     ntl_reshape(context, slot, number);
@@ -118,7 +127,11 @@ void ntl_sides_free_removed(ntl_context *context)
     while (storage->removed_sides) {
         ntl_side *side = storage->removed_sides;
         storage->removed_sides = side->next_removed;
-        ntl_slab_give(&ntl_side_pool_of(context, side->component)->records, side);
+        ntl_side_pool *pool = ntl_side_pool_of(context, side->component);
+        if (NTL_UNLIKELY(pool->grows)) {
+            ntl_free_owned(context, ntl_component_of(context, side->component)->type, side->value);
+        }
+        ntl_slab_give(&pool->records, side);
     }
 }
 
@@ -137,6 +150,7 @@ bool ntl_sides_open(ntl_context *context)
         const ntl_type *type = schema->components[i].type;
         ntl_side_pool *pool = &storage->side_pools[i];
         pool->size = type->size;
+        pool->grows = type->grows;
         if (type->size <= sizeof pool->small_default) {
             memcpy(pool->small_default, type->defaults, type->size);
         }

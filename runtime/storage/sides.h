@@ -9,6 +9,7 @@ typedef struct ntl_side_pool {
     ntl_slab records;
     unsigned char small_default[NTL_SMALL_SIDE_BYTES]; /* padded, to be copied whole */
     uint32_t size;
+    bool grows;
     bool handles_installed; /* the component has a handler for it */
 } ntl_side_pool;
 

@@ -1,8 +1,7 @@
 #include "storage/storage.h"
 
-#include "storage/attributes.h"
 #include "storage/prototypes.h"
-#include "storage/sides.h"
+#include "storage/rows.h"
 
 bool ntl_storage_open(ntl_context *context)
 {
@@ -17,6 +16,9 @@ bool ntl_storage_open(ntl_context *context)
 void ntl_storage_release(ntl_context *context)
 {
     ntl_storage *storage = ntl_storage_of(context);
+    if (storage->pools && storage->blocks->used_bytes) {
+        ntl_rows_release_growing(context);
+    }
     ntl_attributes_release(context);
     ntl_prototypes_release(context);
     ntl_names_release(context);

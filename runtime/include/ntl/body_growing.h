@@ -70,6 +70,9 @@ NTL_API NTL_COLD void ntl_body_refuse_insertion(ntl_context *context, const char
 /* Closes the gaps of each map in an owned value, and sets its count, before C code sees it. */
 NTL_API void ntl_body_show_to_c(ntl_context *context, const ntl_type *type, void *value);
 
+/* The same for the arguments of the native handler that is about to run. */
+NTL_API void ntl_body_show_to_native(ntl_context *context, void *self, void *message);
+
 /* Goes with each reference to a global that grows, if a store through it may follow. A frame copies
  * only those that it hears of. `field` is that of the globals themselves. */
 NTL_API void ntl_body_note_growing_global(ntl_context *context, const void *field);

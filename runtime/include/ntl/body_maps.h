@@ -22,6 +22,7 @@ typedef struct ntl_map_header {
     uint32_t capacity;
     uint32_t entry_size;
     bool has_entity_keys;
+    bool is_beside; /* its keys are those of a load that is under way */
 } ntl_map_header;
 
 /* A key that is a number is its bits, without those of its sign that its type lacks. */

@@ -86,7 +86,8 @@ NTL_API ntl_status ntl_context_add(ntl_context *context, ntl_entity entity,
 NTL_API ntl_status ntl_context_remove(ntl_context *context, ntl_entity entity, ntl_id component);
 
 /* Delivers now and in place: afterwards `value` is as the pipe left it. Returns NTL_OK,
- * NTL_CANCELLED, NTL_GONE or a failure. To pass on the message being handled, send a copy. */
+ * NTL_CANCELLED, NTL_GONE or a failure. To pass on the message being handled, send a copy. Its
+ * fields that grow then point to copies, which last until the caller's next send or its return. */
 NTL_API ntl_status ntl_context_send(ntl_context *context, ntl_entity entity, ntl_id message,
                                     void *value, size_t size);
 

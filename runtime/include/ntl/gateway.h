@@ -103,11 +103,12 @@ NTL_API ntl_status ntl_inspect(ntl_gateway *gateway, ntl_host_function *function
 /* Waits, and does nothing else. */
 NTL_API ntl_status ntl_flush(ntl_gateway *gateway);
 
-/* Waits. Copies a component to `value`, or returns NTL_GONE or NTL_MISSING. */
+/* Waits. Copies a component to `value`, or returns NTL_GONE or NTL_MISSING. What its fields that
+ * grow point to is valid until this gateway's next ntl_read or ntl_read_globals. */
 NTL_API ntl_status ntl_read(ntl_gateway *gateway, ntl_entity entity, ntl_id component, void *value,
                             size_t size);
 
-/* Waits. Copies the globals to `value`. */
+/* Waits. Copies the globals to `value`, likewise. */
 NTL_API ntl_status ntl_read_globals(ntl_gateway *gateway, void *value, size_t size);
 
 /* Waits. Stores the entity's prototype, or returns NTL_GONE. */
@@ -136,7 +137,8 @@ typedef struct ntl_counters {
     uint64_t pool_bytes;       /* that all pools hold, in use or not */
     uint64_t gateway_bytes;    /* of actions that were waiting in this gateway at the call */
     uint64_t gateway_peak;     /* the most bytes that the worker has found waiting in any */
-    uint64_t reserved[5];
+    uint64_t field_bytes;      /* now, of the memory that fields which grow point to */
+    uint64_t reserved[4];
 } ntl_counters;
 
 /* Waits. Fills in all of `counters`. */
@@ -147,7 +149,7 @@ typedef struct ntl_event {
     const ntl_schema *schema; /* that it was emitted under; valid until the next ntl_poll */
     ntl_id message;           /* zero in a notice */
     uint32_t size;
-    const void *value; /* valid until the next ntl_poll */
+    const void *value; /* valid until the next ntl_poll, with all that it points to */
     uint64_t tick;     /* how many ticks had begun when it was emitted */
     uint64_t lost;
     uint64_t reserved[3];
@@ -171,7 +173,7 @@ typedef struct ntl_frame {
 } ntl_frame;
 
 /* The main gateway only, else NULL; never waits. The newest finished frame, which stays as it is
- * until the next call. */
+ * until the next call, with all that it points to. */
 NTL_API const ntl_frame *ntl_latest_frame(ntl_gateway *gateway);
 
 #ifdef __cplusplus
