@@ -29,6 +29,7 @@ static uint64_t digest_record(struct declaration_digests *digests, uint64_t dige
         const struct field *field = record->fields.items[i];
         digest =
             mix(mix_string(digest, field->declaration.name), digest_type(digests, field->type));
+        digest = field->is_indexed ? mix_string(digest, "indexed") : digest;
     }
     for (size_t i = 0; i < record->requirements.count; i++) {
         digest = mix_string(digest, record->requirements.items[i]->declaration.name);

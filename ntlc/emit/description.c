@@ -224,12 +224,12 @@ static void print_body(struct text *output, const struct body *body)
     text_line(output, "} },");
 }
 
-static void print_stored_fields(struct text *output, const struct record *record)
+static void print_marked_fields(struct text *output, const struct record *record, bool as_indexed)
 {
     bool is_component = record->declaration.kind == DECLARATION_COMPONENT;
     bool has_any = false;
     for (size_t i = 0; i < record->fields.count; i++) {
-        if (record->fields.items[i]->is_stored) {
+        if (as_indexed ? record->fields.items[i]->is_indexed : record->fields.items[i]->is_stored) {
             text_print(output,
                        has_any        ? ", "
                        : is_component ? "{ component = \"%s\", fields = { "
@@ -269,9 +269,13 @@ void describe_code(const struct schema *schema, struct text *output)
     }
     text_line(output, "},\nstored = {");
     for (size_t i = 0; i < schema->components.count; i++) {
-        print_stored_fields(output, schema->components.items[i]);
+        print_marked_fields(output, schema->components.items[i], false);
     }
-    print_stored_fields(output, schema->globals);
+    print_marked_fields(output, schema->globals, false);
+    text_line(output, "},\nindexed = {");
+    for (size_t i = 0; i < schema->components.count; i++) {
+        print_marked_fields(output, schema->components.items[i], true);
+    }
     text_line(output, "},\ntests = {");
     for (size_t i = 0; i < schema->tests.count; i++) {
         text_append(output, "{ name = ");

@@ -91,10 +91,11 @@ static void print_record_details(struct text *output, const struct record *recor
         for (size_t i = 0; i < record->fields.count; i++) {
             const struct field *field = record->fields.items[i];
             print_field(output, declaration->c_name, &field->declaration, field->type,
-                        arena_format(output->arena, "%s%s%s",
+                        arena_format(output->arena, "%s%s%s%s",
                                      field->is_transient ? ", .transient = true" : "",
                                      field->holds_families ? ", .families = true" : "",
-                                     field->is_stored ? ", .stored = true" : ""),
+                                     field->is_stored ? ", .stored = true" : "",
+                                     field->is_indexed ? ", .indexed = true" : ""),
                         is_bare);
         }
         text_close(output, "},");

@@ -1,5 +1,6 @@
 #include "fusion.h"
 
+#include "indexed_stores.h"
 #include "pipes.h"
 
 #include <stdlib.h>
@@ -159,6 +160,11 @@ static void write_speculation(const struct pipe *pipe, const struct job *jobs, s
         if (is_written[i]) {
             text_line(output, "*self%zu = copy%zu;", i, i);
         }
+    }
+    for (size_t i = 0; i < pipe->count; i++) {
+        print_indexed_notes(output, jobs[pipe->handlers[i]->index].speculative_behavior,
+                            pipe->handlers[i]->component,
+                            arena_format(output->arena, "self%zu", first_use(pipe, i)), "1");
     }
     if (writes_message) {
         text_line(output, "*(%s *)message = message_copy;", message);

@@ -1,6 +1,7 @@
 #include "handlers.h"
 
 #include "functions.h"
+#include "indexed_stores.h"
 #include "order.h"
 #include "signatures.h"
 
@@ -116,10 +117,27 @@ static void write_batch(struct job *job, struct function_instance *row,
         text_print(&arguments, ", &siblings%zu[i]", i + 1);
         text_print(&ids, "%s%s", i ? ", " : "", c_name(arena, sibling, C_ID));
     }
+    const struct behavior *behavior = &row->written->behavior;
+    struct text notes = {.arena = arena};
+    print_indexed_notes(&notes, behavior, handler->component, "components", "count");
+    for (size_t i = 0; i < siblings.count; i++) {
+        print_indexed_notes(&notes, behavior, siblings.items[i],
+                            arena_format(arena, "siblings%zu", i + 1), "count");
+    }
+    if (notes.length) {
+        text_line(output, "bool notes_writes = ntl_body_set_notes(context, false);");
+    }
     text_open(output, "NTL_ROWS_ARE_INDEPENDENT\nfor (size_t i = 0; i < count; i++) {");
+    if (notes.length) {
+        text_line(output, "NTL_ASSUME(!ntl_body_storage(context)->notes_writes);");
+    }
     text_line(output, "%s(context, &components[i], &message, 0%s);", row->written->name,
               text_string(&arguments));
     text_close(output, "}");
+    if (notes.length) {
+        text_line(output, "ntl_body_set_notes(context, notes_writes);");
+        text_append(output, text_string(&notes));
+    }
     text_close(output, "}\n");
     text_print(&job->initializers, "\n.batch = %s_batch,", job->name);
     if (siblings.count > 0) {
@@ -143,6 +161,7 @@ static void prepare_speculative(struct unit *unit, struct job *job)
     job->speculative = arena_format(unit->arena, "%s_speculative", job->name);
     write_speculative(unit, row, job->speculative, &code);
     job->speculative_code = text_string(&code);
+    job->speculative_behavior = &row->written->behavior;
     job->writes_component = may_write(&row->written->behavior, handler->component->type);
     job->writes_message = may_write(&row->written->behavior, handler->message->type);
 }

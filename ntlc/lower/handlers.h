@@ -19,6 +19,7 @@ struct job {
     const char *step;        /* Its function's name. */
     const char *speculative; /* Likewise, or NULL. The code is written only if a pipe needs it. */
     const char *speculative_code;
+    const struct behavior *speculative_behavior;
     bool writes_component;
     bool writes_message;
 };

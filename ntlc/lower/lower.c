@@ -5,6 +5,7 @@
 #include "functions.h"
 #include "fusion.h"
 #include "handlers.h"
+#include "indexed_stores.h"
 #include "layouts.h"
 #include "lists.h"
 #include "operands.h"
@@ -50,6 +51,9 @@ static void add_behavior(struct arena *arena, struct behavior *total, const stru
     total->allocates |= part->allocates;
     total->uses_world |= part->uses_world;
     total->visits_parent |= part->visits_parent;
+    for (size_t i = 0; !total->uses_world && i < part->indexed_fields.count; i++) {
+        add_indexed_field(arena, total, part->indexed_fields.items[i]);
+    }
     for (size_t i = 0; !total->uses_world && i < part->written_types.count; i++) {
         size_t found = 0;
         while (found < total->written_types.count &&

@@ -1,5 +1,6 @@
 #include "members.h"
 
+#include "indexed_stores.h"
 #include "instance_calls.h"
 #include "interpret.h"
 #include "lists.h"
@@ -289,6 +290,7 @@ void write_set(struct writer *writer)
                     spell(writer, "%s.%s", object.type.referent->name, field->declaration.name),
                     field_code(writer, object, field), stored_operand(writer, 2));
         note_store(writer, object.type.referent, field_code(writer, object, field));
+        note_indexed_field(writer, field, field_code(writer, object, field));
     }
 }
 

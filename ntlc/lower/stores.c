@@ -2,6 +2,7 @@
 
 #include "c_files.h"
 #include "constants.h"
+#include "indexed_stores.h"
 #include "operands.h"
 #include "runtime_limits.h"
 
@@ -306,8 +307,9 @@ void note_store(struct writer *writer, const struct type *holder, const char *lv
     const struct type *globals = writer->unit->schema->globals->type;
     if (pinned_size(writer->unit->pinning, globals) > MAX_SMALL_GLOBALS_SIZE &&
         type_contains(globals, holder)) {
-        put(writer, "ntl_body_note_store(context, &%s, sizeof %s);", lvalue, lvalue);
+        put(writer, "ntl_body_note_globals(context, &%s, sizeof %s);", lvalue, lvalue);
     }
+    note_indexed_item(writer, holder, lvalue);
 }
 
 struct operand construct_record(struct writer *writer, const struct record *record,

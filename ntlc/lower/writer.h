@@ -26,7 +26,8 @@ struct behavior {
     bool allocates;
     bool uses_world; /* Beyond what it is given. */
     bool visits_parent;
-    ARRAY(const struct type *) written_types; /* Of the references that it stores through. */
+    ARRAY(const struct type *) written_types;   /* Of the references that it stores through. */
+    ARRAY(const struct field *) indexed_fields; /* Those that it may store in. */
 };
 
 struct written_instance {

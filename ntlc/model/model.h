@@ -151,6 +151,7 @@ struct field {
     uint32_t offset;
     bool is_transient;
     bool is_stored;      /* Of a component or the globals: some handler may store into it. */
+    bool is_indexed;     /* Of a component: a world keeps an index of it, so stores are noted. */
     bool holds_families; /* By its type, or since it is given one: see family_fields.h too. */
 };
 

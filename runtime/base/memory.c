@@ -70,6 +70,19 @@ bool ntl_grow(const ntl_allocator *allocator, void *items, size_t *capacity, siz
     return true;
 }
 
+bool ntl_grow_zeroed(const ntl_allocator *allocator, void *items, size_t *capacity, size_t needed,
+                     size_t item_size)
+{
+    size_t known = *capacity;
+    if (!ntl_grow(allocator, items, capacity, needed, item_size)) {
+        return false;
+    }
+    unsigned char *block;
+    memcpy(&block, items, sizeof block);
+    memset(block + known * item_size, 0, (*capacity - known) * item_size);
+    return true;
+}
+
 bool ntl_slab_refill(ntl_slab *slab, const ntl_allocator *allocator, size_t size)
 {
     size = ntl_round_up(size, sizeof(uint64_t));
@@ -89,13 +102,14 @@ bool ntl_slab_refill(ntl_slab *slab, const ntl_allocator *allocator, size_t size
     return true;
 }
 
-bool ntl_slab_holds(const ntl_slab *slab, const void *address)
+const unsigned char *ntl_slab_block_around(const ntl_slab *slab, const void *address, size_t *bytes)
 {
     const ntl_slab_block *block = slab->blocks;
     while (block && (uintptr_t)address - (uintptr_t)block >= block->bytes) {
         block = block->next;
     }
-    return block != NULL;
+    *bytes = block ? block->bytes - sizeof *block : 0;
+    return block ? (const unsigned char *)block->records : NULL;
 }
 
 void ntl_slab_release(ntl_slab *slab, const ntl_allocator *allocator)

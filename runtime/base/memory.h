@@ -29,6 +29,14 @@ bool ntl_grow(const ntl_allocator *allocator, void *items, size_t *capacity, siz
 #define NTL_RESERVE(allocator, items, capacity, needed) \
     ((needed) <= (capacity) || ntl_grow(allocator, &(items), &(capacity), needed, sizeof *(items)))
 
+/* The same, and the new room is zeroed. */
+bool ntl_grow_zeroed(const ntl_allocator *allocator, void *items, size_t *capacity, size_t needed,
+                     size_t item_size);
+
+#define NTL_RESERVE_ZEROED(allocator, items, capacity, needed) \
+    ((needed) <= (capacity) ||                                 \
+     ntl_grow_zeroed(allocator, &(items), &(capacity), needed, sizeof *(items)))
+
 #define NTL_RELEASE_ARRAY(allocator, items, capacity) \
     ntl_release(allocator, items, (capacity) * sizeof *(items))
 
@@ -99,8 +107,16 @@ typedef struct ntl_slab {
 bool ntl_slab_refill(ntl_slab *slab, const ntl_allocator *allocator, size_t size);
 void ntl_slab_release(ntl_slab *slab, const ntl_allocator *allocator);
 
-/* Whether the address lies in one of its records. Looks at every block. */
-bool ntl_slab_holds(const ntl_slab *slab, const void *address);
+/* The adjacent records among which the address lies, and their size in all; or NULL. Looks at every
+ * block. */
+const unsigned char *ntl_slab_block_around(const ntl_slab *slab, const void *address,
+                                           size_t *bytes);
+
+static inline bool ntl_slab_holds(const ntl_slab *slab, const void *address)
+{
+    size_t bytes;
+    return ntl_slab_block_around(slab, address, &bytes) != NULL;
+}
 
 /* An uninitialized record, or NULL. `size` is the same in every call. */
 static inline void *ntl_slab_take(ntl_slab *slab, const ntl_allocator *allocator, size_t size)

@@ -2,6 +2,7 @@
 
 #include "dispatch/runaways.h"
 #include "schema/handlers.h"
+#include "storage/indexes.h"
 #include "storage/pipes.h"
 
 #include <assert.h>
@@ -43,8 +44,24 @@ static ntl_pipe_function *choose_runner(const ntl_context *context, const ntl_st
     return is_script_tick(context, pipe) ? context->hooks.run_script_ticks : ntl_walk_pipe;
 }
 
+static void run_native_with_loans(ntl_context *context, ntl_entity entity, void *self,
+                                  void *message)
+{
+    const ntl_handler *handler = context->head.delivery->step->handler;
+    size_t outer = ntl_enter_c(context);
+    ntl_lend(context, handler->component, &(uint32_t){(uint32_t)entity}, 1);
+    /* So that ntl_context_done_writing leaves `self` alone. */
+    size_t own = ntl_enter_c(context);
+    ntl_runner_of(context, handler)(context, entity, self, message);
+    ntl_leave_c(context, own);
+    ntl_leave_c(context, outer);
+}
+
 static ntl_handler_function *choose_function(const ntl_context *context, const ntl_handler *handler)
 {
+    if (handler->native && context->storage.indexes) {
+        return run_native_with_loans;
+    }
     ntl_handler_function *wrapper = ntl_runaways_wrapper(context, handler);
     return wrapper ? wrapper : ntl_runner_of(context, handler);
 }

@@ -3,6 +3,7 @@
 #include "dispatch/growing.h"
 #include "dispatch/rooms.h"
 #include "storage/attributes.h"
+#include "storage/indexes.h"
 
 enum {
     /* A terminal takes minutes for the lines of a whole budget at one step each. */
@@ -90,7 +91,7 @@ NTL_INLINE_NEVER void *get_with_checks(ntl_context *context, ntl_entity entity, 
     return value;
 }
 
-void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
+NTL_INLINE_ALWAYS void *get(ntl_context *context, ntl_entity entity, ntl_id component)
 {
     uint32_t index = component - NTL_FIRST_COMPONENT;
     const ntl_slot *slot = ntl_body_slot(context, entity);
@@ -107,6 +108,33 @@ void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
     }
     return ntl_held_get(context, entity, component,
                         ntl_component_of(context, component)->type->size);
+}
+
+NTL_INLINE_NEVER void *get_and_lend(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    void *found = get(context, entity, component);
+    if (found) {
+        ntl_lend(context, component, &(uint32_t){(uint32_t)entity}, 1);
+    }
+    return found;
+}
+
+void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    return NTL_UNLIKELY(context->storage.indexes) ? get_and_lend(context, entity, component)
+                                                  : get(context, entity, component);
+}
+
+const void *ntl_context_peek(ntl_context *context, ntl_entity entity, ntl_id component)
+{
+    return get(context, entity, component);
+}
+
+void ntl_context_done_writing(ntl_context *context)
+{
+    if (context->storage.indexes) {
+        ntl_end_loans(context, context->storage.indexes->loan_floor);
+    }
 }
 
 NTL_INLINE_NEVER ntl_status accept_slowly(ntl_context *context, ntl_id message, const void **value,

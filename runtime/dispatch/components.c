@@ -139,6 +139,7 @@ ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
                 return NTL_RUNAWAY;
             }
             ntl_copy(component + given->offset, given->value, given->size);
+            ntl_body_note_indexed(context, component + given->offset, given->size, 1);
         }
     }
     return NTL_OK;

@@ -1,6 +1,7 @@
 #include "dispatch/functions.h"
 
 #include "dispatch/budget.h"
+#include "storage/indexes.h"
 #include "storage/owned.h"
 
 #include <stdarg.h>
@@ -51,7 +52,9 @@ ntl_status ntl_function_run(ntl_context *context, uint32_t function, const void 
     if (NTL_UNLIKELY(callee->arguments && callee->arguments->grows)) {
         ntl_body_show_to_c(context, callee->arguments, (void *)arguments);
     }
+    size_t outer_loans = ntl_enter_c(context);
     callee->call(context, arguments, returns_text ? (void *)&text : result);
+    ntl_leave_c(context, outer_loans);
     context->dispatch.function_call = outer;
 
     if (context->dispatch.runaway) {

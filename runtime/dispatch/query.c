@@ -1,5 +1,8 @@
 /* Visiting the entities that some selectors choose, for `each`, host functions and views. */
+#include "dispatch/query.h"
+
 #include "dispatch/budget.h"
+#include "storage/indexes.h"
 #include "storage/selectors.h"
 #include "storage/skips.h"
 
@@ -239,9 +242,25 @@ ntl_entity ntl_body_each(ntl_query *query)
     return advance(query, 1);
 }
 
+NTL_INLINE_NEVER void lend_columns(const ntl_query *query)
+{
+    for (uint32_t i = 0; i < query->component_count; i++) {
+        ntl_lend(query->context, query->components[i], query->run_slots, query->count);
+    }
+}
+
 ntl_entity ntl_query_next(ntl_query *query)
 {
-    return find_columns(query, advance(query, 1));
+    ntl_entity entity = find_columns(query, advance(query, 1));
+    if (NTL_UNLIKELY(query->context->storage.indexes) && entity) {
+        lend_columns(query);
+    }
+    return entity;
+}
+
+bool ntl_query_read_run(ntl_query *query)
+{
+    return find_columns(query, advance(query, UINT32_MAX)) != 0;
 }
 
 bool ntl_query_next_run(ntl_query *query)
@@ -249,7 +268,11 @@ bool ntl_query_next_run(ntl_query *query)
     if (NTL_UNLIKELY(query->has_single_rows)) {
         return ntl_query_next(query) != 0;
     }
-    return find_columns(query, advance(query, UINT32_MAX)) != 0;
+    bool has_run = ntl_query_read_run(query);
+    if (NTL_UNLIKELY(query->context->storage.indexes) && has_run) {
+        lend_columns(query);
+    }
+    return has_run;
 }
 
 ntl_entity ntl_query_entity(const ntl_query *query, size_t row)

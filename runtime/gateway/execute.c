@@ -6,6 +6,7 @@
 #include "dispatch/posts.h"
 #include "gateway/globals.h"
 #include "gateway/queue.h"
+#include "storage/indexes.h"
 #include "storage/owned.h"
 #include "storage/slots.h"
 
@@ -50,7 +51,7 @@ static ntl_status set(ntl_context *context, ntl_entity entity, const ntl_values_
     }
     for (size_t i = 0; i < values->count; i++) {
         ntl_id component = values->initializers[i].component;
-        if (!ntl_context_get(context, entity, component)) {
+        if (!ntl_context_peek(context, entity, component)) {
             return ntl_refuse(context, NTL_MISSING, "the entity has no %s",
                               ntl_name_of(context->schema, component));
         }
@@ -139,6 +140,7 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
         const ntl_run_payload *run = payload;
         context->dispatch.budget.caller = NTL_CALLER_HOST;
         run->function(context, run->data);
+        ntl_end_all_loans(context);
         context->dispatch.budget.caller = NTL_CALLER_RUNTIME;
         ntl_budget_restart_clock(context);
         break;

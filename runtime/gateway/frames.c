@@ -1,5 +1,6 @@
 #include "gateway/frames.h"
 #include "dispatch/faults.h"
+#include "dispatch/query.h"
 #include "gateway/frame_values.h"
 
 /* Set in `spare` while the host has not seen that buffer. */
@@ -177,9 +178,8 @@ static ntl_status fill_view(ntl_context *context, const ntl_view *view, ntl_view
     }
     ntl_query query;
     ntl_status status = ntl_query_begin(&query, context, components, view->column_count);
-    query.has_single_rows = false;
     size_t count = 0;
-    for (; ntl_query_next_run(&query); count += query.count) {
+    for (; ntl_query_read_run(&query); count += query.count) {
         if (!ntl_scratch_reserve(&storage->rows, &context->allocator,
                                  (count + query.count) * view->row_size)) {
             return ntl_refuse_plainly(context, NTL_NO_MEMORY);

@@ -61,7 +61,7 @@ static void answer_component(ntl_context *context, void *data)
     if (!is_kept(context, asked)) {
         return;
     }
-    void *component = ntl_context_get(context, asked->entity, asked->component);
+    void *component = (void *)ntl_context_peek(context, asked->entity, asked->component);
     if (component) {
         answer_with(context, asked, ntl_component_of(context, asked->component)->type, component);
     } else {
@@ -143,7 +143,7 @@ static void answer_entities(ntl_context *context, void *data)
     ntl_query_begin(&query, context, NULL, 0);
     asked->count = context->storage.entity_count;
     for (size_t i = 0; i < asked->count && i < asked->capacity; i++) {
-        entities[i] = ntl_query_next(&query);
+        entities[i] = ntl_body_each(&query);
     }
 }
 

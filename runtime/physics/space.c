@@ -198,7 +198,7 @@ void ntl_space_drop_strays(ntl_context *context, ntl_space *space)
     size_t count = space->count;
     for (ntl_space_body *body = space->oldest, *newer; body; body = newer) {
         newer = body->newer;
-        if (!ntl_context_get(context, body->solid.entity, space->ids.body)) {
+        if (!ntl_context_peek(context, body->solid.entity, space->ids.body)) {
             ntl_space_uninstall(space, body->solid.entity);
         }
     }

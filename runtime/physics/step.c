@@ -188,6 +188,8 @@ static void simulate(ntl_context *context, void *data)
         if (left == 1) {
             clear_forces(context, space);
         }
+        /* Else each question in a contact's handler would read every body again. */
+        ntl_context_done_writing(context);
         if (!ntl_contacts_deliver(context, space)) {
             clear_forces(context, space);
             return;

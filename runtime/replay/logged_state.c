@@ -5,6 +5,7 @@
 #include "dispatch/runaways.h"
 #include "replay/transients.h"
 #include "save/snapshot.h"
+#include "storage/indexes.h"
 
 #include <inttypes.h>
 
@@ -40,6 +41,7 @@ void ntl_state_player_close(ntl_state_player *player)
 static ntl_status read_transients(ntl_state_player *player, ntl_reader transients,
                                   ntl_transients_wanted wanted)
 {
+    ntl_indexes_forget(player->catalog.context);
     return ntl_transients_read(&player->catalog, transients, wanted, &player->scratch);
 }
 

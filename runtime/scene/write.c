@@ -138,7 +138,7 @@ static void put_order(scene_writer *writer, ntl_entity entity)
     bool is_usual = true;
     for (uint32_t i = 0; is_usual && i < writer->expected.count; i++) {
         ntl_id component = writer->expected.components[i];
-        is_usual = !ntl_context_get(context, entity, component) ||
+        is_usual = !ntl_context_peek(context, entity, component) ||
                    ntl_context_component_at(context, entity, index++) == component;
     }
     if (is_usual) {
@@ -159,10 +159,10 @@ static void put_components(scene_writer *writer, ntl_entity entity)
     for (size_t i = 0; (component = ntl_context_component_at(context, entity, i)); i++) {
         const ntl_type *type = ntl_type_of(writer->schema, component);
         ntl_json_key(&writer->json, type->name);
-        ntl_scene_put_value(writer, type, ntl_context_get(context, entity, component));
+        ntl_scene_put_value(writer, type, ntl_context_peek(context, entity, component));
     }
     for (uint32_t i = 0; i < writer->expected.count; i++) {
-        if (!ntl_context_get(context, entity, writer->expected.components[i])) {
+        if (!ntl_context_peek(context, entity, writer->expected.components[i])) {
             ntl_json_string(&writer->json,
                             ntl_name_of(writer->schema, writer->expected.components[i]), NULL);
         }

@@ -94,7 +94,7 @@ static void read_handlers(ntl_schema_reader *reader)
 }
 
 /* The record is at hand. Its fields are listed in their order. */
-static void mark_stored_fields(ntl_schema_reader *reader)
+static void mark_fields(ntl_schema_reader *reader, bool as_indexed)
 {
     const ntl_type *type = reader->schema->globals;
     if (ntl_reader_flag(reader, "component")) {
@@ -108,7 +108,18 @@ static void mark_stored_fields(ntl_schema_reader *reader)
             ntl_reader_expect(reader, tried < type->count);
             at = (at + 1) % type->count;
         }
-        ((ntl_field *)&type->fields[at])->stored = true;
+        ntl_field *field = (ntl_field *)&type->fields[at];
+        *(as_indexed ? &field->indexed : &field->stored) = true;
+        ntl_reader_leave(reader);
+    }
+    ntl_reader_leave(reader);
+}
+
+static void read_marks(ntl_schema_reader *reader, const char *key, bool as_indexed)
+{
+    for (uint32_t i = 0, count = ntl_reader_enter_list(reader, key); i < count; i++) {
+        ntl_reader_enter_item(reader, i);
+        mark_fields(reader, as_indexed);
         ntl_reader_leave(reader);
     }
     ntl_reader_leave(reader);
@@ -166,12 +177,8 @@ void ntl_read_code(ntl_schema_reader *reader)
     schema->files = read_strings(reader, "files", &schema->file_count);
     ntl_read_constants(reader);
     read_handlers(reader);
-    for (uint32_t i = 0, count = ntl_reader_enter_list(reader, "stored"); i < count; i++) {
-        ntl_reader_enter_item(reader, i);
-        mark_stored_fields(reader);
-        ntl_reader_leave(reader);
-    }
-    ntl_reader_leave(reader);
+    read_marks(reader, "stored", false);
+    read_marks(reader, "indexed", true);
     read_tests(reader);
     read_bodies(reader);
 }

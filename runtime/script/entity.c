@@ -111,7 +111,7 @@ static int entity_has(lua_State *lua)
 {
     ntl_entity self = check_self(lua, "has");
     ntl_id component = ntl_vm_check_component(lua, 2, "has");
-    return give_boolean(lua, ntl_context_get(context_of(lua), self, component) != NULL);
+    return give_boolean(lua, ntl_context_peek(context_of(lua), self, component) != NULL);
 }
 
 static int entity_destroy(lua_State *lua)

@@ -86,7 +86,7 @@ static uint64_t position_in_world(ntl_context *context, const ntl_vm_reference *
         return 0;
     }
     bool is_whole = reference->id || reference->lifetime == NTL_VM_GLOBALS;
-    const void *whole = root->entity ? ntl_context_get(context, root->entity, root->component)
+    const void *whole = root->entity ? ntl_context_peek(context, root->entity, root->component)
                                      : context->head.globals;
     size_t offset = is_whole ? 0 : (uintptr_t)reference->cell.address - (uintptr_t)whole;
     return ntl_rank_in_world(context->schema, root->component, offset, reference->cell.type);

@@ -27,7 +27,7 @@ ntl_vm_cell ntl_vm_resolve(lua_State *lua, const ntl_vm_reference *reference)
                                                                    : "its entity was destroyed");
         }
         if (reference->id) {
-            cell.address = ntl_context_get(context, root->entity, root->component);
+            cell.address = (void *)ntl_context_peek(context, root->entity, root->component);
         }
     }
     return cell;
@@ -143,7 +143,8 @@ void ntl_vm_push_lasting(lua_State *lua, ntl_id component, const void *address, 
 void ntl_vm_push_component(lua_State *lua, ntl_entity entity, ntl_id component)
 {
     ntl_script *script = ntl_vm_of(lua);
-    void *address = ntl_context_get(script->context, entity, component);
+    /* The VM notes each of its stores. */
+    void *address = (void *)ntl_context_peek(script->context, entity, component);
     if (!address) {
         lua_pushnil(lua);
         return;

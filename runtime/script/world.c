@@ -77,7 +77,7 @@ typedef struct visit {
 static int next_of_query(lua_State *lua)
 {
     visit *self = lua_touserdata(lua, lua_upvalueindex(1));
-    ntl_vm_push_entity(lua, ntl_query_next(&self->query));
+    ntl_vm_push_entity(lua, ntl_body_each(&self->query));
     return 1;
 }
 
@@ -104,7 +104,7 @@ static void push_snapshot(lua_State *lua, ntl_query *query)
 {
     lua_newtable(lua);
     lua_Integer count = 0;
-    for (ntl_entity entity; (entity = ntl_query_next(query));) {
+    for (ntl_entity entity; (entity = ntl_body_each(query));) {
         ntl_vm_push_entity(lua, entity);
         lua_rawseti(lua, -2, ++count);
     }

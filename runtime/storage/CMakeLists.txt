@@ -1,12 +1,16 @@
 ntl_add_runtime_layer(ntl_storage
+    addresses.c
     attributes.c
     blocks.c
     hierarchy.c
+    indexes.c
+    links.c
     maps.c
     names.c
     owned.c
     pending.c
     pipes.c
+    point_tree.c
     pools.c
     prototypes.c
     random.c

@@ -1,5 +1,6 @@
 #include "storage/pools.h"
 
+#include "storage/indexes.h"
 #include "storage/skips.h"
 
 enum {
@@ -47,7 +48,7 @@ static ntl_status lay_out(ntl_context *context, uint32_t number)
         if (size <= NTL_SMALL_COLUMN_BYTES) {
             memcpy(pool->columns[i].padded, part->value, size);
         } else {
-            pool->has_large_columns = true;
+            pool->rows_need_finishing = true;
         }
         place += column_bytes(rows, size);
     }
@@ -126,6 +127,10 @@ void ntl_pool_remove(ntl_context *context, uint32_t location)
     ntl_chunk *last = ntl_chunk_at(context, last_location);
     size_t hole_row = location & NTL_ROW_MASK;
     size_t last_row = last_location & NTL_ROW_MASK;
+    if (NTL_UNLIKELY(pool->is_indexed)) {
+        ntl_indexes_note_move(context, hole->slots[hole_row]);
+        ntl_indexes_note_move(context, last->slots[last_row]);
+    }
 
     /* If the last row is irregular too, the hole keeps its bit and the last row's is cleared. */
     if (ntl_bits_has(last->irregular, (uint32_t)last_row)) {

@@ -38,7 +38,8 @@ typedef struct ntl_pool {
     uint32_t shape;    /* the prototype's own; zero until the first spawn */
     uint32_t column_count;
     uint32_t irregular_chunks; /* how many have an irregular row */
-    bool has_large_columns;
+    bool rows_need_finishing;  /* see ntl_row_finish */
+    bool is_indexed;           /* some shape of it has had a component with an indexed field */
     bool grows;                /* some column does */
     bool has_skips;            /* in some chunk */
     bool skips_await_removals; /* some are for a trait that a removal can give */

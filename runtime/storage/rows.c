@@ -1,10 +1,14 @@
 #include "storage/rows.h"
 
+#include "storage/indexes.h"
 #include "storage/maps.h"
 #include "storage/owned.h"
 
-void ntl_row_fill_large_columns(const ntl_pool *pool, ntl_chunk *chunk, size_t row)
+void ntl_row_finish(ntl_context *context, const ntl_pool *pool, ntl_chunk *chunk, size_t row)
 {
+    if (pool->is_indexed) {
+        ntl_indexes_note_move(context, chunk->slots[row]);
+    }
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const ntl_column *column = &pool->columns[i];
         if (column->size > sizeof column->padded) {

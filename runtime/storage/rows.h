@@ -6,7 +6,8 @@
 #include "storage/sides.h"
 #include "storage/slots.h"
 
-void ntl_row_fill_large_columns(const ntl_pool *pool, ntl_chunk *chunk, size_t row);
+/* The rest of ntl_row_add, in a pool that has large columns or is indexed. */
+void ntl_row_finish(ntl_context *context, const ntl_pool *pool, ntl_chunk *chunk, size_t row);
 
 /* Gives a new row of a pool that grows its own copies of the prototype's values. After a failure
  * the row is fit only to be freed. */
@@ -31,13 +32,13 @@ NTL_INLINE_ALWAYS void ntl_row_add(ntl_context *context, ntl_entity entity, ntl_
                    .state = pool->shape << NTL_SHAPE_SHIFT | NTL_SLOT_ALIVE};
     ntl_storage_of(context)->entity_count++;
     const ntl_column *end = pool->columns + pool->column_count;
-    bool has_large_columns = pool->has_large_columns;
+    bool needs_finishing = pool->rows_need_finishing;
     for (const ntl_column *column = pool->columns; column < end; column++) {
         memcpy((unsigned char *)chunk + column->place + row * column->size, column->padded,
                sizeof column->padded);
     }
-    if (has_large_columns) {
-        ntl_row_fill_large_columns(pool, chunk, row);
+    if (needs_finishing) {
+        ntl_row_finish(context, pool, chunk, row);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "storage/shapes.h"
 
 #include "base/hash.h"
+#include "storage/indexes.h"
 #include "storage/pipes.h"
 #include "storage/sides.h"
 
@@ -158,6 +159,10 @@ static ntl_shape *build_shape(ntl_context *context, uint32_t pool, uint32_t memb
         }
         shape->has_sides |= member.place == NTL_PLACE_SIDE;
         ntl_bits_add(ntl_pools_holding(context, member.component), shape->rank);
+        if (ntl_is_indexed(context, member.component)) {
+            storage->pools[pool].is_indexed = true;
+            storage->pools[pool].rows_need_finishing |= !own;
+        }
         if (storage->side_pools[member.component - NTL_FIRST_COMPONENT].handles_installed) {
             shape->first_installing = shape->installing_end ? shape->first_installing : i;
             shape->installing_end = i + 1;
@@ -302,7 +307,7 @@ static bool meets_requirements(const ntl_context *context, const ntl_shape *shap
 static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
                               const ntl_shape *to, ntl_id component)
 {
-    if (!meets_requirements(context, to)) {
+    if (!meets_requirements(context, to) || ntl_indexes_follow_change(context, from, component)) {
         return NTL_EDGE_INVOLVED;
     }
     if (to->member_count > from->member_count) {

@@ -1,5 +1,6 @@
 #include "storage/sides.h"
 
+#include "storage/indexes.h"
 #include "storage/owned.h"
 #include "storage/skips.h"
 
@@ -36,12 +37,9 @@ void ntl_reshape(ntl_context *context, ntl_slot *slot, uint32_t shape)
     ntl_mark_irregular(context, slot->location, !to->is_own || !(state & NTL_SLOT_ALIVE));
     ntl_skips_forget(context, slot->location);
     ntl_head_of(context)->changes++;
-}
-
-static size_t side_bytes(const ntl_side_pool *pool)
-{
-    return sizeof(ntl_side) +
-           (pool->size > sizeof pool->small_default ? pool->size : sizeof pool->small_default);
+    if (ntl_storage_of(context)->indexes) {
+        ntl_indexes_note_move(context, (uint32_t)(slot - ntl_storage_of(context)->head.slots));
+    }
 }
 
 /* Slots are reused, so a component keeps meeting new pages long after the world is warm. */
@@ -64,7 +62,7 @@ static ntl_status make_side(ntl_context *context, ntl_entity entity, ntl_id comp
     bool has_entry = ntl_has_side_page(sides, entity) ||
                      add_page(storage, sides, (uint32_t)entity / NTL_SIDES_PER_PAGE);
     ntl_side *side =
-        has_entry ? ntl_slab_take(&pool->records, &storage->allocator, side_bytes(pool)) : NULL;
+        has_entry ? ntl_slab_take(&pool->records, &storage->allocator, ntl_side_bytes(pool)) : NULL;
     if (!side) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
@@ -78,6 +76,7 @@ static ntl_status make_side(ntl_context *context, ntl_entity entity, ntl_id comp
     *ntl_side_entry(sides, entity) = side->value;
     side->born = ntl_head_of(context)->changes + 1;
     side->component = component;
+    side->slot = (uint32_t)entity;
     return NTL_OK;
 }
 

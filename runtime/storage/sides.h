@@ -20,8 +20,15 @@ typedef struct ntl_side {
         struct ntl_side *next_removed;
     };
     ntl_id component;
+    uint32_t slot; /* its entity's, if the component has an indexed field */
     uint64_t value[];
 } ntl_side;
+
+static inline size_t ntl_side_bytes(const ntl_side_pool *pool)
+{
+    return sizeof(ntl_side) +
+           (pool->size > sizeof pool->small_default ? pool->size : sizeof pool->small_default);
+}
 
 bool ntl_sides_open(ntl_context *context);
 void ntl_sides_release(ntl_context *context);

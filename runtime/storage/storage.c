@@ -1,5 +1,6 @@
 #include "storage/storage.h"
 
+#include "storage/indexes.h"
 #include "storage/prototypes.h"
 #include "storage/rows.h"
 
@@ -10,7 +11,7 @@ bool ntl_storage_open(ntl_context *context)
     storage->pools = ntl_allocate_zeroed(&storage->allocator,
                                          storage->schema->prototype_count * sizeof(ntl_pool));
     return storage->pools && ntl_sides_open(context) && ntl_pending_open(context) &&
-           ntl_shapes_open(context);
+           ntl_indexes_open(context) && ntl_shapes_open(context);
 }
 
 void ntl_storage_release(ntl_context *context)
@@ -19,6 +20,7 @@ void ntl_storage_release(ntl_context *context)
     if (storage->pools && storage->blocks->used_bytes) {
         ntl_rows_release_growing(context);
     }
+    ntl_indexes_release(context);
     ntl_attributes_release(context);
     ntl_prototypes_release(context);
     ntl_names_release(context);

@@ -63,6 +63,7 @@ typedef struct ntl_storage {
     struct ntl_side *removed_sides;
     struct ntl_attributes *attributes;             /* NULL until an entity has one */
     struct ntl_prototype_tables *prototype_tables; /* NULL until a search needs them */
+    struct ntl_indexes *indexes;                   /* NULL unless the schema has an indexed field */
     ntl_shapes shapes;
     ntl_posts posts;
     ntl_names names;

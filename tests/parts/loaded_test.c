@@ -86,7 +86,7 @@ static void check_choice(struct arena *arena, void *user)
         compile_for(arena, live, live->handlers[health->first_handler + 1].digest);
     code = text_string(&survey.parts.items[0]);
     assert_non_null(strstr(code, "ntlc_handler_count = 1;"));
-    assert_non_null(strstr(code, "ntl_body_note_store"));
+    assert_non_null(strstr(code, "ntl_body_note_globals"));
 }
 
 static void only_what_is_asked_for_is_compiled(void **state)

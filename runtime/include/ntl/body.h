@@ -168,6 +168,7 @@ typedef struct ntl_storage_head {
     ntl_pages *sides; /* by component, then by slot: where an added one's value is */
     ntl_sparse **sparse_places; /* by shape, then by a component's id */
     double now;
+    bool notes_writes; /* an index has been built, and must hear of stores into its field */
 } ntl_storage_head;
 
 NTL_INLINE_ALWAYS const ntl_storage_head *ntl_body_storage(const ntl_context *context)
@@ -397,7 +398,7 @@ enum {
 
 /* Goes with each store of one or more bytes in what may be a part of large globals. A frame takes
  * only the blocks that it hears of. */
-NTL_INLINE_ALWAYS void ntl_body_note_store(ntl_context *context, const void *address, size_t size)
+NTL_INLINE_ALWAYS void ntl_body_note_globals(ntl_context *context, const void *address, size_t size)
 {
     const ntl_context_head *head = (const ntl_context_head *)context;
     size_t offset = (uintptr_t)address - (uintptr_t)head->globals;
@@ -408,6 +409,37 @@ NTL_INLINE_ALWAYS void ntl_body_note_store(ntl_context *context, const void *add
             head->stored_blocks[block] = true;
         }
     }
+}
+
+/* The rest of ntl_body_note_indexed. */
+NTL_API void ntl_body_note_rows(ntl_context *context, const void *address, size_t size,
+                                size_t count);
+
+/* Goes with each store in what may be an indexed field, with no question between the two. With a
+ * `count` of more than one, it is for the same bytes of so many rows of a column. */
+NTL_INLINE_ALWAYS void ntl_body_note_indexed(ntl_context *context, const void *address, size_t size,
+                                             size_t count)
+{
+    if (ntl_body_storage(context)->notes_writes) {
+        ntl_body_note_rows(context, address, size, count);
+    }
+}
+
+/* A batch notes all of its rows at once, so it switches off the notes of each. Returns what the
+ * setting was. */
+NTL_INLINE_ALWAYS bool ntl_body_set_notes(ntl_context *context, bool notes_writes)
+{
+    ntl_storage_head *head = (ntl_storage_head *)ntl_body_storage(context);
+    bool before = head->notes_writes;
+    head->notes_writes = notes_writes;
+    return before;
+}
+
+/* Both notes, for a store that may be anywhere. */
+NTL_INLINE_ALWAYS void ntl_body_note_store(ntl_context *context, const void *address, size_t size)
+{
+    ntl_body_note_globals(context, address, size);
+    ntl_body_note_indexed(context, address, size, 1);
 }
 
 /* The same for a list's count, and for its items from `first` to before `end`, both from zero. */

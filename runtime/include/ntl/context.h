@@ -69,8 +69,16 @@ NTL_API ntl_id ntl_context_prototype(const ntl_context *context, ntl_entity enti
 /* The flags of its prototype and its present components; zero after teardown. */
 NTL_API ntl_families ntl_context_families(const ntl_context *context, ntl_entity entity);
 
-/* The component, to read and write, or NULL. */
+/* The component, to read and write, or NULL. To an index of one of its fields, it counts as changed
+ * until the running function returns. So do a native handler's `self` and a query's columns. */
 NTL_API void *ntl_context_get(ntl_context *context, ntl_entity entity, ntl_id component);
+
+/* The same, only to read. It counts as no change. */
+NTL_API const void *ntl_context_peek(ntl_context *context, ntl_entity entity, ntl_id component);
+
+/* Promises that the running function writes no more through the pointers that it has taken so far,
+ * `self` apart. Their components then stop counting as changed. */
+NTL_API void ntl_context_done_writing(ntl_context *context);
 
 /* The entity's component at `index` in install order, or zero past the last. */
 NTL_API ntl_id ntl_context_component_at(const ntl_context *context, ntl_entity entity,

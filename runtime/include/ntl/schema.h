@@ -55,7 +55,8 @@ typedef struct ntl_field {
     /* Its integer, or each of its items, is a set of families: it is declared as `families`, which
      * is an NTL_KIND_UINT64, or ntlc saw it given one. */
     bool families;
-    bool stored; /* It is a component's or a global, and some handler's Lua may store into it. */
+    bool stored;  /* It is a component's or a global, and some handler's Lua may store into it. */
+    bool indexed; /* It is a component's, and a world keeps an index of it. */
 } ntl_field;
 
 typedef struct ntl_enum_member {
