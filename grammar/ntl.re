@@ -57,6 +57,8 @@ int ntl_scan(const unsigned char **position, const unsigned char *limit)
     "|"   { TOKEN(BAR); }
     "-"   { TOKEN(MINUS); }
     ".."  { TOKEN(UP_TO); }
+    "<"   { TOKEN(OPEN_ANGLE); }
+    ">"   { TOKEN(CLOSE_ANGLE); }
 
     [\xC0-\xFF] [\x80-\xBF]*  { TOKEN(STRAY); }
     *                         { TOKEN(STRAY); }

@@ -36,7 +36,7 @@ struct ntl_parser;
 
 %token EOF 0 "the end of the file"
 %token OPEN_BRACE "{" CLOSE_BRACE "}" OPEN_PARENTHESIS "(" CLOSE_PARENTHESIS ")"
-%token OPEN_BRACKET "[" CLOSE_BRACKET "]"
+%token OPEN_BRACKET "[" CLOSE_BRACKET "]" OPEN_ANGLE "<" CLOSE_ANGLE ">"
 %token SEMICOLON ";" COMMA "," COLON ":" ASSIGN "=" BAR "|" MINUS "-" UP_TO ".."
 %token WAS ".was" TRANSIENT ".transient"
 %token <struct word> NAME DOTTED_NAME PATH
@@ -65,6 +65,7 @@ struct ntl_parser;
 %type <struct word> qualified_name child_name
 %type <word_list> former_names bases separated_names
 %type <struct type_syntax *> type
+%type <type_syntax_list> types
 %type <struct literal *> value scalar
 %type <literal_list> values flags
 %type <struct item *> member initializer parameter
@@ -217,8 +218,8 @@ member
 
 assignments
     : %empty                        { $$ = (item_list){0}; }
-    | assignments NAME "=" value separator
-        { struct item *item = ITEM($2); item->value = $4; $$ = $1; PUSH($$, item); }
+    | assignments scalar "=" value separator
+                                    { $$ = $1; PUSH($$, ntl_new_assignment(parser, $2, $4)); }
     ;
 
 initializers
@@ -253,8 +254,17 @@ qualified_name: NAME | DOTTED_NAME ;
 type
     : qualified_name                { $$ = ntl_new_type(parser, $1, NULL, @$); }
     | qualified_name "(" scalar ")" { $$ = ntl_new_type(parser, $1, $3, @$); }
+    | qualified_name "(" ".." ")"   { $$ = ntl_new_type(parser, $1, NULL, @$); $$->grows = true; }
+    | qualified_name "<" types ">"  { $$ = ntl_new_type(parser, $1, NULL, @$); $$->arguments = $3; }
+    | type "[" "]"                  { $1->span = @$; PUSH($1->dimensions, (struct dimension){NULL, false}); }
+    | type "[" ".." "]"             { $1->span = @$; PUSH($1->dimensions, (struct dimension){NULL, true}); }
     | type "[" scalar "]"           { $1->span = @$; PUSH($1->dimensions, (struct dimension){$3, false}); }
     | type "[" ".." scalar "]"      { $1->span = @$; PUSH($1->dimensions, (struct dimension){$4, true}); }
+    ;
+
+types
+    : type                          { $$ = (type_syntax_list){0}; PUSH($$, $1); }
+    | types "," type                { $$ = $1; PUSH($$, $3); }
     ;
 
 scalar
@@ -274,6 +284,7 @@ value
     | "[" "]"                       { $$ = LITERAL(ARRAY, @$); }
     | "[" values optional_comma "]" { $$ = LITERAL(ARRAY, @$); $$->elements = $2; }
     | "{" assignments "}"           { $$ = LITERAL(STRUCT, @$); $$->assignments = $2; }
+    | NAME "{" assignments "}"      { $$ = LITERAL(MESSAGE, @$); $$->text = $1.text; $$->assignments = $3; }
     ;
 
 values

@@ -62,7 +62,7 @@ struct checker {
     symbol_list symbols;
     struct map symbols_by_name;
     symbol_list resolving;
-    struct map types_by_name;
+    struct map types_by_key;
     struct placement *placements; /* For each component: scratch space of prototypes.c. */
     bool *is_required;            /* For each component: scratch space of components.c. */
     uint64_t base_walks;
@@ -127,11 +127,49 @@ bool is_void(const char *name);
 const struct type *check_type(struct checker *checker, const struct type_syntax *syntax);
 /* Whether `size` is within the limit for any type. */
 bool check_size(struct checker *checker, uint64_t size, const char *name, struct span span);
+bool check_depth(struct checker *checker, uint32_t depth, struct span span);
+/* Returns the new type's default value, which starts out as zero. `key` finds it again, if any. */
+struct value *add_type(struct checker *checker, const char *key, struct type description);
+/* Lays out an array or a list of a fixed length. */
+const struct type *add_sequence_type(struct checker *checker, const char *key, struct type type,
+                                     struct span span);
 void add_enum_type(struct checker *checker, struct enumeration *enumeration);
 /* Gives the fields their offsets, and the record its type. */
 bool lay_out_record(struct checker *checker, struct record *record);
 
+/* growing_types.c */
+/* `string(..)` or `message`. */
+const struct type *plain_growing_type(struct checker *checker, enum type_kind kind);
+const struct type *growing_list_type(struct checker *checker, const struct type *element,
+                                     struct span span);
+const struct type *map_type(struct checker *checker, const struct type_syntax *syntax);
+const struct type *array_by_enum_type(struct checker *checker, const struct type *element,
+                                      const struct type *index, struct span span);
+/* For angle brackets after any name but that of the built-in map. */
+void report_type_arguments(struct checker *checker, const struct type_syntax *syntax);
+
+/* Where a value is going. */
+struct target {
+    const struct type *type;
+    const char *subject;
+    struct span span;
+};
+
+/* keyed_values.c */
+const struct value *map_value(struct checker *checker, item_list pairs, struct target target);
+const struct value *convert_map(struct checker *checker, const struct value *value,
+                                struct target target);
+const struct value *array_by_member(struct checker *checker, item_list pairs, struct target target);
+const struct value *message_value(struct checker *checker, struct word name, item_list assignments,
+                                  struct target target);
+
 /* values.c */
+/* Returns NULL if an item is. */
+const struct value *aggregate_value(struct checker *checker, const struct type *type,
+                                    const struct value **items, size_t count);
+/* A constant may be used wherever its value would fit if it were written out. */
+const struct value *convert_value(struct checker *checker, const struct value *value,
+                                  struct target target);
 struct value *new_value(struct checker *checker, const struct type *type);
 const struct value *member_value(struct checker *checker, const struct type *type,
                                  const struct enum_member *member);
@@ -151,6 +189,8 @@ uint64_t check_flags(struct checker *checker, const struct directive_block *bloc
 /* totals.c */
 /* The `inner_count` of a record, an array or a list. */
 uint32_t count_values(const struct value *aggregate);
+/* What that many bytes add to it, where a value that grows points to them. */
+uint32_t count_bytes(size_t size);
 /* These add to the schema's totals, and return whether all are still within their limits. */
 bool add_values(struct checker *checker, const struct value *value,
                 const struct declaration *owner);

@@ -168,9 +168,26 @@ static void name_members(struct checker *checker, const struct map *globals)
     }
 }
 
+/* Underscores in the game's names can make those of two types the same. */
+static void check_type_tags(struct checker *checker)
+{
+    struct map tags = {0};
+    for (size_t i = 0; i < checker->schema->types.count; i++) {
+        struct type *type = checker->schema->types.items[i];
+        const char *tag = type->element && type->grows ? c_type_tag(checker->arena, type) : NULL;
+        const struct type *earlier = tag ? map_add(checker->arena, &tags, tag, type) : NULL;
+        if (earlier) {
+            REPORT(checker, C_NAME, ((struct span){checker->schema->sources.items[0], 0, 0}),
+                   "the types %s and %s both need the name '%s' in C", type->name, earlier->name,
+                   tag);
+        }
+    }
+}
+
 void check_c_names(struct checker *checker)
 {
     struct schema *schema = checker->schema;
+    size_t earlier_errors = checker->diagnostics->error_count;
     struct map globals = {0};
     map_reserve(checker->arena, &globals, checker->symbols.count * USUAL_NAME_COUNT);
     const struct claim whole = {.description = "the schema itself"};
@@ -197,6 +214,9 @@ void check_c_names(struct checker *checker)
         claim_declaration(checker, &globals, &schema->functions.items[i]->declaration);
     }
     name_members(checker, &globals);
+    if (checker->diagnostics->error_count == earlier_errors) {
+        check_type_tags(checker);
+    }
     /* A function can share its name with a member, so these come last. */
     claim_natives(checker, &globals);
 }

@@ -177,7 +177,7 @@ static const struct type *check_signature_type(struct checker *checker,
                                                const struct type_syntax *syntax)
 {
     const struct type *type = check_type(checker, syntax);
-    if (type && syntax->dimensions.count > 0) {
+    if (type && (type->kind == TYPE_ARRAY || type->kind == TYPE_LIST)) {
         REPORT(checker, INVALID_TYPE, syntax->span,
                "a function cannot take or return a bare array or list")
             ->hint = "put it in a .struct";
@@ -219,7 +219,8 @@ static void add_function(struct checker *checker, const struct directive *syntax
     declaration->doc = syntax->doc;
     const struct type_syntax *result = syntax->type;
     bool has_types = true;
-    if (!is_void(result->name.text) || result->capacity || result->dimensions.count > 0) {
+    if (!is_void(result->name.text) || result->capacity || result->grows ||
+        result->arguments.count > 0 || result->dimensions.count > 0) {
         function->result = check_signature_type(checker, result);
         has_types = function->result != NULL;
     }

@@ -238,8 +238,10 @@ static void report_cycle(struct checker *checker, const struct symbol *symbol,
         first--;
     }
     struct text path = {.arena = checker->arena};
+    bool has_only_structs = true;
     for (size_t i = first; i < stack->count; i++) {
         text_print(&path, "%s -> ", stack->items[i]->declaration->name);
+        has_only_structs &= stack->items[i]->declaration->kind == DECLARATION_STRUCT;
     }
     const struct declaration *declaration = symbol->declaration;
     struct diagnostic *error = REPORT(checker, CYCLE, reference, "%s '%s' depends on itself: %s%s",
@@ -251,6 +253,9 @@ static void report_cycle(struct checker *checker, const struct symbol *symbol,
     }
     if (declaration->kind == DECLARATION_LIBRARY && first + 1 == stack->count) {
         diagnostic_hint(error, "inside a library, use the local table that it returns");
+    } else if (has_only_structs) {
+        error->hint = "no struct can contain itself, even in a list or a map: keep all of them in "
+                      "one list, and refer to them by position";
     }
 }
 

@@ -17,6 +17,15 @@ static uint64_t count_repeated(const struct type *array)
     return is_long && repeated < spelled ? repeated : spelled;
 }
 
+uint32_t count_bytes(size_t size)
+{
+    enum {
+        BYTES_FOR_ONE = 16
+    };
+    return size / BYTES_FOR_ONE > MAX_TOTAL_VALUES ? MAX_TOTAL_VALUES + 1
+                                                   : (uint32_t)(size / BYTES_FOR_ONE);
+}
+
 uint32_t count_values(const struct value *aggregate)
 {
     const struct type *type = aggregate->type;
@@ -28,6 +37,7 @@ uint32_t count_values(const struct value *aggregate)
     for (uint32_t i = 0; aggregate->as.aggregate.items && i < count; i++) {
         const struct value *item = value_item(aggregate, i);
         sum += item->is_zero ? 0 : item->inner_count;
+        sum += type->kind >= TYPE_GROWING_LIST ? count_bytes(item->type->size) : 0;
     }
     return sum > MAX_TOTAL_VALUES ? MAX_TOTAL_VALUES + 1 : (uint32_t)sum;
 }

@@ -46,15 +46,16 @@ static const struct {
     {"System.Double", TYPE_DOUBLE}, {"System.String", TYPE_STRING},
 };
 
-/* Returns the new type's default value, which starts out as zero. */
-static struct value *add_type(struct checker *checker, struct type description)
+struct value *add_type(struct checker *checker, const char *key, struct type description)
 {
     struct type *type = ARENA_NEW(checker->arena, struct type);
     *type = description;
     type->plain_name = type->plain_name ? type->plain_name : type->name;
     type->index = (uint32_t)checker->schema->types.count;
     ARRAY_PUSH(checker->arena, &checker->schema->types, type);
-    map_put(checker->arena, &checker->types_by_name, type->name, type);
+    if (key) {
+        map_put(checker->arena, &checker->types_by_key, key, type);
+    }
     struct value *value = new_value(checker, type);
     type->default_value = value;
     return value;
@@ -63,17 +64,18 @@ static struct value *add_type(struct checker *checker, struct type description)
 void add_simple_types(struct checker *checker)
 {
     for (int i = 0; i < SIMPLE_TYPE_COUNT; i++) {
-        add_type(checker, (struct type){.kind = (enum type_kind)i,
-                                        .name = simple_types[i].name,
-                                        .c_name = simple_types[i].c_name,
-                                        .size = simple_types[i].size,
-                                        .alignment = simple_types[i].alignment});
+        add_type(checker, NULL,
+                 (struct type){.kind = (enum type_kind)i,
+                               .name = simple_types[i].name,
+                               .c_name = simple_types[i].c_name,
+                               .size = simple_types[i].size,
+                               .alignment = simple_types[i].alignment});
     }
     struct type families = *schema_simple_type(checker->schema, TYPE_UINT64);
     families.name = "families";
     families.c_name = "ntl_families";
     families.is_families = true;
-    checker->schema->families_type = add_type(checker, families)->type;
+    checker->schema->families_type = add_type(checker, NULL, families)->type;
 }
 
 static bool find_builtin(const char *name, enum type_kind *kind)
@@ -107,7 +109,7 @@ bool check_size(struct checker *checker, uint64_t size, const char *name, struct
     return size <= MAX_TYPE_SIZE;
 }
 
-static bool check_depth(struct checker *checker, uint32_t depth, struct span span)
+bool check_depth(struct checker *checker, uint32_t depth, struct span span)
 {
     if (depth > MAX_TYPE_DEPTH) {
         REPORT(checker, LIMIT, span, "structs, arrays and lists are nested more than %d deep",
@@ -140,6 +142,9 @@ static uint32_t check_length(struct checker *checker, const struct literal *lite
 
 static const struct type *string_type(struct checker *checker, const struct type_syntax *syntax)
 {
+    if (syntax->grows) {
+        return plain_growing_type(checker, TYPE_GROWING_STRING);
+    }
     uint32_t length =
         syntax->capacity ? check_length(checker, syntax->capacity) : DEFAULT_STRING_LENGTH;
     const char *name = length == DEFAULT_STRING_LENGTH
@@ -148,15 +153,16 @@ static const struct type *string_type(struct checker *checker, const struct type
     if (length == 0 || !check_size(checker, length + 1, name, syntax->span)) {
         return NULL;
     }
-    const struct type *known = map_get(&checker->types_by_name, name);
-    if (known && known->kind == TYPE_STRING) {
+    const struct type *known = map_get(&checker->types_by_key, name);
+    if (known) {
         return known;
     }
-    struct value *empty = add_type(checker, (struct type){.kind = TYPE_STRING,
-                                                          .name = name,
-                                                          .size = length + 1,
-                                                          .alignment = 1,
-                                                          .length = length});
+    struct value *empty = add_type(checker, name,
+                                   (struct type){.kind = TYPE_STRING,
+                                                 .name = name,
+                                                 .size = length + 1,
+                                                 .alignment = 1,
+                                                 .length = length});
     empty->as.string = "";
     return empty->type;
 }
@@ -166,45 +172,51 @@ static uint64_t align(uint64_t offset, uint32_t alignment)
     return (offset + alignment - 1) / alignment * alignment;
 }
 
-static const struct type *sequence_type(struct checker *checker, const struct type *element,
-                                        uint32_t length, bool is_list, struct span span)
+const struct type *add_sequence_type(struct checker *checker, const char *key, struct type type,
+                                     struct span span)
 {
-    struct type type = {
-        .kind = is_list ? TYPE_LIST : TYPE_ARRAY,
-        .name = arena_format(checker->arena, "%s[%s%u]", element->name, is_list ? ".." : "",
-                             (unsigned)length),
-        .alignment = element->alignment,
-        .is_families = element->is_families,
-        .depth = element->depth + 1,
-        .length = length,
-        .element = element,
-    };
-    const struct type *known = map_get(&checker->types_by_name, type.name);
-    if (known && known->element == element) {
-        return known;
-    }
-    if (type.is_families) {
-        type.plain_name = arena_format(checker->arena, "%s%s", element->plain_name,
-                                       type.name + strlen(element->name));
-    }
-    uint64_t size = (uint64_t)element->size * length;
-    if (is_list) {
+    const struct type *element = type.element;
+    type.alignment = element->alignment;
+    type.is_families = element->is_families;
+    type.grows = element->grows;
+    type.depth = element->depth + 1;
+    uint64_t size = (uint64_t)element->size * type.length;
+    if (type.kind == TYPE_LIST) {
         type.alignment =
             element->alignment > sizeof(uint32_t) ? element->alignment : sizeof(uint32_t);
-        type.c_name = c_list_name(checker->arena, &type);
+        type.c_name = c_type_tag(checker->arena, &type);
         size = align(type.alignment + size, type.alignment);
     }
     if (!check_size(checker, size, type.name, span) || !check_depth(checker, type.depth, span)) {
         return NULL;
     }
     type.size = (uint32_t)size;
-    struct value *value = add_type(checker, type);
-    if (!is_list) {
-        value->as.aggregate.count = length;
+    struct value *value = add_type(checker, key, type);
+    if (type.kind == TYPE_ARRAY) {
+        value->as.aggregate.count = type.length;
         value->is_zero = element->default_value->is_zero;
+        value->stored_depth = element->default_value->stored_depth;
         value->inner_count = count_values(value);
     }
     return value->type;
+}
+
+static const struct type *sequence_type(struct checker *checker, const struct type *element,
+                                        uint32_t length, bool is_list, struct span span)
+{
+    struct arena *arena = checker->arena;
+    const char *brackets = arena_format(arena, "[%s%u]", is_list ? ".." : "", (unsigned)length);
+    const char *key = arena_format(arena, "%u%s", (unsigned)element->index, brackets);
+    const struct type *known = map_get(&checker->types_by_key, key);
+    if (known) {
+        return known;
+    }
+    struct type type = {.kind = is_list ? TYPE_LIST : TYPE_ARRAY,
+                        .name = arena_format(arena, "%s%s", element->name, brackets),
+                        .plain_name = arena_format(arena, "%s%s", element->plain_name, brackets),
+                        .length = length,
+                        .element = element};
+    return add_sequence_type(checker, key, type, span);
 }
 
 static void report_unknown_type(struct checker *checker, struct word name)
@@ -233,6 +245,7 @@ static void report_unknown_type(struct checker *checker, struct word name)
         suggestion_offer(&suggestion, simple_types[i].name);
     }
     suggestion_offer(&suggestion, checker->schema->families_type->name);
+    suggestion_offer(&suggestion, "message");
     for (size_t i = 0; i < COUNT_OF(other_spellings); i++) {
         suggestion_offer(&suggestion, other_spellings[i].name);
     }
@@ -277,6 +290,18 @@ static const struct type *named_type(struct checker *checker, const struct type_
     const struct declaration *own = schema_find(checker->schema, syntax->name.text);
     bool is_own = own && is_visible_at(own, syntax->span) &&
                   (own->kind == DECLARATION_STRUCT || own->kind == DECLARATION_ENUM);
+    if (!is_own && equal_ignoring_case(syntax->name.text, "map")) {
+        return map_type(checker, syntax);
+    }
+    if (syntax->arguments.count > 0) {
+        report_type_arguments(checker, syntax);
+        return NULL;
+    }
+    /* Whoever has a component or a message called Message means that, and is told why it fails. */
+    bool means_other = own && is_visible_at(own, syntax->span) && strcmp(own->name, "message") != 0;
+    if (!is_own && !means_other && equal_ignoring_case(syntax->name.text, "message")) {
+        return plain_growing_type(checker, TYPE_MESSAGE);
+    }
     if (equal_ignoring_case(syntax->name.text, "families") &&
         (!is_own || is_in_standard_file(checker, syntax->span))) {
         return checker->schema->families_type;
@@ -289,33 +314,66 @@ static const struct type *named_type(struct checker *checker, const struct type_
                                : schema_simple_type(checker->schema, kind);
 }
 
+/* The enum that stands in the brackets, or NULL. */
+static struct symbol *enum_named(const struct checker *checker, struct dimension dimension)
+{
+    const struct literal *length = dimension.length;
+    struct symbol *symbol =
+        !dimension.is_list && length->kind == LITERAL_NAME && !length->is_negated
+            ? map_get(&checker->symbols_by_name, length->text)
+            : NULL;
+    return symbol && symbol->declaration->kind == DECLARATION_ENUM ? symbol : NULL;
+}
+
+/* `element` is NULL after an error, and the brackets are checked all the same. */
+static const struct type *add_dimension(struct checker *checker, const struct type *element,
+                                        struct dimension dimension, struct span span)
+{
+    if (!dimension.length) {
+        if (element && !dimension.is_list) {
+            diagnostic_hint(REPORT(checker, INVALID_TYPE, span, "an array needs a length"),
+                            "a list of any length is written '%s[..]'", element->name);
+        }
+        return element && dimension.is_list ? growing_list_type(checker, element, span) : NULL;
+    }
+    struct symbol *index = enum_named(checker, dimension);
+    if (index) {
+        note_use(checker, dimension.length->span, index->declaration);
+        return resolve(checker, index, dimension.length->span) && element
+                   ? array_by_enum_type(checker, element, index->enumeration->type, span)
+                   : NULL;
+    }
+    uint32_t length = check_length(checker, dimension.length);
+    return element && length > 0 ? sequence_type(checker, element, length, dimension.is_list, span)
+                                 : NULL;
+}
+
 const struct type *check_type(struct checker *checker, const struct type_syntax *syntax)
 {
     const struct type *type = named_type(checker, syntax);
-    if (type && syntax->capacity && type->kind != TYPE_STRING) {
-        diagnostic_hint(REPORT(checker, INVALID_TYPE, syntax->capacity->span,
-                               "only a string takes a length in parentheses"),
-                        "an array is written '%s[N]'", type->name);
+    if (type && (syntax->capacity || syntax->grows) && !type_is_string(type)) {
+        diagnostic_hint(
+            REPORT(checker, INVALID_TYPE, syntax->grows ? syntax->span : syntax->capacity->span,
+                   "only a string takes a length in parentheses"),
+            syntax->grows ? "a list is written '%s[..]'" : "an array is written '%s[N]'",
+            type->name);
         type = NULL;
     }
     for (size_t i = 0; i < syntax->dimensions.count; i++) {
-        struct dimension dimension = syntax->dimensions.items[i];
-        uint32_t length = check_length(checker, dimension.length);
-        type = type && length > 0
-                   ? sequence_type(checker, type, length, dimension.is_list, syntax->span)
-                   : NULL;
+        type = add_dimension(checker, type, syntax->dimensions.items[i], syntax->span);
     }
     return type;
 }
 
 void add_enum_type(struct checker *checker, struct enumeration *enumeration)
 {
-    struct value *first = add_type(checker, (struct type){.kind = TYPE_ENUM,
-                                                          .name = enumeration->declaration.name,
-                                                          .c_name = enumeration->declaration.c_name,
-                                                          .size = sizeof(int32_t),
-                                                          .alignment = sizeof(int32_t),
-                                                          .enumeration = enumeration});
+    struct value *first = add_type(checker, NULL,
+                                   (struct type){.kind = TYPE_ENUM,
+                                                 .name = enumeration->declaration.name,
+                                                 .c_name = enumeration->declaration.c_name,
+                                                 .size = sizeof(int32_t),
+                                                 .alignment = sizeof(int32_t),
+                                                 .enumeration = enumeration});
     first->as.member = enumeration->members.items[0];
     first->is_zero = first->as.member->value == 0;
     enumeration->type = first->type;
@@ -334,6 +392,7 @@ bool lay_out_record(struct checker *checker, struct record *record)
         ARENA_NEW_ARRAY(checker->arena, const struct value *, record->fields.count);
     uint64_t size = 0;
     bool is_zero = true;
+    uint16_t stored_depth = 0;
     for (size_t i = 0; i < record->fields.count; i++) {
         struct field *field = record->fields.items[i];
         size = align(size, field->type->alignment);
@@ -344,6 +403,9 @@ bool lay_out_record(struct checker *checker, struct record *record)
         type.depth = field->type->depth >= type.depth ? field->type->depth + 1 : type.depth;
         defaults[i] = field->default_value;
         is_zero = is_zero && defaults[i]->is_zero;
+        stored_depth =
+            defaults[i]->stored_depth > stored_depth ? defaults[i]->stored_depth : stored_depth;
+        type.grows |= field->type->grows;
     }
     size = size == 0 ? 1 : align(size, type.alignment);
 
@@ -357,7 +419,8 @@ bool lay_out_record(struct checker *checker, struct record *record)
         return false;
     }
     type.size = (uint32_t)size;
-    struct value *value = add_type(checker, type);
+    struct value *value = add_type(checker, NULL, type);
+    value->stored_depth = stored_depth;
     value->as.aggregate.items = defaults;
     value->as.aggregate.count = (uint32_t)record->fields.count;
     value->is_zero = is_zero;

@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-/* Where a value is going. */
-struct target {
-    const struct type *type;
-    const char *subject;
-    struct span span;
-};
-
 struct value *new_value(struct checker *checker, const struct type *type)
 {
     struct value *value = ARENA_NEW(checker->arena, struct value);
@@ -28,9 +21,8 @@ const struct value *member_value(struct checker *checker, const struct type *typ
     return value;
 }
 
-/* Returns NULL if an item is. */
-static const struct value *aggregate_value(struct checker *checker, const struct type *type,
-                                           const struct value **items, size_t count)
+const struct value *aggregate_value(struct checker *checker, const struct type *type,
+                                    const struct value **items, size_t count)
 {
     struct value *value = new_value(checker, type);
     value->as.aggregate.items = items;
@@ -39,8 +31,11 @@ static const struct value *aggregate_value(struct checker *checker, const struct
         if (!items[i]) {
             return NULL;
         }
-        value->is_zero = value->is_zero && items[i]->is_zero && type->kind != TYPE_LIST;
+        value->is_zero &= items[i]->is_zero && (type->record || type->kind == TYPE_ARRAY);
         value->names_family |= type->element && value_has_families(items[i]);
+        uint32_t depth =
+            items[i]->stored_depth + (type->kind == TYPE_MESSAGE ? items[i]->type->depth : 0);
+        value->stored_depth = depth > value->stored_depth ? (uint16_t)depth : value->stored_depth;
     }
     value->inner_count = count_values(value);
     return value;
@@ -77,6 +72,7 @@ static const char *example_of(const struct type *type)
     case TYPE_PROTOTYPE:
         return "the name of a prototype, or null";
     case TYPE_STRING:
+    case TYPE_GROWING_STRING:
         return "text in double quotes";
     case TYPE_ENUM:
         return "the name of a member";
@@ -84,7 +80,12 @@ static const char *example_of(const struct type *type)
         return "{ Field = value }";
     case TYPE_ARRAY:
     case TYPE_LIST:
-        return "[first, second]";
+    case TYPE_GROWING_LIST:
+        return type->index_enum ? "{ Member = value } or [first, second]" : "[first, second]";
+    case TYPE_MAP:
+        return "{ key = value }";
+    case TYPE_MESSAGE:
+        return "Message { Field = value }, or null";
     default:
         return type->is_families ? "families joined by '|', or 0" : "a number";
     }
@@ -113,11 +114,11 @@ static const struct value *from_number(struct checker *checker, struct number nu
 static const struct value *from_string(struct checker *checker, const char *string,
                                        struct target target)
 {
-    if (target.type->kind != TYPE_STRING) {
+    if (!type_is_string(target.type)) {
         return mismatch(checker, target, "a string");
     }
     size_t length = strlen(string);
-    if (length > target.type->length) {
+    if (!target.type->grows && length > target.type->length) {
         diagnostic_hint(REPORT(checker, OUT_OF_RANGE, target.span,
                                "a string of %zu bytes does not fit %s, which holds %u", length,
                                target.subject, (unsigned)target.type->length),
@@ -127,28 +128,52 @@ static const struct value *from_string(struct checker *checker, const char *stri
     struct value *value = new_value(checker, target.type);
     value->as.string = string;
     value->is_zero = length == 0;
+    value->inner_count = target.type->grows ? count_bytes(length) : 0;
     return value;
 }
 
 static bool is_sequence(const struct type *type)
 {
-    return type->kind == TYPE_ARRAY || type->kind == TYPE_LIST;
+    return type->kind == TYPE_ARRAY || type_is_list(type);
+}
+
+/* An array by enum has items for the members of later mods too, which nobody here could give. */
+static uint32_t length_at(const struct type *type, struct span place)
+{
+    uint32_t length = type->length;
+    while (type->members && length > 1 &&
+           !is_visible_at(&type->members[length - 1]->declaration, place)) {
+        length--;
+    }
+    return length;
+}
+
+/* With room for `count`, or for an array by enum whose other items have their default. */
+static const struct value **new_items(struct checker *checker, const struct type *type,
+                                      size_t count)
+{
+    size_t room = type->members && type->length > count ? type->length : count;
+    const struct value **items = ARENA_NEW_ARRAY(checker->arena, const struct value *, room);
+    for (size_t i = count; i < room; i++) {
+        items[i] = type->element->default_value;
+    }
+    return items;
 }
 
 static bool check_count(struct checker *checker, size_t count, struct target target)
 {
     bool is_list = target.type->kind == TYPE_LIST;
-    if (is_list ? count <= target.type->length : count == target.type->length) {
+    uint32_t length = length_at(target.type, target.span);
+    if (target.type->kind == TYPE_GROWING_LIST || (is_list ? count <= length : count == length)) {
         return true;
     }
     REPORT(checker, OUT_OF_RANGE, target.span, "%s takes %s %u items, not %zu", target.subject,
-           is_list ? "at most" : "exactly", (unsigned)target.type->length, count);
+           is_list ? "at most" : "exactly", (unsigned)length, count);
     return false;
 }
 
-/* A constant may be used wherever its value would fit if it were written out. */
-static const struct value *from_value(struct checker *checker, const struct value *value,
-                                      struct target target)
+const struct value *convert_value(struct checker *checker, const struct value *value,
+                                  struct target target)
 {
     struct number number;
     if (value->type == target.type) {
@@ -160,22 +185,28 @@ static const struct value *from_value(struct checker *checker, const struct valu
     if (value->type->kind == TYPE_ENUM && type_is_integer(target.type)) {
         return from_number(checker, number_of_integer(value->as.member->value), target);
     }
-    if (value->type->kind == TYPE_STRING) {
+    if (type_is_string(value->type)) {
         return from_string(checker, value->as.string, target);
     }
-    if (!is_sequence(value->type) || !is_sequence(target.type)) {
+    if (value->type->kind == TYPE_MAP && target.type->kind == TYPE_MAP) {
+        return convert_map(checker, value, target);
+    }
+    const struct type *index = value->type->index_enum;
+    if (!is_sequence(value->type) || !is_sequence(target.type) ||
+        (index && index != target.type->index_enum)) {
         return mismatch(checker, target, value->type->name);
     }
     uint32_t count = value->as.aggregate.count;
-    if (!check_count(checker, count, target)) {
+    if (!index && !check_count(checker, count, target)) {
         return NULL;
     }
-    const struct value **items = ARENA_NEW_ARRAY(checker->arena, const struct value *, count);
+    const struct value **items = new_items(checker, target.type, count);
     struct target item_target = {target.type->element, target.subject, target.span};
     for (uint32_t i = 0; i < count && (i == 0 || items[i - 1]); i++) {
-        items[i] = from_value(checker, value_item(value, i), item_target);
+        items[i] = convert_value(checker, value_item(value, i), item_target);
     }
-    return aggregate_value(checker, target.type, items, count);
+    return aggregate_value(checker, target.type, items,
+                           target.type->members ? target.type->length : count);
 }
 
 static const struct value *find_member(struct checker *checker, const struct type *type,
@@ -235,7 +266,7 @@ static const struct value *from_dotted_name(struct checker *checker, const char 
     }
     const struct value *value =
         find_member(checker, symbol->enumeration->type, member_name, target.span);
-    return value ? from_value(checker, value, target) : NULL;
+    return value ? convert_value(checker, value, target) : NULL;
 }
 
 static const struct value *from_constant(struct checker *checker, struct symbol *symbol,
@@ -246,7 +277,7 @@ static const struct value *from_constant(struct checker *checker, struct symbol 
     }
     const struct value *value = symbol->constant->value;
     if (!is_negated) {
-        return from_value(checker, value, target);
+        return convert_value(checker, value, target);
     }
     struct number number;
     if (!number_of_value(value, &number)) {
@@ -298,8 +329,12 @@ static const struct value *from_name(struct checker *checker, const struct liter
         return find_member(checker, type, name.text, name.span);
     }
     if (!declared && is_among(name.text, "null nil ")) {
-        bool is_nullable = type->kind == TYPE_ENTITY || type->kind == TYPE_PROTOTYPE;
+        bool is_nullable =
+            type->kind == TYPE_ENTITY || type->kind == TYPE_PROTOTYPE || type->kind == TYPE_MESSAGE;
         return is_nullable ? type->default_value : mismatch(checker, target, "null");
+    }
+    if (type->kind == TYPE_MESSAGE && !as_constant(declared)) {
+        return message_value(checker, name, (item_list){0}, target);
     }
     if (type->kind == TYPE_PROTOTYPE && !as_constant(declared)) {
         return from_prototype(checker, name, type);
@@ -319,7 +354,7 @@ static const struct value *from_name(struct checker *checker, const struct liter
         struct value *value = new_value(checker, schema_simple_type(checker->schema, TYPE_BOOL));
         value->as.boolean = is_true;
         value->is_zero = !is_true;
-        return from_value(checker, value, target);
+        return convert_value(checker, value, target);
     }
     return from_constant(checker, find_symbol(checker, name, DECLARATION_CONSTANT), false, target);
 }
@@ -352,13 +387,13 @@ static const struct value *from_array(struct checker *checker, literal_list elem
     if (!is_sequence(target.type)) {
         return mismatch(checker, target, "an array");
     }
-    const struct value **items =
-        ARENA_NEW_ARRAY(checker->arena, const struct value *, elements.count);
+    const struct value **items = new_items(checker, target.type, elements.count);
     for (size_t i = 0; i < elements.count; i++) {
         items[i] = check_value(checker, elements.items[i], target.type->element, target.subject);
     }
     return check_count(checker, elements.count, target)
-               ? aggregate_value(checker, target.type, items, elements.count)
+               ? aggregate_value(checker, target.type, items,
+                                 target.type->members ? target.type->length : elements.count)
                : NULL;
 }
 
@@ -410,6 +445,31 @@ static const struct value *from_flags(struct checker *checker, literal_list term
                : NULL;
 }
 
+static const struct value *from_braces(struct checker *checker, item_list assignments,
+                                       struct target target)
+{
+    const struct record *record = target.type->record;
+    if (record) {
+        return record_value(checker, record, NULL, check_assignments(checker, record, assignments));
+    }
+    if (target.type->kind == TYPE_MAP) {
+        return map_value(checker, assignments, target);
+    }
+    return target.type->index_enum ? array_by_member(checker, assignments, target)
+                                   : mismatch(checker, target, "a struct");
+}
+
+static const struct value *from_named_braces(struct checker *checker, const struct literal *literal,
+                                             struct target target)
+{
+    if (target.type->kind != TYPE_MESSAGE) {
+        return mismatch(checker, target, "braces with a name before them");
+    }
+    struct word name = {literal->text, .span = literal->span};
+    name.span.end = name.span.start + (uint32_t)strlen(name.text);
+    return message_value(checker, name, literal->assignments, target);
+}
+
 const struct value *check_value(struct checker *checker, const struct literal *literal,
                                 const struct type *type, const char *subject)
 {
@@ -426,11 +486,9 @@ const struct value *check_value(struct checker *checker, const struct literal *l
     case LITERAL_FLAGS:
         return from_flags(checker, literal->elements, target);
     case LITERAL_STRUCT:
-        if (type->kind != TYPE_RECORD) {
-            return mismatch(checker, target, "a struct");
-        }
-        return record_value(checker, type->record, NULL,
-                            check_assignments(checker, type->record, literal->assignments));
+        return from_braces(checker, literal->assignments, target);
+    case LITERAL_MESSAGE:
+        return from_named_braces(checker, literal, target);
     default:
         return from_number(checker, number_of_literal(literal), target);
     }

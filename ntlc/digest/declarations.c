@@ -51,6 +51,9 @@ uint64_t digest_type(struct declaration_digests *digests, const struct type *typ
         const struct enum_member *member = type->enumeration->members.items[i];
         digest = mix(mix_string(digest, member->declaration.name), (uint64_t)member->value);
     }
+    if (type->index_enum) {
+        digest = mix(digest, digest_type(digests, type->index_enum));
+    }
     if (type->element) {
         digest = mix(digest, digest_type(digests, type->element));
     } else if (type->record) {

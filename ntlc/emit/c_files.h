@@ -13,6 +13,16 @@ void print_list_typedef(struct text *output, const struct type *list);
 void print_shared_symbol(struct text *output, const struct schema *schema,
                          const struct declaration *declaration, const char *symbol);
 
+/* growing_header.c */
+/* Of a list that grows, a map or a map's entry. */
+void print_growing_typedef(struct text *output, const struct type *type);
+/* The typed calls of the first two, and the pointer to the ntl_type that they pass on. */
+void print_growing_calls(struct text *output, const struct schema *schema, const struct type *type);
+const char *exported_type_name(struct arena *arena, const struct schema *schema,
+                               const struct type *type);
+/* From a member to its place in an array by its enum. */
+void print_position_function(struct text *output, const struct type *array);
+
 /* part_file.c */
 #define BEGIN_BODIES "#include <ntl/compiled.h>\n#include <ntl/pipe.h>\n\nNTL_BEGIN_BODIES\n"
 void print_abi_check(struct text *output);

@@ -90,7 +90,7 @@ bool c_is_expression(const struct value *value)
     if (value->type->kind == TYPE_STRING) {
         return strlen(value->as.string) <= C_MAX_STRING_LENGTH;
     }
-    return value->type->depth == 0 && type_vector_size(value->type) == 0;
+    return value->type->depth == 0 && !value->type->grows && type_vector_size(value->type) == 0;
 }
 
 static const char *real_expression(struct arena *arena, double real, bool is_float)
@@ -183,12 +183,52 @@ static const char *items_initializer(struct arena *arena, const struct value *va
     return count == 0 ? NULL : in_braces(arena, items, is_flat);
 }
 
+static const char *characters_initializer(struct arena *arena, const char *string)
+{
+    string_list items = {0};
+    for (size_t i = 0; string[i]; i++) {
+        ARRAY_PUSH(arena, &items, quote_with(arena, &string[i], 1, '\''));
+    }
+    return in_braces(arena, items, true);
+}
+
+/* It points to a compound literal, which lasts only if it stands outside any function. */
+static const char *growing_initializer(struct arena *arena, const struct value *value)
+{
+    const struct type *type = value->type;
+    if (type->kind == TYPE_GROWING_STRING) {
+        size_t length = strlen(value->as.string);
+        const char *bytes = length <= C_MAX_STRING_LENGTH
+                                ? c_quote(arena, value->as.string)
+                                : arena_format(arena, "(const char[%zu])%s", length + 1,
+                                               characters_initializer(arena, value->as.string));
+        return arena_format(arena, "{%zu, 0, %s}", length, bytes);
+    }
+    if (type->kind == TYPE_MESSAGE) {
+        const struct value *message = value_item(value, 0);
+        return arena_format(arena, "{%s, 0, &(%s)%s}",
+                            c_name(arena, &message->type->record->declaration, C_ID),
+                            message->type->c_name, initializer(arena, message));
+    }
+    unsigned count = value->as.aggregate.count;
+    const char *items = items_initializer(arena, value);
+    return arena_format(arena, "{%u, 0, (%s)%s}", count,
+                        c_declaration(arena, type->element, arena_format(arena, "[%u]", count)),
+                        items ? items : "{0}");
+}
+
 static const char *initializer(struct arena *arena, const struct value *value)
 {
     const struct type *type = value->type;
     string_list items = {0};
     if (c_is_expression(value)) {
         return c_expression(arena, value);
+    }
+    if (type->kind == TYPE_STRING) {
+        return characters_initializer(arena, value->as.string);
+    }
+    if (type->kind >= TYPE_GROWING_LIST && !value->is_zero) {
+        return growing_initializer(arena, value);
     }
     if (type->kind == TYPE_ARRAY && !value->is_zero) {
         return items_initializer(arena, value);
@@ -212,9 +252,6 @@ static const char *initializer(struct arena *arena, const struct value *value)
     }
     for (uint32_t i = 0; i < type_vector_size(type); i++) {
         ARRAY_PUSH(arena, &items, real_expression(arena, (double)value->as.vector[i], true));
-    }
-    for (size_t i = 0; type->kind == TYPE_STRING && value->as.string[i]; i++) {
-        ARRAY_PUSH(arena, &items, quote_with(arena, &value->as.string[i], 1, '\''));
     }
     return in_braces(arena, items, type->depth == 0);
 }

@@ -21,7 +21,8 @@ void c_print_comment(struct text *output, const char *comment);
 bool c_is_expression(const struct value *value);
 const char *c_expression(struct arena *arena, const struct value *value);
 
-/* Prints an initializer for any value, on several lines if it is long. */
+/* Prints an initializer for any value, on several lines if it is long. One that grows is constant
+ * only outside any function. */
 void c_print_initializer(struct text *output, const struct value *value);
 
 /* The type as a cast or `sizeof` takes it. */

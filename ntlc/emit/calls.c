@@ -154,10 +154,13 @@ static void print_global_setter(struct text *output, const struct expansions *ex
     const char *arguments = "&value, sizeof value";
     switch (type->kind) {
     case TYPE_STRING:
+    case TYPE_GROWING_STRING:
         parameter = "const char *value";
         arguments = "value, value ? strlen(value) : 0";
         break;
     case TYPE_RECORD:
+    case TYPE_MAP:
+    case TYPE_MESSAGE:
         parameter = arena_format(arena, "const %s *value", type->c_name);
         arguments = "value, sizeof *value";
         break;
@@ -171,6 +174,12 @@ static void print_global_setter(struct text *output, const struct expansions *ex
         /* A count that is too large must not wrap around to a size that fits. */
         arguments = arena_format(arena, "items, (count > %u ? %u : count) * sizeof *items",
                                  (unsigned)type->length, (unsigned)type->length + 1);
+        break;
+    case TYPE_GROWING_LIST:
+        parameter = arena_format(arena, "const %s, size_t count",
+                                 c_declaration(arena, type->element, "*items"));
+        arguments =
+            "items,\n    count > SIZE_MAX / sizeof *items ? SIZE_MAX : count * sizeof *items";
         break;
     default:
         break;
@@ -210,7 +219,7 @@ void print_function_prototype(struct text *output, const struct host_function *f
     for (size_t i = 0; i < function->parameters.count; i++) {
         const struct type *type = function->parameters.items[i]->type;
         const char *name = function->parameters.items[i]->declaration.c_name;
-        if (type->kind == TYPE_STRING || type->kind == TYPE_RECORD) {
+        if (type->kind == TYPE_STRING || type->record || type->grows) {
             text_print(output, ", const %s *%s", type->c_name ? type->c_name : "char", name);
         } else {
             text_print(output, ", %s %s", type->c_name, name);

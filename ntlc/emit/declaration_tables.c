@@ -95,7 +95,8 @@ static void print_function_adapter(struct text *output, const struct host_functi
     text_print(&call, "%s(context", function->declaration.c_name);
     for (size_t i = 0; i < function->parameters.count; i++) {
         const struct parameter *parameter = function->parameters.items[i];
-        text_print(&call, ", %sarguments->%s", parameter->type->record ? "&" : "",
+        text_print(&call, ", %sarguments->%s",
+                   parameter->type->record || parameter->type->grows ? "&" : "",
                    parameter->declaration.c_name);
     }
     print_arguments_struct(output, function);

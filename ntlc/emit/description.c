@@ -2,17 +2,30 @@
 
 #include "lua_text.h"
 
+/* A game may have a type of its own called `families` or `message`. */
 static void print_type(struct text *output, const struct type *type)
 {
-    if (!type->length) {
-        text_print(output, "\"%s%s\"", type->is_families ? "$" : "", type->name);
+    if (!type->length && !type->element) {
+        bool may_be_hidden = type->is_families || type->kind == TYPE_MESSAGE;
+        text_print(output, "\"%s%s\"", may_be_hidden ? "$" : "", type->name);
         return;
     }
-    text_print(output, "{ \"%s\", %s = %u", type->name,
-               type->kind == TYPE_LIST ? "capacity" : "count", (unsigned)type->length);
+    text_print(output, "{ \"%s\"", type->name);
+    if (type->length) {
+        text_print(output, ", %s = %u", type->kind == TYPE_LIST ? "capacity" : "count",
+                   (unsigned)type->length);
+    }
+    if (type->index_enum) {
+        text_print(output, ", by = \"%s\"", type->index_enum->name);
+    }
+    if (type->kind == TYPE_MAP) {
+        text_append(output, type_value_field(type)->holds_families ? ", families = true" : "");
+        text_append(output, ", key = ");
+        print_type(output, type_key_field(type)->type);
+    }
     if (type->element) {
         text_append(output, ", of = ");
-        print_type(output, type->element);
+        print_type(output, type->kind == TYPE_MAP ? type_value_field(type)->type : type->element);
     }
     text_append(output, " }");
 }

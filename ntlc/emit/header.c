@@ -40,19 +40,34 @@ void print_list_typedef(struct text *output, const struct type *list)
     text_close(output, "} %s;", list->c_name);
 }
 
-static void print_list_typedefs(struct header *header, const struct type *type)
+/* What a type needs that has no declaration of its own. Another header may have it too. */
+static void print_typedefs(struct header *header, const struct type *type)
 {
+    struct text *output = header->output;
     if (!type->element || header->has_typedef[type->index]) {
         return;
     }
     header->has_typedef[type->index] = true;
-    print_list_typedefs(header, type->element);
-    if (type->kind == TYPE_LIST) {
-        text_line(header->output, "\n#ifndef NTL_HAS_%s\n#define NTL_HAS_%s", type->c_name,
-                  type->c_name);
-        print_list_typedef(header->output, type);
-        text_line(header->output, "#endif");
+    print_typedefs(header, type->kind == TYPE_MAP ? type_value_field(type)->type : type->element);
+    const char *name =
+        type->index_enum ? arena_format(header->arena, "ntl_position_%s", type->index_enum->c_name)
+                         : type->c_name;
+    if (!name) {
+        return;
     }
+    text_line(output, "\n#ifndef NTL_HAS_%s\n#define NTL_HAS_%s", name, name);
+    if (type->index_enum) {
+        print_position_function(output, type);
+    } else if (type->kind == TYPE_LIST) {
+        print_list_typedef(output, type);
+    } else {
+        if (type->kind == TYPE_MAP) {
+            print_growing_typedef(output, type->element);
+        }
+        print_growing_typedef(output, type);
+        print_growing_calls(output, header->schema, type);
+    }
+    text_line(output, "#endif");
 }
 
 /* Plain numbers make ids usable in #if, and need no cast in C++. */
@@ -216,11 +231,11 @@ static void print_declaration(struct header *header, const struct declaration *d
     const struct constant *constant = as_constant(declaration);
     const struct value *object = record ? record->type->default_value : NULL;
     for (size_t i = 0; record && i < record->fields.count; i++) {
-        print_list_typedefs(header, record->fields.items[i]->type);
+        print_typedefs(header, record->fields.items[i]->type);
     }
     if (constant && !c_is_expression(constant->value)) {
         object = constant->value;
-        print_list_typedefs(header, object->type);
+        print_typedefs(header, object->type);
     }
     bool is_one_line = constant || declaration->kind == DECLARATION_FAMILY ||
                        declaration->kind == DECLARATION_PROTOTYPE;
@@ -254,7 +269,14 @@ static void print_host_prototypes(struct header *header)
     const struct schema *schema = header->schema;
     struct text prototypes = {.arena = header->arena};
     for (size_t i = 0; i < schema->functions.count; i++) {
-        print_function_prototype(&prototypes, schema->functions.items[i]);
+        const struct host_function *function = schema->functions.items[i];
+        if (function->result) {
+            print_typedefs(header, function->result);
+        }
+        for (size_t j = 0; j < function->parameters.count; j++) {
+            print_typedefs(header, function->parameters.items[j]->type);
+        }
+        print_function_prototype(&prototypes, function);
     }
     struct map natives = {0};
     for (size_t i = 0; i < schema->handlers.count; i++) {

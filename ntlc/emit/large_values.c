@@ -37,6 +37,10 @@ static bool is_same(const struct value *a, const struct value *b)
     if (a == b || a->is_zero || b->is_zero) {
         return a->is_zero == b->is_zero;
     }
+    if (type->kind == TYPE_MESSAGE) {
+        return value_item(a, 0)->type == value_item(b, 0)->type &&
+               is_same(value_item(a, 0), value_item(b, 0));
+    }
     if (type->record || type->element) {
         bool same = a->as.aggregate.count == b->as.aggregate.count;
         for (uint32_t i = 0; same && i < a->as.aggregate.count; i++) {
@@ -48,6 +52,7 @@ static bool is_same(const struct value *a, const struct value *b)
     case TYPE_BOOL:
         return true;
     case TYPE_STRING:
+    case TYPE_GROWING_STRING:
         return strcmp(a->as.string, b->as.string) == 0;
     case TYPE_ENUM:
         return a->as.member == b->as.member;

@@ -125,7 +125,7 @@ static void print_items(struct text *output, const struct value *value)
     for (uint32_t i = 0, printed = 1; i < count; i++, printed++) {
         text_append(output, i ? ", " : "");
         lua_print_value(output, value_item(value, i));
-        uint32_t same = count_same_items(value, i);
+        uint32_t same = value->type->length ? count_same_items(value, i) : 1;
         if (same >= LEAST_REPEATED_ITEMS || (same > 1 && is_large(value->type->element))) {
             text_print(&repeats, "%s[%u] = %u", repeats.length ? ", " : "", (unsigned)printed,
                        (unsigned)same);
@@ -148,6 +148,9 @@ static void print_table(struct text *output, const struct value *value)
         print_fields(output, value);
     } else if (value->type->element) {
         print_items(output, value);
+    } else if (value->type->kind == TYPE_MESSAGE && !value->is_zero) {
+        text_print(output, "\"%s\", ", value_item(value, 0)->type->name);
+        print_table(output, value_item(value, 0));
     }
     text_append_byte(output, '}');
 }
@@ -159,7 +162,7 @@ void lua_print_value(struct text *output, const struct value *value)
         print_integer(output, value);
     } else if (kind == TYPE_FLOAT || kind == TYPE_DOUBLE) {
         print_real(output, value->as.real, kind == TYPE_FLOAT);
-    } else if (kind == TYPE_STRING) {
+    } else if (type_is_string(value->type)) {
         lua_print_string(output, value->as.string);
     } else if (kind == TYPE_ENUM) {
         lua_print_string(output, value->as.member->declaration.name);

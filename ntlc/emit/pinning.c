@@ -96,11 +96,16 @@ static uint32_t round_up(uint32_t size, uint32_t alignment)
 
 static void match_type(struct pinning *pinning, const ntl_schema *live, const struct type *type)
 {
-    const ntl_type *record = type->record ? match_record(pinning, live, type->record) : NULL;
+    bool is_entry = type->record && type->record->is_entry;
+    const ntl_type *record =
+        type->record && !is_entry ? match_record(pinning, live, type->record) : NULL;
     uint32_t size = type->size;
     if (record) {
         size = record->size;
-    } else if (type->element) {
+    } else if (is_entry) {
+        const struct field *value = type->record->fields.items[1];
+        size = round_up(value->offset + pinned_size(pinning, value->type), type->alignment);
+    } else if (type->kind == TYPE_ARRAY || type->kind == TYPE_LIST) {
         size = round_up(items_offset(type) + type->length * pinned_size(pinning, type->element),
                         type->alignment);
     }
@@ -201,7 +206,7 @@ const unsigned char *pinned_default(const struct pinning *pinning, const struct 
 
 bool is_pinned_record(const struct pinning *pinning, const struct record *record)
 {
-    return !pinning || pinning->records[record->type->index];
+    return !pinning || record->is_entry || pinning->records[record->type->index];
 }
 
 bool is_pinned_handler(const struct pinning *pinning, const struct handler *handler)

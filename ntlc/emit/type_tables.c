@@ -10,6 +10,13 @@ struct type_tables {
 
 const char *type_object(struct arena *arena, const struct type *type)
 {
+    if (type->record && type->record->is_entry) {
+        return arena_format(arena, "ntlc_entry_%016jx", (uintmax_t)hash_string(type->c_name));
+    }
+    if (type->grows && !type->record) {
+        return arena_format(arena, "ntlc_growing_%016jx",
+                            (uintmax_t)hash_string(c_type_tag(arena, type)));
+    }
     if (type->record || type->enumeration) {
         return arena_format(arena, "ntlc_type_%s", type->name);
     }
@@ -83,7 +90,7 @@ static void print_record_details(struct text *output, const struct record *recor
     }
     if (defaults) {
         text_line(output, ".defaults = &%s,", defaults);
-    } else {
+    } else if (!record->is_entry) {
         text_line(output, ".defaults = &(const %s){0},", declaration->c_name);
     }
     if (record->fields.count > 0) {
@@ -102,15 +109,29 @@ static void print_record_details(struct text *output, const struct record *recor
     }
 }
 
+static void print_member(struct text *output, const struct declaration *member)
+{
+    text_print(output, "{.name = \"%s\", .value = %s", member->name, member->c_name);
+    print_former_names(output, member, ",\n ", "");
+    text_line(output, "},");
+}
+
+static void print_index_details(struct text *output, const struct type *array)
+{
+    text_open(output, ".index = %s,\n.members = (const ntl_enum_member[]){",
+              type_address(output->arena, array->index_enum));
+    for (uint32_t i = 0; i < array->length; i++) {
+        print_member(output, &array->members[i]->declaration);
+    }
+    text_close(output, "},");
+}
+
 static void print_enum_details(struct text *output, const struct enumeration *enumeration)
 {
     text_open(output, ".count = %zu,\n.members = (const ntl_enum_member[]){",
               enumeration->members.count);
     for (size_t i = 0; i < enumeration->members.count; i++) {
-        const struct declaration *member = &enumeration->members.items[i]->declaration;
-        text_print(output, "{.name = \"%s\", .value = %s", member->name, member->c_name);
-        print_former_names(output, member, ",\n ", "");
-        text_line(output, "},");
+        print_member(output, &enumeration->members.items[i]->declaration);
     }
     text_close(output, "},");
 }
@@ -133,7 +154,7 @@ const bool *find_constrained_types(struct arena *arena, const struct schema *sch
         const struct type *type = schema->types.items[i];
         is_constrained[i] = type->kind == TYPE_BOOL || type->kind == TYPE_STRING ||
                             type->kind == TYPE_PROTOTYPE || type->kind == TYPE_ENUM ||
-                            type->kind == TYPE_LIST ||
+                            type->kind == TYPE_LIST || type->grows ||
                             (type->element && is_constrained[type->element->index]);
         for (size_t j = 0; type->record && j < type->record->fields.count; j++) {
             is_constrained[i] |= is_constrained[type->record->fields.items[j]->type->index];
@@ -152,6 +173,9 @@ static void print_table(struct text *output, const char *definition, const struc
 {
     struct arena *arena = output->arena;
     open_type(output, definition, type->name, type->kind, c_type_name(arena, type), is_constrained);
+    if (type->grows) {
+        text_line(output, ".grows = true,");
+    }
     if (type->length > 0) {
         text_line(output, ".count = %u,", (unsigned)type->length);
     }
@@ -164,6 +188,8 @@ static void print_table(struct text *output, const char *definition, const struc
         print_record_details(output, type->record, is_bare);
     } else if (type->enumeration) {
         print_enum_details(output, type->enumeration);
+    } else if (type->index_enum) {
+        print_index_details(output, type);
     }
     text_close(output, "};");
 }
@@ -183,6 +209,9 @@ static void print_type(struct type_tables *tables, const struct type *type)
     tables->is_printed[type->index] = true;
     if (type->element) {
         print_type(tables, type->element);
+    }
+    if (type->index_enum) {
+        print_type(tables, type->index_enum);
     }
     for (size_t i = 0; type->record && i < type->record->fields.count; i++) {
         print_type(tables, type->record->fields.items[i]->type);
@@ -217,6 +246,7 @@ static void print_signature(struct type_tables *tables, const struct host_functi
     struct text *output = tables->output;
     const char *name = function->declaration.name;
     bool is_constrained = false;
+    bool grows = false;
     if (function->result) {
         print_type(tables, function->result);
     }
@@ -224,10 +254,14 @@ static void print_signature(struct type_tables *tables, const struct host_functi
         const struct type *type = function->parameters.items[i]->type;
         print_type(tables, type);
         is_constrained |= tables->is_constrained[type->index];
+        grows |= type->grows;
     }
     const char *c_type = arena_format(output->arena, "struct ntlc_arguments_%s", name);
     open_type(output, arena_format(output->arena, "static const ntl_type ntlc_signature_%s", name),
               name, TYPE_RECORD, c_type, is_constrained);
+    if (grows) {
+        text_line(output, ".grows = true,");
+    }
     if (function->parameters.count > 0) {
         text_open(output, ".count = %zu,\n.fields = (const ntl_field[]){",
                   function->parameters.count);
@@ -256,5 +290,14 @@ void print_type_tables(struct text *output, const struct schema *schema, const c
     }
     for (size_t i = 0; i < schema->functions.count; i++) {
         print_signature(&tables, schema->functions.items[i]);
+    }
+    for (size_t i = 0; i < schema->types.count; i++) {
+        const struct type *type = schema->types.items[i];
+        if (type->kind == TYPE_GROWING_LIST || type->kind == TYPE_MAP) {
+            print_type(&tables, type);
+            text_line(output, "\nconst ntl_type *const %s = %s;",
+                      exported_type_name(output->arena, schema, type),
+                      type_address(output->arena, type));
+        }
     }
 }

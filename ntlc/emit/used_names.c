@@ -100,6 +100,13 @@ static void define_list(const struct c_names *names, const struct entry *entry, 
     print_list_typedef(output, entry->subject);
 }
 
+static void define_growing(const struct c_names *names, const struct entry *entry,
+                           struct text *output)
+{
+    (void)names;
+    print_growing_typedef(output, entry->subject);
+}
+
 static void define_enum(const struct c_names *names, const struct entry *entry, struct text *output)
 {
     (void)names;
@@ -181,6 +188,11 @@ static void define_object(const struct c_names *names, const struct entry *entry
     const unsigned char *bytes = record ? pinned_default(names->pinning, record) : NULL;
     if (is_large(value->type)) {
         define_large_object(names, entry, value, output);
+    } else if (bytes && value->type->grows && !value->is_zero) {
+        /* The live bytes point into a schema that this code may outlast. It takes a copy to have
+         * the value spelled out, since the default itself would go by this very name. */
+        struct value copy = *value;
+        define_large_object(names, entry, &copy, output);
     } else if (bytes) {
         uint32_t size = pinned_size(names->pinning, value->type);
         text_line(
@@ -235,7 +247,10 @@ static void add_record(struct c_names *names, const struct record *record)
 static void add_type(struct c_names *names, const struct type *type)
 {
     add(names, type_object(names->arena, type), define_type_table, type);
-    if (type->record) {
+    if (type->kind == TYPE_GROWING_LIST || type->kind == TYPE_MAP ||
+        (type->record && type->record->is_entry)) {
+        add(names, type->c_name, define_growing, type);
+    } else if (type->record) {
         add_record(names, type->record);
     } else if (type->kind == TYPE_LIST) {
         add(names, type->c_name, define_list, type);

@@ -47,6 +47,10 @@ static void spell_type(struct text *text, const struct type_syntax *type)
     }
     spell_word(text, type->name);
     spell_literal(text, type->capacity);
+    text_line(text, "grows %d, %zu arguments", type->grows, type->arguments.count);
+    for (size_t i = 0; i < type->arguments.count; i++) {
+        spell_type(text, type->arguments.items[i]);
+    }
     for (size_t i = 0; i < type->dimensions.count; i++) {
         text_line(text, "dimension %d", type->dimensions.items[i].is_list);
         spell_literal(text, type->dimensions.items[i].length);
@@ -58,7 +62,11 @@ static void spell_items(struct text *text, item_list items)
     text_line(text, "%zu items", items.count);
     for (size_t i = 0; i < items.count; i++) {
         const struct item *item = items.items[i];
-        spell_word(text, item->name);
+        if (item->key) {
+            spell_literal(text, item->key);
+        } else {
+            spell_word(text, item->name);
+        }
         spell_words(text, item->former_names);
         spell_literal(text, item->value);
         spell_type(text, item->type);

@@ -41,7 +41,7 @@ static bool is_spaced(const struct printer *printer, const struct piece *piece)
 {
     int before = piece == printer->first ? NTL_TOKEN_EOF : piece[-1].kind;
     if (before == NTL_TOKEN_OPEN_PARENTHESIS || before == NTL_TOKEN_OPEN_BRACKET ||
-        before == NTL_TOKEN_MINUS || before == NTL_TOKEN_UP_TO) {
+        before == NTL_TOKEN_MINUS || before == NTL_TOKEN_UP_TO || before == NTL_TOKEN_OPEN_ANGLE) {
         return false;
     }
     switch (piece->kind) {
@@ -49,6 +49,8 @@ static bool is_spaced(const struct printer *printer, const struct piece *piece)
     case NTL_TOKEN_SEMICOLON:
     case NTL_TOKEN_CLOSE_PARENTHESIS:
     case NTL_TOKEN_CLOSE_BRACKET:
+    case NTL_TOKEN_OPEN_ANGLE:
+    case NTL_TOKEN_CLOSE_ANGLE:
         return false;
     case NTL_TOKEN_OPEN_PARENTHESIS:
     case NTL_TOKEN_OPEN_BRACKET:

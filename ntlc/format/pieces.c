@@ -6,9 +6,9 @@
 
 /* What the tree says of a token, by the offset of its first byte. */
 enum mark {
-    MARK_NONE,
-    MARK_ITEM,
-    MARK_LAST_OF_DIRECTIVE,
+    MARK_ITEM = 1,
+    MARK_LAST_OF_DIRECTIVE = 2,
+    MARK_MESSAGE = 4, /* The name before the braces of a value. */
 };
 
 struct splitter {
@@ -30,6 +30,7 @@ static void mark_value(unsigned char *marks, const struct literal *value)
         marks[value->elements.items[i]->span.start] = MARK_ITEM;
         mark_value(marks, value->elements.items[i]);
     }
+    marks[value->span.start] |= value->kind == LITERAL_MESSAGE ? MARK_MESSAGE : 0;
     mark_items(marks, value->assignments);
 }
 
@@ -98,7 +99,7 @@ static void add_comment(struct splitter *splitter, struct span span)
 
 static bool is_item(const struct splitter *splitter, const struct ntl_token *token)
 {
-    return splitter->marks[token->span.start] == MARK_ITEM;
+    return splitter->marks[token->span.start] & MARK_ITEM;
 }
 
 /* A separator stays if a comment belongs to it, which would otherwise pass to another token. */
@@ -137,7 +138,8 @@ static enum piece_role role_of(struct splitter *splitter, const struct ntl_token
     if (ntl_token_opens(token->kind)) {
         bool is_brace = token->kind == NTL_TOKEN_OPEN_BRACE;
         bool is_group = is_brace || is_item(splitter, token + 1);
-        bool is_value = is_item(splitter, token) || token[-1].kind == NTL_TOKEN_ASSIGN;
+        bool is_value = is_item(splitter, token) || token[-1].kind == NTL_TOKEN_ASSIGN ||
+                        (splitter->marks[token[-1].span.start] & MARK_MESSAGE);
         ARRAY_PUSH(splitter->arena, &splitter->open_brackets, is_group);
         return !is_group ? ROLE_WORD : is_brace && !is_value ? ROLE_OPEN_BLOCK : ROLE_OPEN_VALUE;
     }

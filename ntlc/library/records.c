@@ -1,6 +1,6 @@
 #include "records.h"
 
-#include <ntl/types.h>
+#include <ntl/body_maps.h>
 #include <string.h>
 
 /* Every member starts at the first byte, in any byte order. */
@@ -76,7 +76,24 @@ static union scalar scalar_of(const struct value *value)
     }
 }
 
-void value_to_bytes(const struct value *value, unsigned char *bytes)
+/* It is borrowed: what it points to lies in the arena. */
+static ntl_growing growing_of(struct arena *arena, const struct value *value)
+{
+    if (value->type->kind == TYPE_GROWING_STRING) {
+        return (ntl_growing){(uint32_t)strlen(value->as.string), 0, (void *)value->as.string};
+    }
+    const struct type *item = value_item(value, 0)->type;
+    uint32_t count = value->as.aggregate.count;
+    unsigned char *items = arena_allocate(arena, (size_t)count * item->size);
+    for (uint32_t i = 0; i < count; i++) {
+        value_to_bytes(arena, value_item(value, i), items + (size_t)i * item->size);
+    }
+    bool is_message = value->type->kind == TYPE_MESSAGE;
+    return (ntl_growing){is_message ? NTL_FIRST_MESSAGE + item->record->declaration.index : count,
+                         0, items};
+}
+
+void value_to_bytes(struct arena *arena, const struct value *value, unsigned char *bytes)
 {
     const struct type *type = value->type;
     if (value->is_zero) {
@@ -84,13 +101,16 @@ void value_to_bytes(const struct value *value, unsigned char *bytes)
     }
     if (type->kind == TYPE_STRING) {
         memcpy(bytes, value->as.string, strlen(value->as.string) + 1);
+    } else if (type->kind >= TYPE_GROWING_LIST) {
+        ntl_growing growing = growing_of(arena, value);
+        memcpy(bytes, &growing, sizeof growing);
     } else if (type->record || type->element) {
         uint32_t count = value->as.aggregate.count;
         if (type->kind == TYPE_LIST) {
             memcpy(bytes, &count, sizeof count);
         }
         for (uint32_t i = 0; i < count; i++) {
-            value_to_bytes(value_item(value, i), bytes + offset_of_item(type, i));
+            value_to_bytes(arena, value_item(value, i), bytes + offset_of_item(type, i));
         }
     } else {
         union scalar scalar = scalar_of(value);
@@ -158,6 +178,34 @@ static void read_aggregate(struct arena *arena, const struct schema *schema, str
     value->as.aggregate.count = count;
 }
 
+static void read_growing(struct arena *arena, const struct schema *schema, struct value *value,
+                         const ntl_growing *growing)
+{
+    enum type_kind kind = value->type->kind;
+    uint32_t count = kind == TYPE_MAP ? ntl_map_count(growing) : growing->count;
+    value->is_zero = count == 0;
+    if (kind == TYPE_GROWING_STRING) {
+        value->as.string = arena_copy(arena, count ? growing->items : "", count);
+        return;
+    }
+    const struct type *item = value->type->element;
+    if (kind == TYPE_MESSAGE && count) {
+        item = schema->messages.items[count - NTL_FIRST_MESSAGE]->type;
+        count = 1;
+    }
+    const struct value **items = ARENA_NEW_ARRAY(arena, const struct value *, count);
+    ntl_map_cursor cursor = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const unsigned char *bytes =
+            kind == TYPE_MAP ? ntl_map_next(growing, item->size, &cursor)
+                             : (const unsigned char *)growing->items + (size_t)i * item->size;
+        items[i] = value_of_bytes(arena, schema, item, bytes);
+        value->inner_count += 1 + (items[i]->is_zero ? 0 : items[i]->inner_count);
+    }
+    value->as.aggregate.items = items;
+    value->as.aggregate.count = count;
+}
+
 const struct value *value_of_bytes(struct arena *arena, const struct schema *schema,
                                    const struct type *type, const unsigned char *bytes)
 {
@@ -169,6 +217,8 @@ const struct value *value_of_bytes(struct arena *arena, const struct schema *sch
     *value = (struct value){.type = type, .is_zero = is_zero};
     if (type->kind == TYPE_STRING) {
         value->as.string = arena_copy(arena, (const char *)bytes, strlen((const char *)bytes));
+    } else if (type->kind >= TYPE_GROWING_LIST) {
+        read_growing(arena, schema, value, (const ntl_growing *)(const void *)bytes);
     } else if (type->record || type->element) {
         read_aggregate(arena, schema, value, bytes);
     } else {

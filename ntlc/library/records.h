@@ -8,7 +8,7 @@
 uint32_t items_offset(const struct type *sequence);
 
 /* `bytes` must be zero. */
-void value_to_bytes(const struct value *value, unsigned char *bytes);
+void value_to_bytes(struct arena *arena, const struct value *value, unsigned char *bytes);
 
 const struct value *value_of_bytes(struct arena *arena, const struct schema *schema,
                                    const struct type *type, const unsigned char *bytes);

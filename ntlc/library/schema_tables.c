@@ -17,17 +17,31 @@ struct builder {
 static ntl_kind kind_of(enum type_kind kind)
 {
     static const ntl_kind kinds[] = {
-        [TYPE_BOOL] = NTL_KIND_BOOL,           [TYPE_INT8] = NTL_KIND_INT8,
-        [TYPE_INT16] = NTL_KIND_INT16,         [TYPE_INT32] = NTL_KIND_INT32,
-        [TYPE_INT64] = NTL_KIND_INT64,         [TYPE_UINT8] = NTL_KIND_UINT8,
-        [TYPE_UINT16] = NTL_KIND_UINT16,       [TYPE_UINT32] = NTL_KIND_UINT32,
-        [TYPE_UINT64] = NTL_KIND_UINT64,       [TYPE_FLOAT] = NTL_KIND_FLOAT,
-        [TYPE_DOUBLE] = NTL_KIND_DOUBLE,       [TYPE_VEC2] = NTL_KIND_VEC2,
-        [TYPE_VEC3] = NTL_KIND_VEC3,           [TYPE_VEC4] = NTL_KIND_VEC4,
-        [TYPE_ENTITY] = NTL_KIND_ENTITY,       [TYPE_STRING] = NTL_KIND_STRING,
-        [TYPE_PROTOTYPE] = NTL_KIND_PROTOTYPE, [TYPE_ENUM] = NTL_KIND_ENUM,
-        [TYPE_RECORD] = NTL_KIND_STRUCT,       [TYPE_ARRAY] = NTL_KIND_ARRAY,
+        [TYPE_BOOL] = NTL_KIND_BOOL,
+        [TYPE_INT8] = NTL_KIND_INT8,
+        [TYPE_INT16] = NTL_KIND_INT16,
+        [TYPE_INT32] = NTL_KIND_INT32,
+        [TYPE_INT64] = NTL_KIND_INT64,
+        [TYPE_UINT8] = NTL_KIND_UINT8,
+        [TYPE_UINT16] = NTL_KIND_UINT16,
+        [TYPE_UINT32] = NTL_KIND_UINT32,
+        [TYPE_UINT64] = NTL_KIND_UINT64,
+        [TYPE_FLOAT] = NTL_KIND_FLOAT,
+        [TYPE_DOUBLE] = NTL_KIND_DOUBLE,
+        [TYPE_VEC2] = NTL_KIND_VEC2,
+        [TYPE_VEC3] = NTL_KIND_VEC3,
+        [TYPE_VEC4] = NTL_KIND_VEC4,
+        [TYPE_ENTITY] = NTL_KIND_ENTITY,
+        [TYPE_STRING] = NTL_KIND_STRING,
+        [TYPE_PROTOTYPE] = NTL_KIND_PROTOTYPE,
+        [TYPE_ENUM] = NTL_KIND_ENUM,
+        [TYPE_RECORD] = NTL_KIND_STRUCT,
+        [TYPE_ARRAY] = NTL_KIND_ARRAY,
         [TYPE_LIST] = NTL_KIND_LIST,
+        [TYPE_GROWING_LIST] = NTL_KIND_GROWING_LIST,
+        [TYPE_GROWING_STRING] = NTL_KIND_GROWING_STRING,
+        [TYPE_MAP] = NTL_KIND_MAP,
+        [TYPE_MESSAGE] = NTL_KIND_MESSAGE,
     };
     return kinds[kind];
 }
@@ -37,7 +51,7 @@ static const void *bytes_of(struct builder *builder, const struct value *value)
     size_t size = value->type->size;
     if (!value->is_zero) {
         unsigned char *bytes = arena_allocate(builder->arena, size);
-        value_to_bytes(value, bytes);
+        value_to_bytes(builder->arena, value, bytes);
         return bytes;
     }
     if (size > builder->zero_count) {
@@ -60,7 +74,7 @@ static void describe_record(struct builder *builder, const struct record *record
     }
     type->count = (uint32_t)record->fields.count;
     type->fields = fields;
-    type->defaults = bytes_of(builder, record->type->default_value);
+    type->defaults = record->is_entry ? NULL : bytes_of(builder, record->type->default_value);
 }
 
 static void describe_enum(struct builder *builder, const struct enumeration *enumeration,
@@ -76,17 +90,31 @@ static void describe_enum(struct builder *builder, const struct enumeration *enu
     type->members = members;
 }
 
+static void describe_index(struct builder *builder, const struct type *array, ntl_type *type)
+{
+    type->index = &builder->types[array->index_enum->index];
+    ntl_enum_member *members = ARENA_NEW_ARRAY(builder->arena, ntl_enum_member, array->length);
+    for (uint32_t i = 0; i < array->length; i++) {
+        members[i] = type->index->members[array->members[i]->declaration.index];
+    }
+    type->members = members;
+}
+
 static void describe_type(struct builder *builder, const struct type *model)
 {
     ntl_type *type = &builder->types[model->index];
     enum type_kind kind = model->kind;
-    *type =
-        (ntl_type){.name = model->name,
-                   .kind = kind_of(kind),
-                   .size = model->size,
-                   .count = model->length,
-                   .constrained = kind == TYPE_BOOL || kind == TYPE_STRING ||
-                                  kind == TYPE_PROTOTYPE || kind == TYPE_ENUM || kind == TYPE_LIST};
+    *type = (ntl_type){.name = model->name,
+                       .kind = kind_of(kind),
+                       .size = model->size,
+                       .count = model->length,
+                       .constrained = kind == TYPE_BOOL || kind == TYPE_STRING ||
+                                      kind == TYPE_PROTOTYPE || kind == TYPE_ENUM ||
+                                      kind == TYPE_LIST || model->grows,
+                       .grows = model->grows};
+    if (model->index_enum) {
+        describe_index(builder, model, type);
+    }
     if (model->element) {
         type->element = &builder->types[model->element->index];
         type->items_offset = items_offset(model);

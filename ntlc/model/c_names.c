@@ -50,6 +50,9 @@ const char *c_name(struct arena *arena, const struct declaration *declaration, e
     if (declaration->kind == DECLARATION_MESSAGE && declaration->index < BUILTIN_MESSAGE_COUNT) {
         return role == C_ID ? builtin_ids[declaration->index] : NULL;
     }
+    if (declaration->kind == DECLARATION_STRUCT && as_record(declaration)->is_entry) {
+        return NULL;
+    }
     const char *parts[] = {declaration->prefix, "_", roles[role].before, declaration->name,
                            roles[role].after};
     const size_t lengths[] = {strlen(parts[0]), 1, strlen(parts[2]), strlen(parts[3]),
@@ -104,9 +107,27 @@ const char *c_schema_name(struct arena *arena, const struct schema *schema)
     return arena_format(arena, "%s_schema", schema->prefix);
 }
 
+static const char *mangle(struct arena *arena, const struct type *type);
+
+static const char *mangle_entry(struct arena *arena, const char *word, const struct record *entry)
+{
+    return arena_format(arena, "%s_%s_%s", word, mangle(arena, entry->fields.items[0]->type),
+                        mangle(arena, entry->fields.items[1]->type));
+}
+
 static const char *mangle(struct arena *arena, const struct type *type)
 {
+    if (type->index_enum) {
+        return arena_format(arena, "array_%s_%s", type->index_enum->c_name,
+                            mangle(arena, type->element));
+    }
     switch (type->kind) {
+    case TYPE_GROWING_STRING:
+        return "text";
+    case TYPE_GROWING_LIST:
+        return arena_format(arena, "list_%s", mangle(arena, type->element));
+    case TYPE_MAP:
+        return mangle_entry(arena, "map", type->element->record);
     case TYPE_STRING:
         return arena_format(arena, "string%u", (unsigned)type->length);
     case TYPE_ARRAY:
@@ -121,9 +142,14 @@ static const char *mangle(struct arena *arena, const struct type *type)
     }
 }
 
-const char *c_list_name(struct arena *arena, const struct type *list)
+const char *c_type_tag(struct arena *arena, const struct type *type)
 {
-    return arena_format(arena, "ntl_%s", mangle(arena, list));
+    return arena_format(arena, "ntl_%s", mangle(arena, type));
+}
+
+const char *c_entry_name(struct arena *arena, const struct record *entry)
+{
+    return mangle_entry(arena, "ntl_entry", entry);
 }
 
 const char *c_declaration(struct arena *arena, const struct type *type, const char *declarator)

@@ -37,7 +37,8 @@ enum c_role {
 
 bool c_role_applies(enum c_role role, enum declaration_kind kind);
 
-/* Of the roles of a built-in message, only C_ID has a name: the runtime's own. */
+/* Of the roles of a built-in message, only C_ID has a name: the runtime's own. Of those of a
+ * map's entry, none has. */
 const char *c_name(struct arena *arena, const struct declaration *declaration, enum c_role role);
 
 /* The ntl_id of a component, a message, a prototype or a view. */
@@ -49,8 +50,11 @@ const char *c_kind_name(enum type_kind kind);
 /* "Game_schema" */
 const char *c_schema_name(struct arena *arena, const struct schema *schema);
 
-/* The typedef of a list: "ntl_list8_int32". It is the same in every schema. */
-const char *c_list_name(struct arena *arena, const struct type *list);
+/* The typedef of a list or a map: "ntl_list8_int32", "ntl_map_entity_text". It is the same in every
+ * schema. Any other type has such a name too, which nothing is declared by. */
+const char *c_type_tag(struct arena *arena, const struct type *type);
+/* Likewise of a map's entry: "ntl_entry_entity_text". */
+const char *c_entry_name(struct arena *arena, const struct record *entry);
 
 /* Declares `declarator` to be of `type`: "int32_t Grid[4][3]", "char (*names)[17]". */
 const char *c_declaration(struct arena *arena, const struct type *type, const char *declarator);

@@ -70,6 +70,8 @@ struct value {
     const struct type *type;
     bool is_zero;      /* All its bytes are zero in C. */
     bool names_family; /* An integer that was written with one, or an array or list of such. */
+    /* Records, arrays and lists within each other in the messages that it stores. */
+    uint16_t stored_depth;
     /* The fields and items that spelling it out takes, at any depth. It stops past the limit. */
     uint32_t inner_count;
     union {

@@ -114,11 +114,13 @@ static const char *describe_expected(struct arena *arena, const bool *is_expecte
         {NTL_TOKEN_OPEN_BRACE, "'{'"},    {NTL_TOKEN_LUA, "'{'"},
         {NTL_TOKEN_COMMA, "','"},         {NTL_TOKEN_BAR, "'|'"},
         {NTL_TOKEN_CLOSE_BRACKET, "']'"}, {NTL_TOKEN_CLOSE_PARENTHESIS, "')'"},
+        {NTL_TOKEN_CLOSE_ANGLE, "'>'"},
     };
     if (at_start) {
         return "a directive";
     }
-    if (is_expected[NTL_TOKEN_INTEGER]) {
+    /* Where a brace may close too, it would be the key of an assignment, which is mostly a name. */
+    if (is_expected[NTL_TOKEN_INTEGER] && !is_expected[NTL_TOKEN_CLOSE_BRACE]) {
         return "a value";
     }
     if (is_expected[NTL_TOKEN_EXTENDED]) {
@@ -126,7 +128,9 @@ static const char *describe_expected(struct arena *arena, const bool *is_expecte
     }
     string_list choices = {0};
     for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
-        if (is_expected[descriptions[i].kind]) {
+        /* Only the rare name of a message would go on with a brace. */
+        bool is_rare = descriptions[i].kind == NTL_TOKEN_OPEN_BRACE && is_expected[NTL_TOKEN_BAR];
+        if (is_expected[descriptions[i].kind] && !is_rare) {
             ARRAY_PUSH(arena, &choices, descriptions[i].text);
         }
     }

@@ -14,6 +14,16 @@ struct item *ntl_new_item(struct ntl_parser *parser, struct word name)
     return item;
 }
 
+struct item *ntl_new_assignment(struct ntl_parser *parser, const struct literal *key,
+                                const struct literal *value)
+{
+    struct item *item =
+        ntl_new_item(parser, (struct word){span_text(parser->arena, key->span), .span = key->span});
+    item->key = key;
+    item->value = value;
+    return item;
+}
+
 struct literal *ntl_new_literal(struct ntl_parser *parser, enum literal_kind kind, struct span span)
 {
     struct literal *literal = ARENA_NEW(parser->arena, struct literal);

@@ -19,6 +19,8 @@ int ntl_yylex(NTL_YYSTYPE *value, struct span *span, struct ntl_parser *parser);
 void ntl_yyerror(const struct span *span, struct ntl_parser *parser, const char *message);
 
 struct item *ntl_new_item(struct ntl_parser *parser, struct word name);
+struct item *ntl_new_assignment(struct ntl_parser *parser, const struct literal *key,
+                                const struct literal *value);
 struct literal *ntl_new_literal(struct ntl_parser *parser, enum literal_kind kind,
                                 struct span span);
 struct type_syntax *ntl_new_type(struct ntl_parser *parser, struct word name,

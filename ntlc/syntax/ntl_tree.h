@@ -64,7 +64,8 @@ enum literal_kind {
     LITERAL_VECTOR,  /* elements: (1, 2) */
     LITERAL_ARRAY,   /* elements: [1, 2] */
     LITERAL_FLAGS,   /* elements: A | B */
-    LITERAL_STRUCT,  /* assignments: { A = 1 } */
+    LITERAL_STRUCT,  /* assignments: { A = 1 }. Also a map, or an array by enum. */
+    LITERAL_MESSAGE, /* text and assignments: Damage { Amount = 1 } */
 };
 
 struct literal {
@@ -79,13 +80,17 @@ struct literal {
 };
 
 struct dimension {
-    const struct literal *length;
+    const struct literal *length; /* NULL in [..] and in []. */
     bool is_list;
 };
+
+typedef ARRAY(struct type_syntax *) type_syntax_list;
 
 struct type_syntax {
     struct word name;
     const struct literal *capacity; /* The N of string(N), or NULL. */
+    bool grows;                     /* It has (..). */
+    type_syntax_list arguments;     /* In angle brackets. */
     ARRAY(struct dimension) dimensions;
     struct span span;
 };
@@ -94,6 +99,7 @@ struct type_syntax {
 struct item {
     struct word name;
     word_list former_names;         /* An enum member's or a family's. */
+    const struct literal *key;      /* Of an assignment, whose name is this as it is written. */
     const struct literal *value;    /* After `=`, or NULL. */
     const struct type_syntax *type; /* A parameter's. */
     struct word prototype;          /* A child's. */

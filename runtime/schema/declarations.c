@@ -89,6 +89,21 @@ static const ntl_type **read_records(ntl_schema_reader *reader, ntl_array_kind k
     return indexes->count ? types : NULL;
 }
 
+/* The schema has those records already. */
+static void read_defaults(ntl_schema_reader *reader, ntl_array_kind kind,
+                          const ntl_indexes *indexes)
+{
+    ntl_reader_enter_list(reader, indexes->key);
+    for (uint32_t i = 0; i < indexes->declared_count; i++) {
+        uint32_t index = indexes->of_declared[i];
+        ntl_reader_enter_item(reader, i);
+        ntl_read_defaults(reader, (ntl_type *)record_at(reader->schema, kind, index),
+                          record_at(reader->built, kind, index));
+        ntl_reader_leave(reader);
+    }
+    ntl_reader_leave(reader);
+}
+
 static const ntl_type *simple_type(ntl_schema_reader *reader, const char *name)
 {
     lua_pushstring(reader->lua, name);
@@ -182,6 +197,7 @@ static void read_globals(ntl_schema_reader *reader)
 {
     ntl_reader_push(reader, "globals");
     ntl_type *globals = ntl_read_record(reader, reader->built->globals, reader->previous->globals);
+    ntl_read_defaults(reader, globals, reader->built->globals);
     ntl_reader_leave(reader);
     if (reader->built->globals) {
         keep_indexes(reader, globals, reader->built->globals);
@@ -202,7 +218,6 @@ static void read_functions(ntl_schema_reader *reader, const ntl_indexes *indexes
         ntl_function *function = &functions[indexes->of_declared[i]];
         ntl_reader_enter_item(reader, i);
         ntl_type *arguments = ntl_read_record(reader, NULL, NULL);
-        arguments->defaults = NULL;
         *function = (ntl_function){arguments->name, arguments,
                                    .returns_families = ntl_reader_flag(reader, "families")};
         if (ntl_reader_flag(reader, "result")) {
@@ -236,6 +251,9 @@ void ntl_read_declarations(ntl_schema_reader *reader)
     schema->struct_count = indexes[NTL_STRUCTS].count;
     read_messages(reader, &indexes[NTL_MESSAGES]);
     read_components(reader, &indexes[NTL_COMPONENTS]);
+    read_defaults(reader, NTL_STRUCTS, &indexes[NTL_STRUCTS]);
+    read_defaults(reader, NTL_MESSAGES, &indexes[NTL_MESSAGES]);
+    read_defaults(reader, NTL_COMPONENTS, &indexes[NTL_COMPONENTS]);
     read_globals(reader);
     read_functions(reader, &indexes[NTL_FUNCTIONS]);
     ntl_read_prototypes(reader, &indexes[NTL_PROTOTYPES]);

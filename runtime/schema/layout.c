@@ -7,6 +7,7 @@ static void contain(ntl_schema_reader *reader, ntl_laid_type *whole, const ntl_t
 {
     const ntl_laid_type *part = (const ntl_laid_type *)type;
     whole->type.constrained |= type->constrained;
+    whole->type.grows |= type->grows;
     whole->alignment = part->alignment > whole->alignment ? part->alignment : whole->alignment;
     whole->depth = part->depth >= whole->depth ? part->depth + 1 : whole->depth;
     ntl_reader_expect(reader, whole->depth <= NTL_MOST_TYPE_DEPTH);
@@ -29,6 +30,12 @@ void ntl_lay_out_sequence(ntl_schema_reader *reader, ntl_laid_type *laid)
         return;
     }
     contain(reader, laid, type->element);
+    if (type->kind == NTL_KIND_GROWING_LIST || type->kind == NTL_KIND_MAP) {
+        laid->alignment = _Alignof(ntl_growing);
+        type->size = sizeof(ntl_growing);
+        type->grows = true;
+        return;
+    }
     type->items_offset = type->kind == NTL_KIND_LIST ? laid->alignment : 0;
     type->size = rounded(reader, type->items_offset + (uint64_t)type->count * type->element->size,
                          laid->alignment);
@@ -52,8 +59,17 @@ static void object_to_change(ntl_schema_reader *reader, const ntl_type *owner,
                           old->name, type->name);
         return;
     }
-    while (type->element) {
-        type = type->element;
+    while (type->element && old->kind == type->kind) {
+        if (type->index && !ntl_keeps_positions(old, type)) {
+            ntl_reader_object(reader, "the field %s.%s has an item for each %s, which has changed",
+                              owner->name, field->name, type->index->name);
+            return;
+        }
+        uint32_t part =
+            type->kind == NTL_KIND_MAP &&
+            ntl_keeps_layout(old->element->fields[0].type, type->element->fields[0].type);
+        old = old->kind == NTL_KIND_MAP ? old->element->fields[part].type : old->element;
+        type = type->kind == NTL_KIND_MAP ? type->element->fields[part].type : type->element;
     }
     ntl_reader_object(reader,
                       type->kind == NTL_KIND_ENUM
@@ -74,8 +90,8 @@ void ntl_lay_out_struct(ntl_schema_reader *reader, ntl_laid_type *laid, ntl_fiel
         const ntl_field *kept = built ? find_built(built, previous, field, i) : NULL;
         contain(reader, laid, field->type);
         if (kept && !is_taken[kept - built->fields]) {
+            is_taken[kept - built->fields] = true;
             if (ntl_keeps_layout(kept->type, field->type)) {
-                is_taken[kept - built->fields] = true;
                 field->offset = kept->offset;
                 continue;
             }
@@ -83,6 +99,13 @@ void ntl_lay_out_struct(ntl_schema_reader *reader, ntl_laid_type *laid, ntl_fiel
         }
         field->offset = rounded(reader, end, ((const ntl_laid_type *)field->type)->alignment);
         end = (uint64_t)field->offset + field->type->size;
+    }
+    /* The host's C would go on following its pointer, which nothing keeps right any more. */
+    for (uint32_t i = 0; built && i < built->count; i++) {
+        if (!is_taken[i] && built->fields[i].type->grows) {
+            ntl_reader_object(reader, "the field %s.%s, which grows, was removed", type->name,
+                              built->fields[i].name);
+        }
     }
     /* A removed field may have been what the host's struct is aligned for. */
     uint32_t multiple = laid->alignment;

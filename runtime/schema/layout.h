@@ -17,7 +17,7 @@ typedef struct ntl_laid_type {
     uint32_t depth;
 } ntl_laid_type;
 
-/* Sets the size and all that follows from the parts, in a string, an array or a list. */
+/* Sets the size and all that follows from the parts, in a string, an array, a list or a map. */
 void ntl_lay_out_sequence(ntl_schema_reader *reader, ntl_laid_type *laid);
 
 /* The same for a struct, whose fields get their offsets. `built` and `previous` are the same

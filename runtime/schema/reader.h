@@ -23,6 +23,7 @@ typedef struct ntl_schema_reader {
     size_t bytes;
     /* Each value takes a byte of the text, unless that is no plain data and shares its tables. */
     size_t values_left;
+    uint32_t message_depth; /* of the value that is being read */
     ntl_status status;
     size_t listed_bytes; /* of the objections in the error */
     size_t unlisted;

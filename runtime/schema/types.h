@@ -17,6 +17,9 @@ const ntl_type *ntl_read_enum(ntl_schema_reader *reader);
 ntl_type *ntl_read_record(ntl_schema_reader *reader, const ntl_type *built,
                           const ntl_type *previous);
 
+/* The same declaration is at hand again, once the messages that a default may store are read. */
+void ntl_read_defaults(ntl_schema_reader *reader, ntl_type *type, const ntl_type *built);
+
 /* Lets later types name this enum or struct, which the reader has made. */
 void ntl_know_type(ntl_schema_reader *reader, const ntl_type *type);
 

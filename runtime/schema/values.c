@@ -1,5 +1,7 @@
 #include "schema/values.h"
 
+#include <ntl/body_growing.h>
+
 static void store_integer(const ntl_type *type, void *place, uint64_t bits)
 {
     const uint8_t byte = (uint8_t)bits;
@@ -63,12 +65,57 @@ static void read_fields(ntl_schema_reader *reader, const ntl_type *type, unsigne
     }
 }
 
+static void read_text(ntl_schema_reader *reader, ntl_text *text)
+{
+    size_t length = lua_rawlen(reader->lua, -1);
+    lua_pushvalue(reader->lua, -1);
+    const char *bytes = ntl_reader_take_string(reader);
+    ntl_reader_expect(reader, strlen(bytes) == length);
+    *text = (ntl_text){.count = (uint32_t)length, .bytes = length ? bytes : NULL};
+}
+
+/* A map is spelled as a list of its entries. */
+static void read_growing(ntl_schema_reader *reader, const ntl_type *item, ntl_growing *growing)
+{
+    lua_Unsigned count = lua_rawlen(reader->lua, -1);
+    ntl_reader_expect(reader, lua_istable(reader->lua, -1) && count <= reader->values_left);
+    unsigned char *items = count ? ntl_reader_allocate(reader, (size_t)count, item->size) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        ntl_reader_push_item(reader, i);
+        ntl_take_value(reader, item, items + (size_t)i * item->size);
+    }
+    *growing = (ntl_growing){.count = (uint32_t)count, .items = items};
+}
+
+/* It is {"Damage", {Amount = 3}}, or {} for none. */
+static void read_message(ntl_schema_reader *reader, ntl_message *stored)
+{
+    if (ntl_reader_push_item(reader, 0) == LUA_TNIL) {
+        lua_pop(reader->lua, 1);
+        return;
+    }
+    stored->id = ntl_reader_take_id(reader, NTL_FIRST_MESSAGE);
+    ntl_reader_expect(reader, stored->id >= NTL_FIRST_DECLARED_MESSAGE &&
+                                  ++reader->message_depth <= NTL_MAX_MESSAGE_DEPTH);
+    const ntl_type *type = ntl_type_of(reader->schema, stored->id);
+    stored->value = ntl_reader_allocate(reader, 1, type->size);
+    ntl_reader_push_item(reader, 1);
+    ntl_take_value(reader, type, stored->value);
+    reader->message_depth--;
+}
+
 static void read_parts(ntl_schema_reader *reader, const ntl_type *type, void *place)
 {
     if (type->kind == NTL_KIND_STRUCT) {
         read_fields(reader, type, place);
     } else if (type->kind == NTL_KIND_STRING) {
         read_string(reader, type, place);
+    } else if (type->kind == NTL_KIND_GROWING_STRING) {
+        read_text(reader, place);
+    } else if (type->kind == NTL_KIND_GROWING_LIST || type->kind == NTL_KIND_MAP) {
+        read_growing(reader, type->element, place);
+    } else if (type->kind == NTL_KIND_MESSAGE) {
+        read_message(reader, place);
     } else if (type->element) {
         read_items(reader, type, place);
     } else {

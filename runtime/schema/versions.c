@@ -57,6 +57,18 @@ static bool keeps_members(const ntl_type *old, const ntl_type *type)
     return true;
 }
 
+bool ntl_keeps_positions(const ntl_type *old, const ntl_type *array)
+{
+    if (!old->index || !array->index) {
+        return old->index == array->index;
+    }
+    bool keeps = old->count == array->count && keeps_members(old->index, array->index);
+    for (uint32_t i = 0; keeps && i < array->count; i++) {
+        keeps = old->members[i].value == array->members[i].value;
+    }
+    return keeps;
+}
+
 bool ntl_extends_layout(const ntl_type *old, const ntl_type *type)
 {
     if (old->kind != type->kind || old->size > type->size) {
@@ -79,6 +91,7 @@ bool ntl_extends_layout(const ntl_type *old, const ntl_type *type)
     }
     return type->kind == NTL_KIND_STRUCT ||
            (old->count == type->count && old->items_offset == type->items_offset &&
+            ntl_keeps_positions(old, type) &&
             (!type->element || ntl_keeps_layout(old->element, type->element)));
 }
 

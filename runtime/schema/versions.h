@@ -25,7 +25,10 @@ const ntl_field *ntl_find_field_at(const ntl_type *type, uint32_t offset, uint32
 /* Whether C that was written for `old` reads and writes a value of `type` rightly. */
 bool ntl_keeps_layout(const ntl_type *old, const ntl_type *type);
 
-/* The same, but a struct may have more fields beyond the old one's end. */
+/* Whether both are arrays by an enum whose members have the same items, or neither is by one. */
+bool ntl_keeps_positions(const ntl_type *old, const ntl_type *array);
+
+/* As ntl_keeps_layout, but a struct may have more fields beyond the old one's end. */
 bool ntl_extends_layout(const ntl_type *old, const ntl_type *type);
 
 /* The field of `type` that an older version of that struct had as `old`, or NULL. */

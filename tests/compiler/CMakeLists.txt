@@ -37,6 +37,14 @@ add_executable(compiler_generated_test generated_test.c)
 target_link_libraries(compiler_generated_test PRIVATE compiler_schemas ${CMOCKA_LIBRARIES})
 add_test(NAME compiler.generated COMMAND compiler_generated_test)
 
+add_executable(compiler_growing_test growing_test.c)
+ntl_add_schema(compiler_growing_test generated/growing.ntl)
+target_compile_definitions(compiler_growing_test PRIVATE
+    SOURCE_PATH="${CMAKE_CURRENT_SOURCE_DIR}/generated/growing.ntl"
+    GENERATED_PATH="${CMAKE_CURRENT_BINARY_DIR}/compiler_growing_test_ntl/growing.lua")
+target_link_libraries(compiler_growing_test PRIVATE compiler_fixture)
+add_test(NAME compiler.growing COMMAND compiler_growing_test)
+
 foreach(name large large_vm)
     add_executable(compiler_${name}_test large_test.c)
     target_include_directories(compiler_${name}_test PRIVATE "${PROJECT_SOURCE_DIR}/runtime")

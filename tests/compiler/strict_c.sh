@@ -14,11 +14,11 @@ cat >long.ntl <<END
 .component Sign { .field string(5000) Text = Long; .handler Tick { .body { print("$long") } } }
 END
 : >empty.ntl
-for file in "$project"/tests/compiler/generated/{everything,second,large}.ntl long.ntl empty.ntl; do
+for file in "$project"/tests/compiler/generated/{everything,second,large,growing}.ntl long.ntl empty.ntl; do
     expect 0 "$ntlc" "$file" -o gen
 done
 printf '#include <%s.h>\n' assert errno limits stdio stdlib >all.c
-printf '#include "%s.h"\n' everything second large long empty everything >>all.c
+printf '#include "%s.h"\n' everything second large growing long empty everything >>all.c
 
 flags=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Werror -fsyntax-only
     -Igen "-I$project/runtime/include")
