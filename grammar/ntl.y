@@ -53,7 +53,7 @@ struct ntl_parser;
     TEST ".test"
     FIELD ".field" FUNCTION ".function" FLAGS ".flags" REQUIRES ".requires" HANDLER ".handler"
     COMPONENTS ".components" WITHOUT ".without" CHILDREN ".children"
-    STATE ".state" PRIORITY ".priority" BODY ".body" EXTERN ".extern" NATIVE ".native"
+    STATE ".state" PRIORITY ".priority" ON ".on" BODY ".body" EXTERN ".extern" NATIVE ".native"
     COMPILED ".compiled"
 
 /* No rule takes these. */
@@ -118,6 +118,7 @@ directive
     | ".requires" separated_names end       { $1->references = $2; }
     | ".state" NAME end                     { $1->name = $2; }
     | ".priority" NAME end                  { $1->name = $2; }
+    | ".on" qualified_name end              { $1->name = $2; }
     | ".extern" PATH end                    { $1->name = $2; }
     | ".native" NAME end                    { $1->name = $2; }
     | ".compiled" end

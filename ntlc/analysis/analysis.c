@@ -33,7 +33,9 @@ struct function_instance *add_handler(struct analysis *analysis, const struct ha
     instance->is_row = is_row;
     instance->parameters[0] = type_of_whole(handler->component->type);
     instance->parameters[1] = type_of_whole(handler->message->type);
-    instance->parameters[2] = type_of_kinds(IS_ENTITY);
+    for (size_t i = 2; i < handler->chunk->parameters.count; i++) {
+        instance->parameters[i] = type_of_kinds(IS_ENTITY);
+    }
     if (handler->message->declaration.index == MESSAGE_TICK) {
         instance->parameters[1].origins = MAY_BE_READ_ONLY;
     }

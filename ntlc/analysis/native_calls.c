@@ -25,11 +25,11 @@ static enum fit fit_of_argument(struct native_parameter parameter, struct value_
 {
     uint32_t accepted = accepted_kinds(parameter, argument, first);
     uint32_t others = argument.kinds & ~accepted & ~(uint32_t)IS_EMPTY;
-    uint32_t converted = strchr("nNiIF", parameter.letter)    ? IS_STRING | IS_NUMBER
-                         : parameter.letter == 's'            ? IS_NUMBER
-                         : strchr("mczqlr", parameter.letter) ? IS_REFERENCE | IS_DECLARATION
-                         : strchr("V23", parameter.letter)    ? IS_VECTOR
-                                                              : 0;
+    uint32_t converted = strchr("nNiIF", parameter.letter)     ? IS_STRING | IS_NUMBER
+                         : parameter.letter == 's'             ? IS_NUMBER
+                         : strchr("mwczqlr", parameter.letter) ? IS_REFERENCE | IS_DECLARATION
+                         : strchr("V23", parameter.letter)     ? IS_VECTOR
+                                                               : 0;
     return !(argument.kinds & accepted) ? FITS_NOT
            : others & converted         ? FITS_PARTLY
            : others                     ? FITS_SOME

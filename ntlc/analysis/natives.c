@@ -121,6 +121,7 @@ const struct native natives[] = {
      .refusal = "ntl_string_has_zero($2)"},
     {"e:destroy", "e", "ntl_context_destroy(context, $1)", 0, USES_WORLD | GIVES_STATUS},
     {"e:detach", "e", "ntl_context_detach(context, $1)", IS_BOOLEAN, USES_WORLD | CHANGES_HIERARCHY},
+    {"e:forward", "e w", "", IS_BOOLEAN, DELIVERS, NATIVE_FORWARD},
     {"e:has", "e c", "ntl_held_has(context, $1, $2)", IS_BOOLEAN, USES_WORLD},
     {"e:is", "e i", "((ntl_held_families(context, $1) & (ntl_families)$2) != 0)", IS_BOOLEAN, USES_WORLD},
     {"e:isa", "e p", "ntl_context_isa(context, $1, $2)", IS_BOOLEAN, USES_WORLD},
@@ -234,6 +235,12 @@ static uint32_t accepted_references(char letter, struct value_type argument)
     switch (letter) {
     case 'm':
         return sent_message(argument) ? IS_REFERENCE | IS_DECLARATION : 0;
+    case 'w':
+        return sent_message(argument) &&
+                       (argument.origins == MAY_BE_WRITABLE ? !(argument.kinds & IS_DECLARATION)
+                                                            : !(argument.origins & MAY_BE_WRITABLE))
+                   ? IS_REFERENCE | IS_DECLARATION
+                   : 0;
     case 'c':
         return is_component(named_record(argument)) ? IS_DECLARATION : 0;
     case 'z':

@@ -34,6 +34,7 @@ enum native_id {
     NATIVE_REMOVE,
     NATIVE_COPY,
     NATIVE_SEND,
+    NATIVE_FORWARD,
     NATIVE_POST,
     NATIVE_SPAWN,
     NATIVE_ADD,
@@ -67,7 +68,7 @@ enum {
  *     i  a whole number            v  any value     t  a table      q  an array or a list
  *     V  a vector, the size of the first            o  a state      l  a list to change
  *     2, 3  a vector of that size                   r  a reference  T  a table, or nil
- *     H  a function, or nil
+ *     H  a function, or nil                         w  a message that is whole, or read-only
  *
  * In `code`, $1 is the first argument, $* the rest as ntl_values, $V "vec2" or its like, and $@ the
  * memory for a `state`. Without code, the VM runs `script`, or else the built-in of that name. */

@@ -27,6 +27,7 @@
     X(EMPTY, "empty", ERROR)                             \
     X(MISSING_BODY, "missing-body", ERROR)               \
     X(INVALID_WITHOUT, "invalid-without", ERROR)         \
+    X(INVALID_JOIN, "invalid-join", ERROR)               \
     X(UNKNOWN_METHOD, "unknown-method", ERROR)           \
     X(ARGUMENT_COUNT, "argument-count", ERROR)           \
     X(READ_ONLY, "read-only", ERROR)                     \

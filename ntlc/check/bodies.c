@@ -106,6 +106,10 @@ static void check_handler(struct checker *checker, struct record *component,
     } else {
         ARRAY_PUSH(checker->arena, &checker->schema->stray_handlers, handler);
     }
+    const struct directive *on = find_single(checker, &syntax->block, DIRECTIVE_ON);
+    if (on) {
+        check_link(checker, handler, on);
+    }
 }
 
 void check_handlers(struct checker *checker, const struct symbol *component)

@@ -118,6 +118,9 @@ const struct directive *symbol_part(const struct symbol *symbol, size_t index);
 /* Lists the values that a prototype's extensions replace. */
 void find_replacements(struct checker *checker, const struct symbol *prototype);
 
+/* links.c: for a handler that has its component and any message. */
+void check_link(struct checker *checker, struct handler *handler, const struct directive *on);
+
 /* check.c */
 bool define_symbol(struct checker *checker, struct symbol *symbol);
 

@@ -19,6 +19,7 @@ static const struct {
     [DIRECTIVE_CHILDREN] = {IN(ENTITY), "an .entity"},
     [DIRECTIVE_STATE] = {IN(HANDLER), "a .handler"},
     [DIRECTIVE_PRIORITY] = {IN(HANDLER), "a .handler"},
+    [DIRECTIVE_ON] = {IN(HANDLER), "a .handler"},
     [DIRECTIVE_BODY] = {IN(HANDLER) | IN(LIBRARY), "a .handler or a .library"},
     [DIRECTIVE_EXTERN] = {IN(HANDLER) | IN(LIBRARY), "a .handler or a .library"},
     [DIRECTIVE_NATIVE] = {IN(HANDLER), "a .handler"},

@@ -11,10 +11,15 @@ enum {
 };
 
 /* All that joins one component and one message, in one direction. */
+enum {
+    STATE_COUNT = STATE_POST + 1
+};
+
 struct edge {
     const struct record *from;
     const struct record *to;
-    unsigned labels; /* A bit for each route, or for each state of a handler. */
+    unsigned
+        labels; /* A bit for each route, or for each state of a handler and then of a joined one. */
 };
 
 struct graph {
@@ -67,7 +72,8 @@ static void add_edge(struct graph *graph, const struct record *from, const struc
 static void add_edges(struct graph *graph, const struct findings *findings,
                       const struct handler *handler)
 {
-    add_edge(graph, handler->message, handler->component, handler->state);
+    add_edge(graph, handler->message, handler->component,
+             handler->state + (handler->on ? STATE_COUNT : 0));
     sending_list sendings = find_sendings(graph->output->arena, findings, handler);
     for (size_t i = 0; i < sendings.count; i++) {
         struct sending sending = sendings.items[i];
@@ -86,7 +92,9 @@ static void print_edge(struct text *output, const struct edge *edge)
     const char *separator = "";
     for (unsigned i = 0; edge->labels >> i != 0; i++) {
         if (edge->labels >> i & 1 && !(is_handling && edge->labels == 1U << STATE_IMPL)) {
-            text_print(output, "%s%s", separator, is_handling ? state_names[i] : route_name(i));
+            text_print(output, "%s%s%s", separator,
+                       is_handling && i >= STATE_COUNT ? "joined " : "",
+                       is_handling ? state_names[i % STATE_COUNT] : route_name(i));
             separator = ", ";
         }
     }

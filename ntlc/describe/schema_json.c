@@ -258,6 +258,11 @@ static void put_handler(struct describer *describer, const struct handler *handl
     put_location(writer, handler->span);
     ntl_json_string(writer, "state", state_names[handler->state]);
     ntl_json_string(writer, "priority", priority_names[handler->priority]);
+    ntl_json_string(writer, "on",
+                    handler->on_field ? arena_format(describer->arena, "%s.%s",
+                                                     handler->on_component->declaration.name,
+                                                     handler->on_field->declaration.name)
+                                      : handler->on);
     ntl_json_string(writer, "runs",
                     handler->native_name            ? "native"
                     : verdict && !verdict->obstacle ? "compiled"

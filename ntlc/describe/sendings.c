@@ -10,7 +10,7 @@ struct search {
 
 const char *route_name(enum route route)
 {
-    static const char *const names[] = {"send", "post", "broadcast", "emit"};
+    static const char *const names[] = {"send", "forward", "post", "broadcast", "emit"};
     return names[route];
 }
 
@@ -44,7 +44,7 @@ static void add_messages(struct search *search, const struct function_instance *
 static void search_call(struct search *search, const struct function_instance *instance,
                         const struct ir_value *call)
 {
-    static const char *const builtins[] = {"e:send", "e:post", "broadcast", "emit"};
+    static const char *const builtins[] = {"e:send", "e:forward", "e:post", "broadcast", "emit"};
     const struct value_fact *fact = fact_in(instance, call);
     for (size_t i = 0; i < fact->targets.count; i++) {
         const struct callable *callee = fact->targets.items[i].callable;

@@ -6,6 +6,7 @@
 
 enum route {
     ROUTE_SEND,
+    ROUTE_FORWARD,
     ROUTE_POST,
     ROUTE_BROADCAST,
     ROUTE_EMIT,

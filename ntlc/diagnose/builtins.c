@@ -66,6 +66,7 @@ static const struct builtin builtins[] = {
     ENTRY(ENTITY, "children", "", IS_UNKNOWN, CHILDREN),
     ENTRY(ENTITY, "destroy", "", 0, PLAIN),
     ENTRY(ENTITY, "detach", "", IS_BOOLEAN, PLAIN),
+    ENTRY(ENTITY, "forward", "m", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "has", "c", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "is", "n", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "isa", "p", IS_BOOLEAN, PLAIN),

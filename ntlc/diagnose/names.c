@@ -35,6 +35,7 @@ static const struct {
     {"self", "only a handler has 'self'; pass it as an argument"},
     {"msg", "only a handler has 'msg'; pass it as an argument"},
     {"entity", "only a handler has 'entity'; pass it as an argument"},
+    {"receiver", "only a handler with '.on' has 'receiver'"},
     {"tick", "only a .test has 'tick'; pass it as an argument"},
     {"emitted", "only a .test has 'emitted'; pass it as an argument"},
 };

@@ -364,6 +364,9 @@ void digest_handlers(struct arena *arena, struct schema *schema,
             digester.node = &node;
             add(&digester, digest_type(&digester.declarations, handler->component->type));
             add(&digester, digest_type(&digester.declarations, handler->message->type));
+            if (has_receiver(handler->chunk)) {
+                add(&digester, mix_string(0, "receiver"));
+            }
             read_function(&digester, handler->chunk);
             handler->digest = digest_node(arena, &node);
         }

@@ -13,21 +13,51 @@ static const char *mode_of(const struct handler *handler, const struct verdict *
     return verdicts[handler->index].is_batched ? "compiled, batched" : "compiled";
 }
 
+static void print_step(const struct handler *handler, const struct verdict *verdicts,
+                       struct text *output)
+{
+    text_print(output, "    %-4s %-10s %-20s %s", state_names[handler->state],
+               priority_names[handler->priority], handler->component->declaration.name,
+               mode_of(handler, verdicts));
+}
+
+/* What the prototype's own components join to the pipes of others. */
+static size_t explain_joins(const struct prototype *prototype, const struct verdict *verdicts,
+                            struct text *output)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < prototype->components.count; i++) {
+        const handler_list *handlers = &prototype->components.items[i].component->handlers;
+        for (size_t j = 0; j < handlers->count; j++) {
+            if (handlers->items[j]->on) {
+                text_print(output, "\n  %s on %s\n", handlers->items[j]->message->declaration.name,
+                           handlers->items[j]->on);
+                print_step(handlers->items[j], verdicts, output);
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
 static void explain_prototype(const struct prototype *prototype, const struct verdict *verdicts,
                               struct text *output)
 {
-    handler_list steps = prototype_handlers(output->arena, prototype);
-    text_line(output, "%s%s", prototype->declaration.name, steps.count ? "" : " handles nothing");
+    pipe_step_list steps = prototype_steps(output->arena, prototype);
+    text_append(output, prototype->declaration.name);
     for (size_t i = 0; i < steps.count; i++) {
-        const struct handler *handler = steps.items[i];
-        if (i == 0 || handler->message != steps.items[i - 1]->message) {
-            text_line(output, "  %s", handler->message->declaration.name);
+        const struct handler *handler = steps.items[i].handler;
+        if (i == 0 || handler->message != steps.items[i - 1].handler->message) {
+            text_print(output, "\n  %s", handler->message->declaration.name);
         }
-        text_line(output, "    %-4s %-10s %-20s %s", state_names[handler->state],
-                  priority_names[handler->priority], handler->component->declaration.name,
-                  mode_of(handler, verdicts));
+        text_append(output, "\n");
+        print_step(handler, verdicts, output);
+        if (steps.items[i].child) {
+            text_print(output, ", joined by the child %s", steps.items[i].child->name);
+        }
     }
-    text_append(output, "\n");
+    size_t count = steps.count + explain_joins(prototype, verdicts, output);
+    text_append(output, count ? "\n\n" : " handles nothing\n\n");
 }
 
 static void print_remark(struct remark remark, struct text *output)
@@ -74,9 +104,10 @@ void explain_schema(const struct schema *schema, const struct verdict *verdicts,
     for (size_t i = 0; i < schema->handlers.count; i++) {
         const struct handler *handler = schema->handlers.items[i];
         const struct verdict *verdict = verdicts ? &verdicts[i] : NULL;
-        text_print(output, "%s:%u: %s handling %s: %s", handler->span.source->path,
+        text_print(output, "%s:%u: %s handling %s%s%s: %s", handler->span.source->path,
                    (unsigned)span_line(handler->span), handler->component->declaration.name,
-                   handler->message->declaration.name, mode_of(handler, verdicts));
+                   handler->message->declaration.name, handler->on ? " on " : "",
+                   handler->on ? handler->on : "", mode_of(handler, verdicts));
         if (verdict && verdict->obstacle) {
             print_remark((struct remark){verdict->span, verdict->obstacle}, output);
         }

@@ -49,6 +49,8 @@ static const struct wrapper wrappers[] = {
      "return (const $T *)event->value;"},
     {C_CONTEXT_SEND, "ntl_status ", CONTEXT ENTITY ", $T *message",
      "return ntl_context_send(context, entity, $N, message, sizeof *message);"},
+    {C_CONTEXT_FORWARD, "ntl_status ", CONTEXT ENTITY ", $T *message",
+     "return ntl_context_forward(context, entity, $N, message, sizeof *message);"},
     {C_CONTEXT_BROADCAST, "ntl_status ", CONTEXT "ntl_families families, const $T *message",
      "return ntl_context_broadcast(context, families, $N, message, sizeof *message);"},
     {C_CONTEXT_POST, "ntl_timer ", CONTEXT ENTITY ", const $T *message",

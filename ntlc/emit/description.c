@@ -219,6 +219,12 @@ static void print_handler(struct text *output, const struct handler *handler)
     text_print(output, "{ component = \"%s\", message = \"%s\", state = %d, priority = %d",
                handler->component->declaration.name, handler->message->declaration.name,
                (int)handler->state, (int)handler->priority);
+    if (handler->on_field) {
+        text_print(output, ", on = \"%s\", on_component = \"%s\"",
+                   handler->on_field->declaration.name, handler->on_component->declaration.name);
+    } else if (handler->on) {
+        text_append(output, ", on = \"parent\"");
+    }
     print_place(output, handler->span);
     if (handler->native_name) {
         text_line(output, ", native = \"%s\" },", handler->native_name);

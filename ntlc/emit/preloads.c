@@ -317,7 +317,7 @@ struct preloads find_preloads(struct arena *arena, const struct schema *schema,
     lua_visit_block_children(&finder.visitor, chunk->body);
     find_returned_stores(&finder);
     string_list parameters = {0};
-    for (size_t i = 0; i <= RECORD_COUNT; i++) {
+    for (size_t i = 0; i < chunk->parameters.count; i++) {
         const struct lua_local *local = chunk->parameters.items[i];
         if (i < RECORD_COUNT ? finder.uses[i] > 0 : local->is_read || local->is_assigned) {
             ARRAY_PUSH(arena, &parameters, local->name);

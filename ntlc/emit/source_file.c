@@ -22,6 +22,12 @@ static void print_handler(struct source_file *file, size_t index)
     text_line(output, ".message = %s,", c_name(file->arena, &handler->message->declaration, C_ID));
     text_line(output, ".order = %d * NTL_ORDERS_PER_STATE + %d,", (int)handler->state,
               (int)handler->priority);
+    if (handler->on_field) {
+        text_line(output, ".on = \"%s\",\n.on_component = %s,", handler->on_field->declaration.name,
+                  c_name(file->arena, &handler->on_component->declaration, C_ID));
+    } else if (handler->on) {
+        text_line(output, ".on = \"parent\",");
+    }
     text_line(output, ".file = %s,", c_quote(file->arena, handler->span.source->name));
     text_line(output, ".line = %u,", (unsigned)span_line(handler->span));
     if (handler->native_name) {

@@ -2,6 +2,7 @@
 
 #include "functions.h"
 #include "indexed_stores.h"
+#include "lua_queries.h"
 #include "order.h"
 #include "signatures.h"
 
@@ -20,10 +21,12 @@ enum {
 static const char parameters[] =
     "ntl_context *context, ntl_entity entity, void *self, void *message";
 
-static bool may_be_broadcast(const struct unit *unit, const struct record *message)
+/* A joined handler is in no pipe of its own entity. */
+static bool may_be_broadcast(const struct unit *unit, const struct handler *handler)
 {
+    const struct record *message = handler->message;
     uint32_t index = message->declaration.index;
-    return (index == MESSAGE_TICK || index >= BUILTIN_MESSAGE_COUNT) &&
+    return !handler->on && (index == MESSAGE_TICK || index >= BUILTIN_MESSAGE_COUNT) &&
            pinned_size(unit->pinning, message->type) <= MOST_BATCHED_MESSAGE_BYTES;
 }
 
@@ -52,7 +55,7 @@ bool may_have_row(const struct unit *unit, const struct handler *handler,
 {
     size_t components;
     return count_entity_uses(unit->schema, body->function, &components) == components &&
-           components > 0 && may_be_broadcast(unit, handler->message);
+           components > 0 && may_be_broadcast(unit, handler);
 }
 
 static bool may_write(const struct behavior *behavior, const struct type *whole)
@@ -88,8 +91,7 @@ static struct function_instance *confined_row(const struct unit *unit, const str
     size_t components;
     bool uses_entity = count_entity_uses(unit->schema, job->body->function, &components) > 0;
     struct function_instance *row = uses_entity ? job->row : job->body;
-    return row && may_be_broadcast(unit, job->handler->message) &&
-                   is_confined(unit, &row->written->behavior)
+    return row && may_be_broadcast(unit, job->handler) && is_confined(unit, &row->written->behavior)
                ? row
                : NULL;
 }
@@ -169,8 +171,9 @@ static void prepare_speculative(struct unit *unit, struct job *job)
 void write_step(struct unit *unit, struct job *job, struct text *output)
 {
     const struct behavior *behavior = &job->body->written->behavior;
-    const char *call = arena_format(unit->arena, "%s(context, self, message, entity).ok",
-                                    job->body->written->name);
+    const char *call = arena_format(
+        unit->arena, "%s(context, self, message, entity%s).ok", job->body->written->name,
+        has_receiver(job->handler->chunk) ? ", ntl_delivery_receiver(context)" : "");
     job->step = arena_format(unit->arena, "%s_lua", job->name);
     text_line(output, "/* %s handles %s. */", job->handler->component->declaration.name,
               job->handler->message->declaration.name);

@@ -69,6 +69,24 @@ static struct operands write_send(struct writer *writer, const struct native_cal
     return results;
 }
 
+/* What cannot change is copied first. */
+static struct operands write_forward(struct writer *writer, const struct native_call *call)
+{
+    struct operand message = call->taken.items[1];
+    const struct record *record = sent_message(message.type);
+    const char *address = message_address(writer, message);
+    if (message.type.origins != MAY_BE_WRITABLE) {
+        address = copy_of(writer, address, type_of_whole(record->type)).code;
+    }
+    const char *status = put_variable(writer, "ntl_status",
+                                      spell(writer, "ntl_body_forward(context, %s, %s, %s)",
+                                            in_form(writer, call->taken.items[0], FORM_ENTITY),
+                                            record_id(writer->unit, record), address));
+    fail_if(writer, spell(writer, "ntl_is_error(%s)", status), NULL);
+    return one_operand(writer, plain_operand(IS_BOOLEAN, FORM_BOOL,
+                                             spell(writer, "(%s != NTL_CANCELLED)", status)));
+}
+
 static struct operands write_post(struct writer *writer, const struct native_call *call)
 {
     struct operand message = call->taken.items[1];
@@ -336,6 +354,8 @@ struct operands write_world_native(struct writer *writer, const struct native_ca
         return one_operand(writer, copy_of(writer, in_form(writer, taken[0], FORM_ADDRESS), type));
     case NATIVE_SEND:
         return write_send(writer, call);
+    case NATIVE_FORWARD:
+        return write_forward(writer, call);
     case NATIVE_POST:
         return write_post(writer, call);
     case NATIVE_SPAWN:

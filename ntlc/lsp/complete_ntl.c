@@ -247,13 +247,44 @@ static void complete_path(const struct place *place, const char *extension)
     }
 }
 
-/* `Element.` or `Family.` */
+static void offer_entity_fields(struct completion *completion, const struct record *component,
+                                const char *prefix)
+{
+    for (size_t i = 0; component && i < component->fields.count; i++) {
+        const struct field *field = component->fields.items[i];
+        if (field->type->kind == TYPE_ENTITY) {
+            offer(completion,
+                  arena_format(completion->arena, "%s%s", prefix, field->declaration.name),
+                  ITEM_FIELD, field->type->name, field->declaration.doc);
+        }
+    }
+}
+
+/* What may follow `.on`. */
+static void offer_links(const struct place *place)
+{
+    struct completion *completion = place->completion;
+    const struct ntl_token *owner = directive_before(place, place->directive, 0);
+    const struct ntl_token *name = owner ? owner + (owner->kind == NTL_TOKEN_EXTEND ? 2 : 1) : NULL;
+    const struct record *component = name ? as_record(named_by(place, name)) : NULL;
+    offer_words(completion, "parent ", ITEM_KEYWORD);
+    offer_entity_fields(completion, component, "");
+    for (size_t i = 0; component && i < component->requirements.count; i++) {
+        const struct record *other = component->requirements.items[i];
+        offer_entity_fields(completion, other,
+                            arena_format(completion->arena, "%s.", other->declaration.name));
+    }
+}
+
+/* `Element.` or `Family.`, or a component's name after `.on`. */
 static void complete_dotted(const struct place *place)
 {
     struct completion *completion = place->completion;
     const char *text = text_of(place, place->word);
     const char *scope = arena_copy(completion->arena, text, strcspn(text, "."));
-    if (strcmp(scope, "Family") == 0) {
+    if (place->word > place->first && place->word[-1].kind == NTL_TOKEN_ON) {
+        offer_entity_fields(completion, as_record(schema_find(completion->schema, scope)), "");
+    } else if (strcmp(scope, "Family") == 0) {
         offer_all(completion, DECLARATION_FAMILY);
     }
     offer_members(completion, as_enum(schema_find(completion->schema, scope)), "");
@@ -325,6 +356,11 @@ static void complete_argument(const struct place *place)
     case DIRECTIVE_STATE:
     case DIRECTIVE_PRIORITY:
         offer_choices(completion, kind == DIRECTIVE_STATE ? state_names : priority_names);
+        break;
+    case DIRECTIVE_ON:
+        if (is_first) {
+            offer_links(place);
+        }
         break;
     case DIRECTIVE_DEBUG:
         offer_words(completion, "true false ", ITEM_KEYWORD);

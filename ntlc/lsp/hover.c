@@ -167,13 +167,19 @@ static void add_pipes(struct hover *hover, const struct handler *handler)
 static void add_handling(struct hover *hover, const struct handler *handler)
 {
     add_code(hover, "ntl",
-             arena_format(hover->arena, ".handler %s { .state %s; .priority %s; } // of %s",
-                          handler->message->declaration.name, state_names[handler->state],
-                          priority_names[handler->priority], handler->component->declaration.name));
+             arena_format(hover->arena, ".handler %s { %s.state %s; .priority %s; } // of %s",
+                          handler->message->declaration.name,
+                          handler->on ? arena_format(hover->arena, ".on %s; ", handler->on) : "",
+                          state_names[handler->state], priority_names[handler->priority],
+                          handler->component->declaration.name));
     add_paragraph(hover, handler->doc);
     add_paragraph(hover, mode_of(hover, handler));
     uint32_t message = handler->message->declaration.index;
-    if (message != MESSAGE_INSTALLED && message != MESSAGE_UNINSTALLED) {
+    if (handler->on) {
+        add_paragraph(hover, handler->on_field
+                                 ? "It runs in the pipe of the entity that this field holds."
+                                 : "It runs in the pipe of the parent.");
+    } else if (message != MESSAGE_INSTALLED && message != MESSAGE_UNINSTALLED) {
         add_pipes(hover, handler);
     }
 }

@@ -45,6 +45,9 @@ static const struct manual_entry directives[DIRECTIVE_KIND_COUNT] = {
                          "Orders a pipe first: `pre`, `impl` (the default), `post`."},
     [DIRECTIVE_PRIORITY] = {".priority high;",
                             "Orders the handlers of one state. The default is `normal`."},
+    [DIRECTIVE_ON] =
+        {".on parent;",
+         "Runs the handler in the pipe of the parent, or of the entity that a field holds."},
     [DIRECTIVE_BODY] = {".body { lua }", "Lua 5.4."},
     [DIRECTIVE_EXTERN] = {".extern path;", "Takes the Lua from a file."},
     [DIRECTIVE_NATIVE] = {".native c_function;", "Calls a C function in place of Lua."},
@@ -86,6 +89,8 @@ static const struct manual_entry builtins[] = {
     {"e:children()", "Its children, oldest attachment first."},
     {"e:destroy()", "Destroys it and its children."},
     {"e:detach()", "Takes it from its parent, and returns whether it had one."},
+    {"e:forward(message)", "Runs its pipe on that very message. A cancel there cancels the running "
+                           "pipe too. Returns whether none cancelled."},
     {"e:has(Component)", "Whether it has the component."},
     {"e:is(families)", "Whether it is in at least one of the families."},
     {"e:isa(Prototype)",
@@ -185,6 +190,7 @@ const char *parameter_doc(const struct lua_local *local)
         "The component that the handler belongs to.",
         "The message. The rest of the pipe and the sender see what is changed in it.",
         "The entity that has `self`.",
+        "The entity whose pipe the handler has joined.",
     };
     return is_handler_parameter(local) ? docs[local->index] : NULL;
 }

@@ -26,6 +26,7 @@ static const struct {
     [C_DELAY] = {"delay_", "", KIND(MESSAGE)},
     [C_AS] = {"as_", "", KIND(MESSAGE)},
     [C_CONTEXT_SEND] = {"context_send_", "", KIND(MESSAGE)},
+    [C_CONTEXT_FORWARD] = {"context_forward_", "", KIND(MESSAGE)},
     [C_CONTEXT_BROADCAST] = {"context_broadcast_", "", KIND(MESSAGE)},
     [C_CONTEXT_POST] = {"context_post_", "", KIND(MESSAGE)},
     [C_CONTEXT_DELAY] = {"context_delay_", "", KIND(MESSAGE)},

@@ -24,6 +24,7 @@ enum c_role {
     C_DELAY,
     C_AS,
     C_CONTEXT_SEND,
+    C_CONTEXT_FORWARD,
     C_CONTEXT_BROADCAST,
     C_CONTEXT_POST,
     C_CONTEXT_DELAY,

@@ -209,6 +209,11 @@ struct handler {
     const struct record *message;
     enum handler_state state;
     enum handler_priority priority;
+    /* What follows .on, or NULL. Such a handler's chunk may have `receiver` as a fourth parameter.
+     */
+    const char *on;
+    const struct record *on_component; /* These two are NULL for `parent`. */
+    const struct field *on_field;
     const struct lua_function *chunk;
     const char *native_name;
     struct span native_span;

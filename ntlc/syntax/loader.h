@@ -13,6 +13,7 @@ struct loader {
     struct map sources_by_identity;
     struct map parsed_paths;
     ARRAY(struct lua_function *) chunks; /* Of handlers, libraries and tests. */
+    directive_list joined_bodies;        /* Those of handlers with .on that are yet to be parsed. */
     struct module_search *modules;
     /* While a mod is read, as the last of the project's: the real paths that it is confined to. */
     string_list allowed_folders;

@@ -32,6 +32,7 @@
     X(CHILDREN, ".children", 1)     \
     X(STATE, ".state", 2)           \
     X(PRIORITY, ".priority", 2)     \
+    X(ON, ".on", 2)                 \
     X(BODY, ".body", 2)             \
     X(EXTERN, ".extern", 2)         \
     X(NATIVE, ".native", 2)         \

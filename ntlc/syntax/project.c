@@ -57,6 +57,29 @@ static const struct source *find_source(struct loader *loader, const struct dire
     return NULL;
 }
 
+static void parse_chunk(struct loader *loader, struct directive *directive,
+                        enum lua_chunk_kind kind)
+{
+    /* Where an unclosed body ends is a guess, and its own error has been reported. */
+    struct diagnostics discarded = {.arena = loader->arena};
+    struct lua_function *chunk = lua_parse_or_mend_chunk(
+        directive->is_unclosed ? &discarded : loader->diagnostics, directive->lua, kind);
+    if (chunk) {
+        chunk->is_mended |= directive->is_unclosed;
+        ARRAY_PUSH(loader->arena, &loader->chunks, chunk);
+    }
+    directive->chunk = chunk;
+}
+
+static bool is_joined(const struct directive *handler)
+{
+    bool is_found = false;
+    for (size_t i = 0; i < handler->block.directives.count; i++) {
+        is_found |= handler->block.directives.items[i]->kind == DIRECTIVE_ON;
+    }
+    return is_found;
+}
+
 /* `owner` is the directive that holds this one, or NULL. */
 static void parse_lua(struct loader *loader, struct directive *directive,
                       const struct directive *owner)
@@ -68,19 +91,29 @@ static void parse_lua(struct loader *loader, struct directive *directive,
         const struct source *script = find_source(loader, directive);
         directive->lua = (struct span){script, 0, script ? script->length : 0};
     }
-    if (directive->lua.source) {
-        bool is_handler = owner && owner->kind == DIRECTIVE_HANDLER;
-        /* Where an unclosed body ends is a guess, and its own error has been reported. */
-        struct diagnostics discarded = {.arena = loader->arena};
-        struct lua_function *chunk = lua_parse_or_mend_chunk(
-            directive->is_unclosed ? &discarded : loader->diagnostics, directive->lua,
-            is_handler ? LUA_CHUNK_HANDLER : LUA_CHUNK_PLAIN);
-        if (chunk) {
-            chunk->is_mended |= directive->is_unclosed;
-            ARRAY_PUSH(loader->arena, &loader->chunks, chunk);
-        }
-        directive->chunk = chunk;
+    bool is_handler = owner && owner->kind == DIRECTIVE_HANDLER;
+    if (directive->lua.source && is_handler && is_joined(owner)) {
+        ARRAY_PUSH(loader->arena, &loader->joined_bodies, directive);
+    } else if (directive->lua.source) {
+        parse_chunk(loader, directive, is_handler ? LUA_CHUNK_HANDLER : LUA_CHUNK_PLAIN);
     }
+}
+
+/* Once all files of a root are read, since a declaration in any of them may hide `receiver`. */
+static void parse_joined_bodies(struct loader *loader)
+{
+    const directive_list *all = &loader->project->directives;
+    bool is_hidden = false;
+    for (size_t i = 0; loader->joined_bodies.count && i < all->count; i++) {
+        const struct directive *directive = all->items[i];
+        bool declares = directive->kind >= DIRECTIVE_CONST && directive->kind <= DIRECTIVE_LIBRARY;
+        is_hidden |= declares && directive->name.text && !strcmp(directive->name.text, "receiver");
+    }
+    for (size_t i = 0; i < loader->joined_bodies.count; i++) {
+        parse_chunk(loader, loader->joined_bodies.items[i],
+                    is_hidden ? LUA_CHUNK_HANDLER : LUA_CHUNK_JOINED);
+    }
+    loader->joined_bodies.count = 0;
 }
 
 static void load_file(struct loader *loader, const struct source *source,
@@ -174,6 +207,7 @@ static void load_mod(struct loader *loader, const char *path)
     if (source) {
         project->mods.items[project->mods.count - 1].source = source;
         load_file(loader, source, NULL, 0);
+        parse_joined_bodies(loader);
         load_modules(loader);
         return;
     }
@@ -198,6 +232,7 @@ struct project *project_load(struct diagnostics *diagnostics, const struct file_
         return NULL;
     }
     load_file(&loader, root, NULL, 0);
+    parse_joined_bodies(&loader);
     load_modules(&loader);
     for (size_t i = 0; i < mod_paths.count; i++) {
         load_mod(&loader, mod_paths.items[i]);

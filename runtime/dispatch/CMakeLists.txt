@@ -18,6 +18,7 @@ ntl_add_runtime_layer(ntl_dispatch
     posts.c
     query.c
     rooms.c
+    routed.c
     runaways.c
     traceback.c
     values.c)

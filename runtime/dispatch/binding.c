@@ -1,8 +1,10 @@
 #include "dispatch/binding.h"
 
+#include "dispatch/routed.h"
 #include "dispatch/runaways.h"
 #include "schema/handlers.h"
 #include "storage/indexes.h"
+#include "storage/joins.h"
 #include "storage/pipes.h"
 
 #include <assert.h>
@@ -94,6 +96,8 @@ void ntl_rebind_pipes(ntl_context *context)
     for (uint32_t route = 0; route < context->storage.route_count; route++) {
         shapes->finders[route] = (ntl_step){.run = find_and_run};
     }
+    ntl_routing_bind(context,
+                     context->hooks.trace ? context->hooks.trace->run_router : ntl_run_router);
     context->dispatch.quick_nesting = context->hooks.trace ? 0 : NTL_USUAL_NESTING;
     for (uint32_t i = 0; i < context->schema->handler_count; i++) {
         ntl_handler *handler = &shapes->handlers[i];
@@ -103,6 +107,9 @@ void ntl_rebind_pipes(ntl_context *context)
         }
         if (choose_function(context, handler) != handler->function) {
             handler->batch = NULL;
+        }
+        if (handler->on) {
+            context->storage.joins->table[i].step.function = choose_function(context, handler);
         }
     }
     for (uint32_t number = 1; number < shapes->count; number++) {

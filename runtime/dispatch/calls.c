@@ -174,7 +174,8 @@ NTL_INLINE_ALWAYS ntl_status accept(ntl_context *context, ntl_id message, const 
 }
 
 NTL_INLINE_NEVER ntl_status send_with_checks(ntl_context *context, ntl_entity entity,
-                                             ntl_id message, void *value, size_t size)
+                                             ntl_id message, void *value, size_t size,
+                                             ntl_send_function *deliver)
 {
     if (!ntl_is_plain_message(context->dispatch.plain, message, size) &&
         !ntl_check_message(context->schema, message, value, size, context->error)) {
@@ -182,10 +183,10 @@ NTL_INLINE_NEVER ntl_status send_with_checks(ntl_context *context, ntl_entity en
     }
     const ntl_type *type = ntl_message_of(context, message);
     if (type->grows) {
-        return ntl_send_growing(context, entity, message, value, size);
+        return ntl_send_growing(context, entity, message, value, size, deliver);
     }
     if (value && size == type->size) {
-        return ntl_body_send(context, entity, message, value);
+        return deliver(context, entity, message, value);
     }
     if (context->dispatch.runaway) {
         return ntl_still_running_away(context);
@@ -195,7 +196,7 @@ NTL_INLINE_NEVER ntl_status send_with_checks(ntl_context *context, ntl_entity en
         return NTL_NO_MEMORY;
     }
     ntl_status status =
-        ntl_body_send(context, entity, message, ntl_complete_message(room, type, value, size));
+        deliver(context, entity, message, ntl_complete_message(room, type, value, size));
     if (value) {
         memcpy(value, room, size);
     }
@@ -206,9 +207,15 @@ ntl_status ntl_context_send(ntl_context *context, ntl_entity entity, ntl_id mess
                             size_t size)
 {
     if (NTL_UNLIKELY(!value || !ntl_is_plain_message(context->dispatch.plain, message, size))) {
-        return send_with_checks(context, entity, message, value, size);
+        return send_with_checks(context, entity, message, value, size, ntl_body_send);
     }
     return ntl_deliver(context, entity, message, value);
+}
+
+ntl_status ntl_context_forward(ntl_context *context, ntl_entity entity, ntl_id message, void *value,
+                               size_t size)
+{
+    return send_with_checks(context, entity, message, value, size, ntl_body_forward);
 }
 
 ntl_status ntl_context_broadcast(ntl_context *context, ntl_families families, ntl_id message,

@@ -4,6 +4,7 @@
 #include "dispatch/budget.h"
 #include "dispatch/faults.h"
 #include "dispatch/rooms.h"
+#include "dispatch/routed.h"
 #include "storage/maps.h"
 #include "storage/owned.h"
 #include "storage/random.h"
@@ -91,7 +92,8 @@ static bool open_parts(ntl_context *context, _Atomic uint64_t *unused_slot, ntl_
                                      .allocator = context->allocator,
                                      .blocks = blocks,
                                      .unused_slot = unused_slot,
-                                     .shapes.bind_pipes = ntl_bind_pipes};
+                                     .shapes.bind_pipes = ntl_bind_pipes,
+                                     .routing.run = ntl_run_router};
     if (!blocks || !ntl_storage_open(context) || !open_globals(context) ||
         !open_dispatch(context)) {
         return false;

@@ -122,6 +122,8 @@ typedef struct ntl_trace {
     void (*note_fault)(ntl_context *context, const ntl_log_entry *entry);
     void (*run_as_library)(ntl_context *context, void (*work)(ntl_context *, void *), void *data);
     void (*follow_reload)(ntl_context *context); /* once the context has another schema */
+    ntl_pipe_function *run_router;               /* for a broadcast to a marked entity */
+    bool is_forwarding;                          /* the next send is a forward */
     bool has_new_storage; /* a load has begun, after which posts have other numbers */
 } ntl_trace;
 

@@ -1,4 +1,6 @@
 #include "dispatch/delivery.h"
+
+#include "dispatch/routed.h"
 #include "storage/sides.h"
 
 enum {
@@ -18,8 +20,7 @@ NTL_INLINE_ALWAYS void run_if_present(ntl_context *context, const ntl_step *step
     }
 }
 
-/* A Lua body reports a runaway at its own line. This names a native handler that did not. */
-static void finish_handler(ntl_context *context)
+void ntl_finish_handler(ntl_context *context)
 {
     if (context->dispatch.runaway) {
         ntl_body_fault(context, NULL, 0, context->dispatch.runaway_reason);
@@ -30,11 +31,11 @@ static void finish_handler(ntl_context *context)
 ntl_status ntl_delivery_finish(ntl_context *context)
 {
     const ntl_delivery *delivery = context->head.delivery;
-    finish_handler(context);
+    ntl_finish_handler(context);
     for (const ntl_step *step = delivery->step + 1;
          step->function && !delivery->cancelled && !context->dispatch.runaway; step++) {
         run_if_present(context, step);
-        finish_handler(context);
+        ntl_finish_handler(context);
     }
     ntl_delivery_end(context, delivery);
     if (context->dispatch.runaway) {
@@ -84,7 +85,7 @@ NTL_INLINE_NEVER void announce_carefully(ntl_context *context, const ntl_step *s
             run_if_present(context, step);
         }
         if (may_run) {
-            finish_handler(context);
+            ntl_finish_handler(context);
         }
     }
 }
@@ -106,7 +107,7 @@ void ntl_announce_along(ntl_context *context, ntl_entity entity, const ntl_step 
             }
             run_step(context, &delivery, step, chunk, location);
             if (ntl_delivery_is_disturbed(context, &delivery)) {
-                finish_handler(context);
+                ntl_finish_handler(context);
                 announce_carefully(context, step + 1, component);
                 break;
             }
@@ -125,7 +126,11 @@ ntl_status ntl_deliver_plainly(ntl_context *context, ntl_entity entity, ntl_id m
         context->dispatch.dropped_messages++;
         return ntl_gone(context);
     }
-    const ntl_step *pipe = ntl_shape_pipe(ntl_shape_of(context, slot), message - NTL_FIRST_MESSAGE);
+    uint32_t route = message - NTL_FIRST_MESSAGE;
+    if (ntl_is_slow_route(&context->storage.routing, route)) {
+        return ntl_deliver_routed(context, entity, route, value);
+    }
+    const ntl_step *pipe = ntl_shape_pipe(ntl_shape_of(context, slot), route);
     return ntl_walk_pipe(context, entity, pipe, value, slot->location);
 }
 

@@ -4,6 +4,10 @@
 
 #include "dispatch/budget.h"
 
+/* ntl_body_send or ntl_body_forward. */
+typedef ntl_status ntl_send_function(ntl_context *context, ntl_entity entity, ntl_id message,
+                                     void *value);
+
 /* The rest of ntl_deliver, for a delivery that is paid for but is refused or traced. */
 ntl_status ntl_deliver_slowly(ntl_context *context, ntl_entity entity, ntl_id message, void *value);
 
@@ -29,9 +33,13 @@ NTL_INLINE_ALWAYS ntl_status ntl_deliver(ntl_context *context, ntl_entity entity
     }
     const ntl_step *pipe =
         context->storage.shapes
-            .pipe_tables[slot->state >> NTL_SHAPE_SHIFT][message - NTL_FIRST_MESSAGE];
+            .pipe_tables[slot->state >> NTL_TABLE_SHIFT][message - NTL_FIRST_MESSAGE];
     return pipe->run(context, entity, pipe, value, slot->location);
 }
+
+/* Follows a handler that has disturbed its delivery. A Lua body reports a runaway at its own line;
+ * this names a native handler that did not. */
+void ntl_finish_handler(ntl_context *context);
 
 /* Delivers a message of the entity's life, to one component or, for zero, to all. It cannot be
  * cancelled, and it reaches native handlers even in a runaway, since they hold resources. */

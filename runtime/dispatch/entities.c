@@ -2,6 +2,8 @@
 
 #include "dispatch/components.h"
 #include "dispatch/delivery.h"
+#include "dispatch/routed.h"
+#include "storage/joins.h"
 #include "storage/rows.h"
 
 #include <assert.h>
@@ -35,6 +37,10 @@ NTL_INLINE_ALWAYS void free_entity(ntl_context *context, ntl_entity entity)
 {
     if (NTL_UNLIKELY(ntl_body_holds_parts(context))) {
         move_held_parts(context, ntl_slot_of(context, entity)->location);
+    }
+    if (NTL_UNLIKELY(ntl_slot_of(context, entity)->state & NTL_SLOT_ROUTED)) {
+        ntl_joins_drop(context, entity);
+        ntl_routing_drop(context, entity);
     }
     ntl_row_free(context, entity);
 }
@@ -215,6 +221,9 @@ ntl_status ntl_spawn_as(ntl_context *context, ntl_entity entity, ntl_id prototyp
         ntl_slots_give(context, entity);
         return status;
     }
+    if (NTL_UNLIKELY(context->storage.joins)) {
+        ntl_joins_note_referrers(context, entity);
+    }
     return spawn(context, entity, prototype, initializers, count);
 }
 
@@ -240,7 +249,8 @@ NTL_INLINE_ALWAYS bool free_quietly(ntl_context *context, ntl_entity entity)
     const ntl_slot *slot = ntl_slot_of(context, entity);
     const ntl_node *node = ntl_held_node(context, entity);
     if (ntl_shape_of(context, slot)->has_teardown_handlers || (node && node->list) ||
-        NTL_UNLIKELY(ntl_body_holds_parts(context))) {
+        NTL_UNLIKELY(ntl_body_holds_parts(context)) ||
+        NTL_UNLIKELY(slot->state & context->storage.routing.teardown_flags)) {
         return false;
     }
     if (slot->state & NTL_SLOT_ALIVE) {
@@ -264,7 +274,7 @@ NTL_INLINE_NEVER void tear_down_tree(ntl_context *context, ntl_entity root)
             ntl_row_stop(context, entity);
             slot->state |= NTL_SLOT_TEARDOWN_BEGUN | (entity == root ? 0 : NTL_SLOT_PINNED);
             if (!context->dispatch.replacing) {
-                ntl_announce(context, entity, NTL_ROUTE_DESTROYED, 0);
+                ntl_announce_destroyed(context, entity);
             }
         }
         ntl_entity next = ntl_hierarchy_last_child(context, entity);

@@ -221,13 +221,13 @@ static bool answer(ntl_context *context, ntl_slice sent, void *value)
 }
 
 ntl_status ntl_send_growing(ntl_context *context, ntl_entity entity, ntl_id message, void *value,
-                            size_t size)
+                            size_t size, ntl_send_function *deliver)
 {
     const ntl_type *type = ntl_message_of(context, message);
     const ntl_delivery *delivery = context->head.delivery;
     /* The message that is being handled is the world's already. */
     if (value && delivery && delivery->message == value) {
-        ntl_status status = ntl_body_send(context, entity, message, value);
+        ntl_status status = deliver(context, entity, message, value);
         ntl_body_show_to_c(context, type, value);
         return status;
     }
@@ -238,7 +238,7 @@ ntl_status ntl_send_growing(ntl_context *context, ntl_entity entity, ntl_id mess
     ntl_status status =
         ntl_own(context, type->name, type, ntl_complete_message(copy, type, value, size));
     if (status == NTL_OK) {
-        status = ntl_body_send(context, entity, message, copy);
+        status = deliver(context, entity, message, copy);
     }
     if (value && (status == NTL_OK || status == NTL_CANCELLED) &&
         !answer(context, (ntl_slice){type, 0, size, copy}, value)) {

@@ -53,6 +53,20 @@ static uint32_t read_line(ntl_schema_reader *reader)
     return (uint32_t)ntl_reader_integer(reader, "line", 1, UINT32_MAX);
 }
 
+static void read_link(ntl_schema_reader *reader, ntl_handler *handler)
+{
+    handler->on = ntl_reader_string(reader, "on");
+    ntl_reader_expect(reader, handler->message >= NTL_FIRST_DECLARED_MESSAGE ||
+                                  handler->message == NTL_MESSAGE_DESTROYED);
+    if (ntl_reader_flag(reader, "on_component")) {
+        handler->on_component = ntl_reader_id(reader, "on_component", NTL_FIRST_COMPONENT);
+        const ntl_field *field =
+            ntl_find_field(ntl_type_of(reader->schema, handler->on_component), handler->on);
+        ntl_reader_expect(reader, field && field->type->kind == NTL_KIND_ENTITY);
+        ((ntl_field *)field)->indexed = true;
+    }
+}
+
 static void read_handler(ntl_schema_reader *reader, ntl_handler *handler)
 {
     handler->component = ntl_reader_id(reader, "component", NTL_FIRST_COMPONENT);
@@ -60,6 +74,9 @@ static void read_handler(ntl_schema_reader *reader, ntl_handler *handler)
     handler->order =
         (uint32_t)ntl_reader_integer(reader, "state", 0, STATE_COUNT - 1) * NTL_ORDERS_PER_STATE;
     handler->order += (uint32_t)ntl_reader_integer(reader, "priority", 0, NTL_ORDERS_PER_STATE - 1);
+    if (ntl_reader_flag(reader, "on")) {
+        read_link(reader, handler);
+    }
     handler->file = read_file(reader);
     handler->line = read_line(reader);
     handler->digest = ntl_reader_bits(reader, "digest");

@@ -12,6 +12,8 @@ void ntl_take_code(ntl_handler *handler, const ntl_handler *compiled)
     ntl_handler declared = *handler;
     *handler = *compiled;
     handler->order = declared.order;
+    handler->on = declared.on;
+    handler->on_component = declared.on_component;
     handler->file = declared.file;
     handler->line = declared.line;
 }

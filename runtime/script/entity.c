@@ -62,6 +62,20 @@ static int entity_send(lua_State *lua)
     return 2;
 }
 
+static int entity_forward(lua_State *lua)
+{
+    ntl_context *context = context_of(lua);
+    ntl_entity self = check_self(lua, "forward");
+    ntl_vm_message message = ntl_vm_check_message(lua, 2, "forward");
+    const ntl_vm_reference *given = ntl_vm_to(lua, 2, NTL_VM_REFERENCE);
+    if (!given || given->read_only) {
+        given = ntl_vm_push_free(lua, ntl_message_of(context, message.id), message.id,
+                                 message.value, false);
+    }
+    ntl_status status = ntl_body_forward(context, self, message.id, given->cell.address);
+    return give_boolean(lua, ntl_vm_check_status(lua, status) != NTL_CANCELLED);
+}
+
 static int entity_post(lua_State *lua)
 {
     ntl_context *context = context_of(lua);
@@ -269,23 +283,13 @@ static int entity_assign(lua_State *lua)
 void ntl_vm_open_entities(lua_State *lua)
 {
     static const luaL_Reg metamethods[] = {{"__newindex", entity_assign}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {{"send", entity_send},
-                                       {"post", entity_post},
-                                       {"add", entity_add},
-                                       {"remove", entity_remove},
-                                       {"has", entity_has},
-                                       {"destroy", entity_destroy},
-                                       {"alive", entity_alive},
-                                       {"is", entity_is},
-                                       {"isa", entity_isa},
-                                       {"prototype", entity_prototype},
-                                       {"parent", entity_parent},
-                                       {"child", entity_child},
-                                       {"children", entity_children},
-                                       {"attach", entity_attach},
-                                       {"detach", entity_detach},
-                                       {"attribute", entity_attribute},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"send", entity_send},       {"forward", entity_forward},     {"post", entity_post},
+        {"add", entity_add},         {"remove", entity_remove},       {"has", entity_has},
+        {"destroy", entity_destroy}, {"alive", entity_alive},         {"is", entity_is},
+        {"isa", entity_isa},         {"prototype", entity_prototype}, {"parent", entity_parent},
+        {"child", entity_child},     {"children", entity_children},   {"attach", entity_attach},
+        {"detach", entity_detach},   {"attribute", entity_attribute}, {NULL, NULL}};
     const ntl_schema *schema = context_of(lua)->schema;
     lua_pushlightuserdata(lua, NULL);
     ntl_vm_push_metatable(lua, "entity", metamethods);

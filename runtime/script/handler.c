@@ -43,6 +43,8 @@ static void bind_argument(lua_State *lua, const char *name, ntl_vm_handler *hand
         handler->reference_count++;
     } else if (strcmp(name, "entity") == 0) {
         argument->passing = NTL_VM_PASS_ENTITY;
+    } else if (strcmp(name, "receiver") == 0) {
+        argument->passing = NTL_VM_PASS_RECEIVER;
     } else if (strcmp(name, "__ntl_unused") == 0) {
         argument->passing = NTL_VM_PASS_NIL;
     } else {

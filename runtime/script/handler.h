@@ -1,6 +1,7 @@
 /* A handler's Lua function and its arguments.
  *
- * The function takes those of self, msg and entity that it needs, and then a parameter such as
+ * The function takes those of self, msg, entity and receiver that it needs, and then a parameter
+ * such as
  * `__ntl_self_X` or `__ntl_msg_Dt` for each number that it wants in advance. Last comes one such as
  * `__ntl_result0_41_self_X` for each result, which is stored as line 41 would have
  * stored it. It returns all of its results or none. ntlc/emit/preloads.c chooses these. The text of
@@ -14,7 +15,7 @@
 enum {
     NTL_VM_MOST_PRELOADS = 12,
     NTL_VM_MOST_RESULTS = 6,
-    NTL_VM_MOST_ARGUMENTS = 3 + NTL_VM_MOST_PRELOADS
+    NTL_VM_MOST_ARGUMENTS = 4 + NTL_VM_MOST_PRELOADS
 };
 
 /* The two records that a handler is given. */
@@ -28,6 +29,7 @@ typedef enum ntl_vm_passing {
     NTL_VM_PASS_NUMBER,
     NTL_VM_PASS_RECORD,
     NTL_VM_PASS_ENTITY,
+    NTL_VM_PASS_RECEIVER,
     NTL_VM_PASS_NIL
 } ntl_vm_passing;
 
@@ -77,8 +79,12 @@ NTL_INLINE_ALWAYS int ntl_vm_push_arguments(lua_State *lua, const ntl_vm_call *c
             ntl_vm_push_number(lua, (ntl_kind)next->kind, record + next->offset);
         } else if (next->passing == NTL_VM_PASS_RECORD) {
             ntl_vm_push_whole(lua, handler->ids[next->record], record);
+        } else if (next->passing == NTL_VM_PASS_ENTITY) {
+            ntl_vm_push_entity(lua, call->entity);
         } else {
-            ntl_vm_push_entity(lua, next->passing == NTL_VM_PASS_ENTITY ? call->entity : 0);
+            ntl_vm_push_entity(lua, next->passing == NTL_VM_PASS_RECEIVER
+                                        ? ntl_delivery_receiver(ntl_vm_of(lua)->context)
+                                        : 0);
         }
     }
     return count;

@@ -10,6 +10,7 @@
  * its handlers, tests and libraries in, and with the helpers that ntlc's insertions call. */
 #include "script/script.h"
 
+#include "dispatch/binding.h"
 #include "platform/c_locale.h"
 #include "schema/lua_abi.h"
 #include "script/access.h"
@@ -327,6 +328,7 @@ static bool open_script(ntl_context *context, ntl_status *refusal)
     }
     context->hooks.run_script = ntl_vm_run_handler;
     context->hooks.run_script_ticks = ntl_vm_run_ticks;
+    ntl_rebind_pipes(context);
     source text = {schema->script_pieces, schema->script_piece_count};
     script->refusal = refusal;
     ntl_action_begin(context);

@@ -6,6 +6,7 @@ ntl_add_runtime_layer(ntl_storage
     indexes.c
     links.c
     maps.c
+    joins.c
     names.c
     owned.c
     pending.c
@@ -14,6 +15,7 @@ ntl_add_runtime_layer(ntl_storage
     pools.c
     prototypes.c
     random.c
+    routing.c
     rows.c
     schedule.c
     selectors.c

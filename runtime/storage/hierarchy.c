@@ -1,6 +1,6 @@
 #include "storage/hierarchy.h"
 
-#include "storage/storage.h"
+#include "storage/joins.h"
 
 #include <assert.h>
 
@@ -165,6 +165,7 @@ bool ntl_context_detach(ntl_context *context, ntl_entity entity)
         return false;
     }
     ntl_head_of(context)->touched = true;
+    ntl_storage_of(context)->routing.version++;
     ntl_hierarchy_leave(context, entity);
     return true;
 }
@@ -204,6 +205,9 @@ NTL_INLINE_ALWAYS void append(ntl_context *context, ntl_entity entity, ntl_entit
     siblings->count++;
     ntl_family_index_add(context, siblings, position);
     set_declared(siblings, position, declared);
+    if (NTL_UNLIKELY(ntl_storage_of(context)->joins)) {
+        ntl_joins_note(context, entity);
+    }
 }
 
 NTL_INLINE_NEVER ntl_status link_slowly(ntl_context *context, ntl_entity entity, ntl_entity parent,

@@ -83,8 +83,9 @@ static void plan_routes(ntl_context *context, ntl_id id)
     const ntl_schema *schema = storage->schema;
     const ntl_component *component = ntl_component_of(context, id);
     for (uint32_t i = 0; i < component->handler_count; i++) {
-        uint32_t route = route_of(schema, &schema->handlers[component->first_handler + i]);
-        if (!shapes->planned_steps[route]) {
+        const ntl_handler *handler = &schema->handlers[component->first_handler + i];
+        uint32_t route = route_of(schema, handler);
+        if (!handler->on && !shapes->planned_steps[route]) {
             shapes->planned_steps[route] = 1;
             shapes->planned_routes[shapes->planned_count++] = route;
         }
@@ -116,8 +117,9 @@ ntl_pipe_plan ntl_pipes_plan(ntl_context *context, const ntl_shape *own, const n
     for (uint32_t i = 0; plan.pipe_count && i < member_count; i++) {
         const ntl_component *component = ntl_component_of(context, members[i].component);
         for (uint32_t j = 0; j < component->handler_count; j++) {
-            uint32_t route = route_of(schema, &schema->handlers[component->first_handler + j]);
-            if (shapes->planned_steps[route]) {
+            const ntl_handler *handler = &schema->handlers[component->first_handler + j];
+            uint32_t route = route_of(schema, handler);
+            if (!handler->on && shapes->planned_steps[route]) {
                 shapes->planned_steps[route]++;
                 plan.step_count++;
             }
@@ -174,7 +176,7 @@ void ntl_pipes_build(ntl_context *context, ntl_shape *shape)
         for (uint32_t j = 0; j < component->handler_count; j++) {
             const ntl_handler *handler = &storage->shapes.handlers[component->first_handler + j];
             ntl_step *pipe = listed_pipe(shape, route_of(storage->schema, handler));
-            if (pipe) {
+            if (pipe && !handler->on) {
                 insert_step(pipe,
                             (ntl_step){NULL, NULL, member.place, component->type->size, handler});
             }

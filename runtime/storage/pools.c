@@ -160,6 +160,9 @@ void ntl_pool_remove(ntl_context *context, uint32_t location)
             ntl_copy(to + size * hole_row, from + size * last_row, size);
         }
     }
+    if (NTL_UNLIKELY(storage->head.slots[moved].state & NTL_SLOT_ROUTED)) {
+        ntl_routing_follow(context, location);
+    }
 }
 
 uint32_t ntl_pool_end(const ntl_context *context, const ntl_pool *pool, uint64_t visit)

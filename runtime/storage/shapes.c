@@ -57,6 +57,7 @@ void ntl_shapes_release(ntl_context *context)
     const ntl_allocator *allocator = &storage->allocator;
     for (uint32_t i = 1; i < shapes->count; i++) {
         if (shapes->table[i]) {
+            ntl_routing_remove_shape(context, i);
             ntl_release(allocator, shapes->table[i], shapes->table[i]->bytes);
         }
     }
@@ -136,6 +137,14 @@ static ntl_shape *allocate_shape(ntl_context *context, const ntl_shape *own, uin
     return shape;
 }
 
+static void free_shape(ntl_context *context, ntl_shape *shape)
+{
+    ntl_storage *storage = ntl_storage_of(context);
+    storage->shapes.full_table_bytes -=
+        shape->own && shape->pipe_table ? full_table_bytes(context) : 0;
+    ntl_release(&storage->allocator, shape, shape->bytes);
+}
+
 /* The first shape of a pool is its prototype's own. */
 static ntl_shape *build_shape(ntl_context *context, uint32_t pool, uint32_t member_count)
 {
@@ -158,6 +167,7 @@ static ntl_shape *build_shape(ntl_context *context, uint32_t pool, uint32_t memb
             place_table[member.component - NTL_FIRST_COMPONENT] = member.place;
         }
         shape->has_sides |= member.place == NTL_PLACE_SIDE;
+        shape->has_joins |= ntl_side_pool_of(context, member.component)->has_joins;
         ntl_bits_add(ntl_pools_holding(context, member.component), shape->rank);
         if (ntl_is_indexed(context, member.component)) {
             storage->pools[pool].is_indexed = true;
@@ -218,7 +228,7 @@ static bool reserve_number(ntl_context *context, uint32_t number)
     const ntl_allocator *allocator = &storage->allocator;
     return number < MAX_SHAPES &&
            NTL_RESERVE(allocator, shapes->table, shapes->capacity, number + 1) &&
-           NTL_RESERVE(allocator, shapes->pipe_tables, shapes->pipes_capacity, number + 1) &&
+           NTL_RESERVE(allocator, shapes->pipe_tables, shapes->pipes_capacity, 2 * number + 2) &&
            NTL_RESERVE(allocator, head->place_tables, shapes->places_capacity, number + 1) &&
            NTL_RESERVE(allocator, head->sparse_places, shapes->sparse_capacity, number + 1) &&
            NTL_RESERVE(allocator, head->families, shapes->families_capacity, number + 1) &&
@@ -253,9 +263,13 @@ static uint32_t intern(ntl_context *context, uint32_t pool, uint32_t member_coun
     if (!shape) {
         return 0;
     }
+    if (!ntl_routing_add_shape(context, number,
+                               shape->pipe_table ? shape->pipe_table : shapes->unlisted_pipes)) {
+        free_shape(context, shape);
+        return 0;
+    }
     shape->hash = hash;
     shapes->table[number] = shape;
-    shapes->pipe_tables[number] = shape->pipe_table ? shape->pipe_table : shapes->unlisted_pipes;
     storage->head.place_tables[number] =
         shape->pipe_table ? place_table_of(context, shape) : shapes->unlisted_places;
     storage->head.sparse_places[number] = shape->places;
@@ -311,10 +325,10 @@ static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
         return NTL_EDGE_INVOLVED;
     }
     if (to->member_count > from->member_count) {
-        const ntl_type *type = ntl_component_of(context, component)->type;
-        bool is_small = type->size <= NTL_SMALL_SIDE_BYTES && !type->grows;
-        return is_small && !handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_PLAIN_ADD
-                                                                        : NTL_EDGE_INVOLVED;
+        const ntl_side_pool *pool = ntl_side_pool_of(context, component);
+        bool is_simple = pool->size <= NTL_SMALL_SIDE_BYTES && !pool->grows && !pool->has_joins;
+        return is_simple && !handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_PLAIN_ADD
+                                                                         : NTL_EDGE_INVOLVED;
     }
     bool was_added = ntl_shape_place(from, component) == NTL_PLACE_SIDE;
     bool is_awaited = ntl_storage_of(context)->pools[from->pool].skips_await_removals;
@@ -395,8 +409,8 @@ void ntl_shapes_sweep(ntl_context *context)
             link_shape(shapes, number);
             shapes->sweep_after++;
         } else if (shape) {
-            shapes->full_table_bytes -= shape->pipe_table ? full_table_bytes(context) : 0;
-            ntl_release(&storage->allocator, shape, shape->bytes);
+            ntl_routing_remove_shape(context, number);
+            free_shape(context, shape);
             shapes->table[number] = NULL;
         }
     }

@@ -42,6 +42,7 @@ typedef struct ntl_shape {
 
     bool is_own; /* the prototype's, with nothing added or removed */
     bool has_sides;
+    bool has_joins;             /* some handler of its components says `.on` */
     bool is_used;               /* only during a sweep */
     bool has_spawn_work;        /* has children, or handles Installed or Spawned */
     bool has_teardown_handlers; /* handles Destroyed or Uninstalled */
@@ -85,8 +86,8 @@ typedef struct ntl_shapes {
      * functions in the steps of a new shape. */
     void (*bind_pipes)(const ntl_context *context, const ntl_shape *shape);
     ntl_shape **table; /* by number, from one; NULL for one that was swept */
-    /* By shape, then by route. Where a shape has no full table, the steps only lead to its pipes.
-     */
+    /* Two for each shape, as storage/routing.h says, and then by route. Where a shape has no full
+     * table, the steps only lead to its pipes. */
     const ntl_step ***pipe_tables;
     size_t capacity;
     size_t pipes_capacity;

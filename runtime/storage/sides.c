@@ -1,6 +1,7 @@
 #include "storage/sides.h"
 
 #include "storage/indexes.h"
+#include "storage/joins.h"
 #include "storage/owned.h"
 #include "storage/skips.h"
 
@@ -97,6 +98,9 @@ ntl_status ntl_sides_grow_into(ntl_context *context, ntl_entity entity, uint32_t
     }
     ntl_reshape(context, slot, number);
     ntl_hierarchy_reindex(context, entity);
+    if (NTL_UNLIKELY(shape->has_joins)) {
+        ntl_joins_note(context, entity);
+    }
     return NTL_OK;
 }
 
@@ -158,6 +162,10 @@ bool ntl_sides_open(ntl_context *context)
         const ntl_handler *handler = &schema->handlers[i];
         ntl_side_pool_of(context, handler->component)->handles_installed |=
             handler->message == NTL_MESSAGE_INSTALLED;
+        ntl_side_pool_of(context, handler->component)->has_joins |= handler->on != NULL;
+        if (handler->on_component) {
+            ntl_side_pool_of(context, handler->on_component)->holds_link = true;
+        }
     }
     return true;
 }

@@ -11,6 +11,8 @@ typedef struct ntl_side_pool {
     uint32_t size;
     bool grows;
     bool handles_installed; /* the component has a handler for it */
+    bool has_joins;         /* some handler of the component says `.on` */
+    bool holds_link;        /* some `.on` names a field of it */
 } ntl_side_pool;
 
 /* One instance of an added component. */

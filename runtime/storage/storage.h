@@ -11,11 +11,12 @@
 #include "storage/names.h"
 #include "storage/pending.h"
 #include "storage/pools.h"
+#include "storage/routing.h"
 #include "storage/shapes.h"
 
 #include <stdatomic.h>
 
-/* More flags of a slot, beside those of <ntl/body.h>. */
+/* More flags of a slot, beside those of <ntl/body.h> and storage/routing.h. */
 enum {
     NTL_SLOT_TIMED = 4, /* has had a timer */
     NTL_SLOT_TEARDOWN_BEGUN = 8,
@@ -68,6 +69,8 @@ typedef struct ntl_storage {
     ntl_posts posts;
     ntl_names names;
     ntl_hierarchy hierarchy;
+    ntl_routing routing;
+    struct ntl_joins *joins; /* NULL unless a handler says `.on` */
 } ntl_storage;
 
 NTL_INLINE_ALWAYS ntl_context_head *ntl_head_of(const ntl_context *context)
@@ -80,8 +83,8 @@ NTL_INLINE_ALWAYS ntl_storage *ntl_storage_of(const ntl_context *context)
     return (ntl_storage *)ntl_body_storage(context);
 }
 
-/* This is for zeroed storage with its schema, allocator, `unused_slot` and `shapes.bind_pipes` set.
- * Release it whether or not it opened. */
+/* This is for zeroed storage with its schema, allocator, `unused_slot`, `shapes.bind_pipes` and
+ * `routing.run` set. Release it whether or not it opened. */
 bool ntl_storage_open(ntl_context *context);
 void ntl_storage_release(ntl_context *context);
 

@@ -2,6 +2,8 @@
 
 #include "trace/phrases.h"
 
+#include <ntl/generated.h>
+
 #include <inttypes.h>
 
 static void print_delivery(ntl_printer *printer, const ntl_trace_record *delivery)
@@ -21,6 +23,12 @@ static void print_handler(ntl_printer *printer, const ntl_trace_record *run)
 {
     uint32_t handler = run->actor.handler;
     ntl_print_handler_name(printer, handler);
+    if (printer->schema->handlers[handler].on) {
+        ntl_print(printer, " of ");
+        ntl_print_entity(printer, run->actor.entity, run->actor.prototype);
+        ntl_print(printer, ", joined by ");
+        ntl_print(printer, printer->schema->handlers[handler].on);
+    }
     ntl_print(printer, " (");
     ntl_print_handler_place(printer, handler);
     ntl_print_format(printer, ", %s, ", ntl_handler_language(printer, handler, run->as.in_vm));

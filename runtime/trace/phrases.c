@@ -41,11 +41,10 @@ void ntl_print_message(ntl_printer *printer, const ntl_trace_record *record)
 
 void ntl_print_origin(ntl_printer *printer, const ntl_trace_record *delivery)
 {
-    static const char *const verbs[] = {[NTL_ROUTE_SEND] = "sent",
-                                        [NTL_ROUTE_BROADCAST] = "broadcast",
-                                        [NTL_ROUTE_POST] = "posted",
-                                        [NTL_ROUTE_TIMER] = "a timer set",
-                                        [NTL_ROUTE_WORLD] = "caused"};
+    static const char *const verbs[] = {
+        [NTL_ROUTE_SEND] = "sent",           [NTL_ROUTE_FORWARD] = "forwarded",
+        [NTL_ROUTE_BROADCAST] = "broadcast", [NTL_ROUTE_POST] = "posted",
+        [NTL_ROUTE_TIMER] = "a timer set",   [NTL_ROUTE_WORLD] = "caused"};
     ntl_actor sender = delivery->as.message.sender;
     if (delivery->as.message.route == NTL_ROUTE_WORLD && sender.handler == NTL_ACTOR_HOST) {
         ntl_print(printer, "from the world");

@@ -24,6 +24,7 @@ typedef enum ntl_trace_kind {
 /* How a message came. */
 typedef enum ntl_route {
     NTL_ROUTE_SEND,
+    NTL_ROUTE_FORWARD,
     NTL_ROUTE_BROADCAST,
     NTL_ROUTE_POST,
     NTL_ROUTE_TIMER,

@@ -2,6 +2,7 @@
  * and the paths that it takes otherwise hold nothing of tracing. */
 #include "trace/tracer.h"
 
+#include "dispatch/routed.h"
 #include "value/visit.h"
 
 #include <inttypes.h>
@@ -254,10 +255,11 @@ static ntl_trace_outcome outcome_of(ntl_status status)
 
 static ntl_status send(ntl_context *context, ntl_entity entity, ntl_id message, void *value)
 {
-    begun_delivery begun = begin_delivery(context, NTL_ROUTE_SEND, entity, message, value);
-    const ntl_slot *slot = ntl_body_live_slot(context, entity);
-    bool is_handled =
-        slot && ntl_shape_handles(ntl_shape_of(context, slot), message - NTL_FIRST_MESSAGE);
+    ntl_route route = context->hooks.trace->is_forwarding ? NTL_ROUTE_FORWARD : NTL_ROUTE_SEND;
+    context->hooks.trace->is_forwarding = false;
+    begun_delivery begun = begin_delivery(context, route, entity, message, value);
+    bool is_handled = ntl_body_alive(context, entity) &&
+                      ntl_is_handled(context, entity, message - NTL_FIRST_MESSAGE);
     ntl_status status = ntl_deliver_plainly(context, entity, message, value);
     end_delivery(context, begun,
                  status == NTL_OK && !is_handled ? NTL_ENDED_UNHANDLED : outcome_of(status));
@@ -270,6 +272,21 @@ static ntl_status run_pipe(ntl_context *context, ntl_entity entity, const ntl_st
     begun_delivery begun =
         begin_delivery(context, NTL_ROUTE_BROADCAST, entity, pipe->handler->message, message);
     ntl_status status = ntl_walk_pipe(context, entity, pipe, message, location);
+    end_delivery(context, begun, outcome_of(status));
+    return status;
+}
+
+static ntl_status run_router(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                             void *message, uint32_t location)
+{
+    (void)location;
+    uint32_t route = ((const ntl_router *)pipe)->route;
+    if (!ntl_is_handled(context, entity, route)) {
+        return ntl_deliver_routed(context, entity, route, message);
+    }
+    begun_delivery begun =
+        begin_delivery(context, NTL_ROUTE_BROADCAST, entity, NTL_FIRST_MESSAGE + route, message);
+    ntl_status status = ntl_deliver_routed(context, entity, route, message);
     end_delivery(context, begun, outcome_of(status));
     return status;
 }
@@ -384,7 +401,8 @@ static void run_handler(ntl_context *context, ntl_entity entity, void *self, voi
         watch_handler(context, entity, self, message);
         return;
     }
-    begun_delivery begun = begin_delivery(context, NTL_ROUTE_WORLD, entity, id, message);
+    begun_delivery begun =
+        begin_delivery(context, NTL_ROUTE_WORLD, ntl_delivery_receiver(context), id, message);
     watch_handler(context, entity, self, message);
     end_delivery(context, begun, context->dispatch.runaway ? NTL_ENDED_RUNAWAY : NTL_ENDED_HANDLED);
 }
@@ -459,20 +477,20 @@ ntl_tracer *ntl_tracer_create(ntl_context *context, ntl_trace_desc desc)
     ntl_handler_times *times = memset(tracer + 1, 0, row_count * sizeof *times);
     ntl_sender *senders = (ntl_sender *)(times + row_count);
     unsigned char *ring = (unsigned char *)(senders + sender_count);
-    *tracer = (ntl_tracer){
-        .hooks = {send, run_pipe, run_handler, note_fault, run_as_library, NULL, false},
-        .schema = ntl_schema_retain(context->schema),
-        .shown = ntl_schema_retain(context->shown),
-        .bytes = bytes,
-        .desc = desc,
-        .started = desc.clock(desc.user),
-        .records = {.ring = ring, .capacity = ring_bytes},
-        .times = times,
-        .senders = {.ring = senders,
-                    .capacity = sender_count,
-                    .forgotten = context->storage.posts.serial},
-        .copies = ring + ring_bytes,
-        .copies_capacity = copy_bytes};
+    *tracer = (ntl_tracer){.hooks = {send, run_pipe, run_handler, note_fault, run_as_library,
+                                     .run_router = run_router},
+                           .schema = ntl_schema_retain(context->schema),
+                           .shown = ntl_schema_retain(context->shown),
+                           .bytes = bytes,
+                           .desc = desc,
+                           .started = desc.clock(desc.user),
+                           .records = {.ring = ring, .capacity = ring_bytes},
+                           .times = times,
+                           .senders = {.ring = senders,
+                                       .capacity = sender_count,
+                                       .forgotten = context->storage.posts.serial},
+                           .copies = ring + ring_bytes,
+                           .copies_capacity = copy_bytes};
     return tracer;
 }
 

@@ -47,6 +47,38 @@ game.ntl:12: Timer handling Tick: compiled, batched
 5 of 5 Lua handlers are compiled
 END
 
+echo "joined handlers show in the pipe of a declared parent, and under their holder"
+cat >joined.ntl <<'END'
+.message Hit;
+.component Health { .handler Hit { .native hurt; } .handler Hit { .state pre; .native dodge; } }
+.component Curse { .handler Hit { .on parent; .body { cancel() } } }
+.component Plate { .field entity Wearer; .handler Hit { .on Wearer; .state pre; .native absorb; } }
+.entity Hex { .components { Curse } }
+.entity Knight { .components { Health, Plate } .children { Old : Entity { Curse }, New : Hex } }
+END
+expect 0 "$ntlc" --explain joined.ntl
+tr -s ' ' <out >found
+diff - found <<'END'
+Hex
+ Hit on parent
+ impl normal Curse compiled
+
+Knight
+ Hit
+ pre normal Health native
+ impl normal Curse compiled, joined by the child New
+ impl normal Curse compiled, joined by the child Old
+ impl normal Health native
+ Hit on Wearer
+ pre normal Plate native
+
+joined.ntl:2: Health handling Hit: native
+joined.ntl:2: Health handling Hit: native
+joined.ntl:3: Curse handling Hit on parent: compiled
+joined.ntl:4: Plate handling Hit on Wearer: native
+1 of 1 Lua handlers are compiled
+END
+
 echo "it writes files only with -o"
 [ ! -e game.c ] || fail "game.c was written"
 expect 0 "$ntlc" --explain game.ntl --no-compile -o gen

@@ -159,7 +159,8 @@ static void declarations_complete(void **state)
         {".$", ".assembly .namespace ..."},
         {".component A { .field int32 X; .ha$ }", ".field .flags .requires .handler"},
         {".component A {\n.handler Tick { .body { } }\n$", ".field .flags .requires .handler"},
-        {".component A { .handler Tick { .$", ".state .priority .body .extern .native .compiled"},
+        {".component A { .handler Tick { .$",
+         ".state .priority .on .body .extern .native .compiled"},
         {".entity A { .components { Armor } .$ }", ".flags .components .without .children"},
         {".component A { .field $", "bool int8 ..."},
         {".component A { .field int32 $", ""},
@@ -171,6 +172,12 @@ static void declarations_complete(void **state)
         {".component A { .field int32 X = Element.$", "Physical Fire"},
         {".component A { .handler $", "Tick Spawned Destroyed Installed Uninstalled Loaded Damage"},
         {".component A { .handler Tick { .state $", "pre impl post"},
+        {".component B { .field entity To; }\n.component A { .requires B; .field entity Who; "
+         ".field int N; .handler Damage { .on $; .body { } } }",
+         "parent Who B.To"},
+        {".component B { .field entity To; .field int N; }\n.component A { .handler Damage { .on "
+         "B.$",
+         "To"},
         {".component A { .requires Armor, $ }", "Armor A"},
         {".component A { .flags Enemy | $ }", "Enemy Friend"},
         {".entity A : $", "Goblin Entity"},

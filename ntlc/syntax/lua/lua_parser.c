@@ -236,10 +236,13 @@ static struct lua_function *parse(struct diagnostics *diagnostics, struct span s
     chunk->span = span;
     chunk->body = parser.body;
     chunk->is_mended = has_error;
-    if (kind == LUA_CHUNK_HANDLER) {
+    if (kind == LUA_CHUNK_HANDLER || kind == LUA_CHUNK_JOINED) {
         add_implicit_parameter(&parser, chunk, "self", span);
         add_implicit_parameter(&parser, chunk, "msg", span);
         add_implicit_parameter(&parser, chunk, "entity", span);
+        if (kind == LUA_CHUNK_JOINED) {
+            add_implicit_parameter(&parser, chunk, "receiver", span);
+        }
     } else if (kind == LUA_CHUNK_MODULE) {
         add_module_parameters(&parser, chunk);
     }

@@ -75,6 +75,11 @@ bool is_bitwise(enum lua_operator operation)
     return operation >= LUA_OPERATOR_BIT_OR && operation <= LUA_OPERATOR_SHIFT_RIGHT;
 }
 
+bool has_receiver(const struct lua_function *chunk)
+{
+    return chunk->parameters.count > 3 && strcmp(chunk->parameters.items[3]->name, "receiver") == 0;
+}
+
 bool is_handler_parameter(const struct lua_local *local)
 {
     return local->is_implicit && !local->function->parent && !local->function->is_module;

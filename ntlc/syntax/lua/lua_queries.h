@@ -32,6 +32,9 @@ bool is_bitwise(enum lua_operator operation);
 /* Whether it is a handler's `self`, `msg` or `entity`. */
 bool is_handler_parameter(const struct lua_local *local);
 
+/* Whether a handler's chunk has the parameter `receiver`. */
+bool has_receiver(const struct lua_function *chunk);
+
 /* Whether it is a field of `_ENV` that a module writes as a bare name. */
 bool is_module_global(const struct lua_expression *expression);
 

@@ -21,6 +21,7 @@ enum {
 
 enum lua_chunk_kind {
     LUA_CHUNK_HANDLER, /* Has the parameters self, msg and entity. */
+    LUA_CHUNK_JOINED,  /* Has those and receiver. */
     LUA_CHUNK_PLAIN,   /* A library or a test: has none. */
     LUA_CHUNK_VARARG,  /* As stock Lua loads a file: has `...`. */
     LUA_CHUNK_MODULE,  /* Likewise, and its globals are its `_ENV`'s. */

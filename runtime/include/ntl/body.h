@@ -36,7 +36,7 @@ typedef struct ntl_slot {
 enum {
     NTL_ROW_BITS = 13,
     NTL_ROW_MASK = (1 << NTL_ROW_BITS) - 1,
-    NTL_SHAPE_SHIFT = 8,
+    NTL_SHAPE_SHIFT = 9,
     NTL_SLOT_ALIVE = 1,
     NTL_SLOT_RELATED = 2, /* has a node in the hierarchy */
     /* A component's place in a shape: one of these, or its column's offset in the chunk. */
@@ -524,6 +524,8 @@ NTL_API ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
 NTL_API ntl_status ntl_body_remove(ntl_context *context, ntl_entity entity, ntl_id component);
 NTL_API ntl_status ntl_body_send(ntl_context *context, ntl_entity entity, ntl_id message,
                                  void *value);
+NTL_API ntl_status ntl_body_forward(ntl_context *context, ntl_entity entity, ntl_id message,
+                                    void *value);
 NTL_API ntl_status ntl_body_broadcast(ntl_context *context, ntl_families families, ntl_id message,
                                       const void *value);
 NTL_API ntl_status ntl_body_post(ntl_context *context, ntl_entity entity, ntl_id message,

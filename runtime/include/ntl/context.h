@@ -94,10 +94,19 @@ NTL_API ntl_status ntl_context_add(ntl_context *context, ntl_entity entity,
 NTL_API ntl_status ntl_context_remove(ntl_context *context, ntl_entity entity, ntl_id component);
 
 /* Delivers now and in place: afterwards `value` is as the pipe left it. Returns NTL_OK,
- * NTL_CANCELLED, NTL_GONE or a failure. To pass on the message being handled, send a copy. Its
- * fields that grow then point to copies, which last until the caller's next send or its return. */
+ * NTL_CANCELLED, NTL_GONE or a failure. Its fields that grow then point to copies, which last until
+ * the caller's next send or its return. */
 NTL_API ntl_status ntl_context_send(ntl_context *context, ntl_entity entity, ntl_id message,
                                     void *value, size_t size);
+
+/* The same, and a cancel there cancels the running pipe too. Pass on the message being handled
+ * with this, or send a copy. */
+NTL_API ntl_status ntl_context_forward(ntl_context *context, ntl_entity entity, ntl_id message,
+                                       void *value, size_t size);
+
+/* The entity whose pipe is running, or zero outside any. In a handler with `.on` that is the one
+ * to which it is joined, and in any other the handler's own. */
+NTL_API ntl_entity ntl_context_receiver(const ntl_context *context);
 
 /* Delivers now, a copy each, to every entity with any of `families`, or to all for zero. */
 NTL_API ntl_status ntl_context_broadcast(ntl_context *context, ntl_families families,

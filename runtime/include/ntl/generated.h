@@ -29,8 +29,8 @@
  *             Game_delay_Damage(G, E, const Game_Damage *, double seconds)      ntl_delay
  *             const Game_Damage *Game_as_Damage(const ntl_event *)   checks schema and message
  *             Game_context_send_Damage(C, E, Game_Damage *)                     ntl_context_send
- *             Game_context_broadcast_Damage, Game_context_post_Damage, Game_context_delay_Damage
- *             and Game_context_emit_Damage, likewise
+ *             Game_context_forward_Damage, Game_context_broadcast_Damage, Game_context_post_Damage,
+ *             Game_context_delay_Damage and Game_context_emit_Damage, likewise
  * view        Game_Sprites { ntl_entity entity; Game_A A; Game_B B; }, Game_Sprites_id
  *             const Game_Sprites *Game_view_Sprites(const ntl_frame *, size_t *count)
  * globals     Game_globals, Game_globals_default
@@ -100,6 +100,10 @@ typedef struct ntl_handler {
     ntl_id component;
     ntl_id message;
     uint32_t order;
+    /* NULL unless it is joined to another entity's pipe. Then the name of the component's field
+     * that holds that entity, or "parent" without a component. */
+    const char *on;
+    ntl_id on_component;
     /* Where the handler is declared. */
     uint32_t line;
     const char *file;

@@ -27,6 +27,26 @@ typedef struct ntl_delivery {
     bool cancelled;
 } ntl_delivery;
 
+enum {
+    /* The place of a step whose component is another entity's. */
+    NTL_PLACE_JOINED = NTL_PLACE_UNLISTED
+};
+
+/* A pipe with such steps. Its `entity` is that of the handler that is running. */
+typedef struct ntl_joined_delivery {
+    ntl_delivery delivery;
+    ntl_entity receiver;
+} ntl_joined_delivery;
+
+/* The entity whose pipe the running handler is in. */
+NTL_INLINE_ALWAYS ntl_entity ntl_delivery_receiver(const ntl_context *context)
+{
+    const ntl_delivery *delivery = ((const ntl_context_head *)context)->delivery;
+    return delivery->step->place == NTL_PLACE_JOINED
+               ? ((const ntl_joined_delivery *)delivery)->receiver
+               : delivery->entity;
+}
+
 NTL_INLINE_ALWAYS void ntl_delivery_begin(ntl_context *context, ntl_delivery *delivery,
                                           ntl_entity entity, void *message)
 {

@@ -156,7 +156,8 @@ static void compare_code(comparison *self, const ntl_schema *a, const ntl_schema
     for (uint32_t i = 0; i < a->handler_count; i++) {
         (void)(SAME(handlers[i].component) && SAME(handlers[i].message) &&
                SAME(handlers[i].order) && SAME_TEXT(handlers[i].file) && SAME(handlers[i].line) &&
-               SAME(handlers[i].digest) && SAME_TEXT(handlers[i].native));
+               SAME(handlers[i].digest) && SAME_TEXT(handlers[i].native) &&
+               SAME_TEXT(handlers[i].on) && SAME(handlers[i].on_component));
     }
     for (uint32_t i = 0; i < a->test_count; i++) {
         (void)(SAME_TEXT(tests[i].name) && SAME_TEXT(tests[i].file) && SAME(tests[i].line));

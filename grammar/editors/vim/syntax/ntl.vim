@@ -9,7 +9,7 @@ syntax case match
 syntax keyword ntlLuaKeyword and break do else elseif end for function goto if in local contained
 syntax keyword ntlLuaKeyword not or repeat return then until while contained
 syntax keyword ntlLuaConstant true false nil contained
-syntax keyword ntlLuaGiven self msg entity globals Family contained
+syntax keyword ntlLuaGiven self msg entity receiver globals Family contained
 syntax keyword ntlLuaBuiltin broadcast cancel copy each emit emitted now spawn tick unpost contained
 syntax keyword ntlLuaBuiltin prototype prototypes without contained
 syntax keyword ntlLuaBuiltin vec2 vec3 vec4 math string table utf8 assert error ipairs contained
@@ -38,7 +38,7 @@ syntax match ntlEscape /\\./ contained
 
 syntax match ntlDirective /\w\@1<!\.\%(namespace\|debug\|const\|families\|globals\|field\)\>/
 syntax match ntlDirective /\w\@1<!\.\%(function\|flags\|requires\|components\|without\)\>/
-syntax match ntlDirective /\w\@1<!\.\%(children\|native\|compiled\|was\|transient\)\>/
+syntax match ntlDirective /\w\@1<!\.\%(children\|native\|on\|compiled\|was\|transient\)\>/
 syntax match ntlDirective /\w\@1<!\.\%(enum\|struct\|message\|component\|entity\)\>/
     \ nextgroup=ntlName skipwhite skipempty
 syntax match ntlDirective /\w\@1<!\.\%(library\|view\|handler\)\>/

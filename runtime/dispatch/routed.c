@@ -1,0 +1,230 @@
+#include "dispatch/routed.h"
+
+#include "dispatch/delivery.h"
+#include "storage/joins.h"
+#include "storage/sides.h"
+
+NTL_COLD NTL_INLINE_NEVER bool run_out_of_memory(ntl_context *context)
+{
+    ntl_run_away(context, "there is no memory for the links of joined handlers");
+    return false;
+}
+
+bool ntl_update_marks(ntl_context *context)
+{
+    return !context->storage.routing.is_stale || ntl_joins_update(context) ||
+           run_out_of_memory(context);
+}
+
+/* The entity's tidy list. NULL if it has none, and if memory runs out. */
+NTL_INLINE_NEVER ntl_joined_list *find_list(ntl_context *context, const ntl_router *router,
+                                            ntl_entity entity)
+{
+    if (!ntl_update_marks(context) || !ntl_joined_list_of(router, entity)) {
+        return NULL;
+    }
+    if (!ntl_joins_tidy(context, router, entity)) {
+        run_out_of_memory(context);
+        return NULL;
+    }
+    return ntl_joined_list_of(router, entity);
+}
+
+static const ntl_step *own_pipe(const ntl_context *context, ntl_entity entity, uint32_t route)
+{
+    return ntl_shape_pipe(ntl_shape_of(context, ntl_held_slot(context, entity)), route);
+}
+
+bool ntl_is_handled(ntl_context *context, ntl_entity entity, uint32_t route)
+{
+    const ntl_routing *routing = &context->storage.routing;
+    return own_pipe(context, entity, route)->function ||
+           (ntl_is_slow_route(routing, route) &&
+            find_list(context, &routing->routers[route], entity));
+}
+
+/* Among equals, a joined handler runs first. */
+NTL_INLINE_ALWAYS bool goes_before(const ntl_step *own, const ntl_joined_step *joined)
+{
+    return own->function && own->handler->order < joined->join->order;
+}
+
+static bool is_still_joined(const ntl_context *context, const ntl_joined_step *step,
+                            ntl_entity receiver)
+{
+    return ntl_body_alive(context, step->holder) &&
+           ntl_join_target(context, step->join, step->holder) == receiver;
+}
+
+/* The rest of the innermost delivery, looking again before each handler. `Destroyed` cannot be
+ * cancelled, and reaches native handlers even in a runaway. */
+NTL_INLINE_NEVER ntl_status run_carefully(ntl_context *context, const ntl_step *own,
+                                          const ntl_joined_step *next, const ntl_joined_step *end,
+                                          bool is_announcement)
+{
+    ntl_delivery *delivery = context->head.delivery;
+    ntl_entity receiver = ((const ntl_joined_delivery *)delivery)->receiver;
+    while ((own->function || next < end) &&
+           (is_announcement || !(delivery->cancelled || context->dispatch.runaway))) {
+        const ntl_joined_step *joined = next == end || goes_before(own, next) ? NULL : next++;
+        const ntl_step *step = joined ? &joined->join->step : own++;
+        ntl_entity holder = joined ? joined->holder : receiver;
+        ntl_id component = step->handler->component;
+        bool may_run = !context->dispatch.runaway;
+        if ((may_run || step->handler->native) &&
+            (!joined || is_still_joined(context, joined, receiver)) &&
+            ntl_has_had_since(context, holder, component, delivery->began)) {
+            delivery->step = step;
+            delivery->entity = holder;
+            step->function(context, holder, ntl_held_get(context, holder, component, step->size),
+                           delivery->message);
+            if (may_run) {
+                ntl_finish_handler(context);
+            }
+        }
+    }
+    if (context->dispatch.runaway) {
+        return ntl_still_running_away(context);
+    }
+    return delivery->cancelled ? NTL_CANCELLED : NTL_OK;
+}
+
+NTL_INLINE_NEVER ntl_status finish_disturbed(ntl_context *context, const ntl_step *own,
+                                             const ntl_joined_step *next,
+                                             const ntl_joined_step *end)
+{
+    ntl_finish_handler(context);
+    return run_carefully(context, own, next, end, false);
+}
+
+/* In a delivery that is not disturbed. Returns whether that is still so. */
+NTL_INLINE_ALWAYS bool run_own(ntl_context *context, ntl_joined_delivery *merged,
+                               const ntl_step *step)
+{
+    ntl_delivery *delivery = &merged->delivery;
+    uint32_t location = ntl_held_slot(context, merged->receiver)->location;
+    void *self = ntl_delivery_enter(delivery, step, ntl_delivery_chunk(context, location), location,
+                                    step->size);
+    if (step->place == NTL_PLACE_SIDE) {
+        self = ntl_body_side(context, merged->receiver, step->handler->component);
+    }
+    delivery->entity = merged->receiver;
+    step->function(context, merged->receiver, self, delivery->message);
+    return !ntl_delivery_is_disturbed(context, delivery);
+}
+
+NTL_INLINE_ALWAYS ntl_status run_steps(ntl_context *context, ntl_joined_delivery *merged,
+                                       const ntl_step *own, ntl_joined_list *list)
+{
+    ntl_delivery *delivery = &merged->delivery;
+    const ntl_joined_step *next = list->steps;
+    const ntl_joined_step *end = next + list->count;
+    do {
+        while (NTL_UNLIKELY(goes_before(own, next))) {
+            if (!run_own(context, merged, own++)) {
+                return finish_disturbed(context, own, next, end);
+            }
+        }
+        if (NTL_UNLIKELY(!ntl_joined_step_holds(context, next, merged->receiver))) {
+            list->version = 0;
+            return run_carefully(context, own, next, end, false);
+        }
+        delivery->step = &next->join->step;
+        delivery->entity = next->holder;
+        next->join->step.function(context, next->holder, next->self, delivery->message);
+        if (ntl_delivery_is_disturbed(context, delivery)) {
+            return finish_disturbed(context, own, next + 1, end);
+        }
+    } while (++next < end);
+    while (own->function) {
+        if (!run_own(context, merged, own++)) {
+            return finish_disturbed(context, own, end, end);
+        }
+    }
+    return NTL_OK;
+}
+
+NTL_INLINE_ALWAYS ntl_status run_merged(ntl_context *context, ntl_entity entity,
+                                        const ntl_step *own, ntl_joined_list *list, void *message,
+                                        bool is_announcement)
+{
+    ntl_joined_delivery merged;
+    ntl_delivery_begin(context, &merged.delivery, entity, message);
+    merged.receiver = entity;
+    list->users++;
+    ntl_status status =
+        is_announcement ? run_carefully(context, own, list->steps, list->steps + list->count, true)
+                        : run_steps(context, &merged, own, list);
+    ntl_joined_list_leave(context, list);
+    ntl_delivery_end(context, &merged.delivery);
+    return status;
+}
+
+NTL_INLINE_ALWAYS ntl_status run_pipes(ntl_context *context, ntl_entity entity,
+                                       const ntl_router *router, void *message)
+{
+    ntl_joined_list *list = ntl_joined_list_of(router, entity);
+    if (NTL_UNLIKELY(list ? list->version != context->storage.routing.version
+                          : context->storage.routing.is_stale)) {
+        list = find_list(context, router, entity);
+        if (context->dispatch.runaway) {
+            return ntl_still_running_away(context);
+        }
+        /* Only a handler's several holders can make a pipe long. The next step notices. */
+        if (list && list->has_ties && context->head.nesting) {
+            context->head.steps -= list->count;
+        }
+    }
+    const ntl_step *own = own_pipe(context, entity, router->route);
+    if (list) {
+        return run_merged(context, entity, own, list, message, false);
+    }
+    /* A trace has recorded this delivery already. */
+    return (context->hooks.trace ? ntl_walk_pipe : own->run)(
+        context, entity, own, message, ntl_held_slot(context, entity)->location);
+}
+
+ntl_status ntl_run_router(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                          void *message, uint32_t location)
+{
+    (void)location;
+    return run_pipes(context, entity, (const ntl_router *)pipe, message);
+}
+
+ntl_status ntl_deliver_routed(ntl_context *context, ntl_entity entity, uint32_t route,
+                              void *message)
+{
+    return ntl_run_router(context, entity, &context->storage.routing.routers[route].step, message,
+                          0);
+}
+
+void ntl_announce_destroyed(ntl_context *context, ntl_entity entity)
+{
+    const ntl_routing *routing = &context->storage.routing;
+    ntl_joined_list *list = ntl_is_slow_route(routing, NTL_ROUTE_DESTROYED)
+                                ? find_list(context, &routing->routers[NTL_ROUTE_DESTROYED], entity)
+                                : NULL;
+    if (list) {
+        run_merged(context, entity, own_pipe(context, entity, NTL_ROUTE_DESTROYED), list,
+                   &(ntl_empty_message){0}, true);
+    } else {
+        ntl_announce(context, entity, NTL_ROUTE_DESTROYED, 0);
+    }
+}
+
+ntl_entity ntl_context_receiver(const ntl_context *context)
+{
+    return context->head.delivery ? ntl_delivery_receiver(context) : 0;
+}
+
+ntl_status ntl_body_forward(ntl_context *context, ntl_entity entity, ntl_id message, void *value)
+{
+    if (context->hooks.trace) {
+        context->hooks.trace->is_forwarding = true;
+    }
+    ntl_status status = ntl_deliver(context, entity, message, value);
+    if (status == NTL_CANCELLED) {
+        ntl_context_cancel(context);
+    }
+    return status;
+}
