@@ -33,8 +33,14 @@ void ntl_context_fail(ntl_context *context, const char *format, ...)
 ntl_status ntl_body_call(ntl_context *context, uint32_t function, const void *arguments,
                          void *result)
 {
-    return context->hooks.intercept ? context->hooks.intercept(context, function, arguments, result)
-                                    : ntl_function_run(context, function, arguments, result);
+    const ntl_function *callee = &context->schema->functions[function];
+    ntl_status status = context->hooks.intercept
+                            ? context->hooks.intercept(context, function, arguments, result)
+                            : ntl_function_run(context, function, arguments, result);
+    /* Only here, so that a playback pays the same steps for the copy as the recording did. */
+    return status == NTL_OK && callee->result && NTL_UNLIKELY(callee->result->grows)
+               ? ntl_own(context, callee->name, callee->result, result)
+               : status;
 }
 
 ntl_status ntl_function_run(ntl_context *context, uint32_t function, const void *arguments,
@@ -72,9 +78,6 @@ ntl_status ntl_function_run(ntl_context *context, uint32_t function, const void 
     } else if (type) {
         valid = ntl_check_value(context->schema, type, result, "the result of globals",
                                 callee->name, context->error);
-    }
-    if (valid && type && type->grows) {
-        return ntl_own(context, callee->name, type, result);
     }
     return valid ? NTL_OK : NTL_INVALID;
 }

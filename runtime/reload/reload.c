@@ -9,21 +9,18 @@
 #include "reload/tuning.h"
 #include "schema/versions.h"
 
-static void forgive(ntl_catalog *catalog, ntl_stored *stored, const ntl_type *type,
-                    bool is_transient)
+static void forgive(ntl_stored *stored, const ntl_type *type, bool is_transient)
 {
-    if (is_transient) {
-        catalog->losses -= stored->losses;
-        stored->losses = 0;
-    }
+    stored->is_forgiven = is_transient;
     if (stored->move) {
-        forgive(catalog, &stored->move->value, type, is_transient);
-    } else if (type->element) {
-        forgive(catalog, stored->parts, type->element, is_transient);
+        forgive(&stored->move->value, type, is_transient);
+        return;
     }
-    for (uint32_t i = 0; !stored->move && type->kind == NTL_KIND_STRUCT && i < type->count; i++) {
-        const ntl_field *field = &type->fields[i];
-        forgive(catalog, &stored->parts[i], field->type, is_transient || field->transient);
+    const ntl_type *record = type->kind == NTL_KIND_MAP ? type->element : type;
+    for (uint32_t i = 0; i < ntl_part_count(stored); i++) {
+        const ntl_field *field = record->element ? NULL : &record->fields[i];
+        forgive(&stored->parts[i], field ? field->type : record->element,
+                is_transient || (field && field->transient));
     }
 }
 
@@ -31,21 +28,28 @@ static void forgive(ntl_catalog *catalog, ntl_stored *stored, const ntl_type *ty
 static void forgive_transient_losses(ntl_catalog *catalog, const ntl_schema *old)
 {
     for (uint32_t rank = 0; rank < old->component_count; rank++) {
-        forgive(catalog, &catalog->components.items[rank],
+        forgive(&catalog->components.items[rank],
                 ntl_type_of(old, ntl_id_at_rank(old, NTL_FIRST_COMPONENT, rank)), false);
     }
-    forgive(catalog, &catalog->globals, old->globals, false);
+    for (uint32_t i = 0; i < catalog->messages.count; i++) {
+        uint32_t rank = NTL_FIRST_DECLARED_MESSAGE - NTL_FIRST_MESSAGE + i;
+        forgive(&catalog->messages.items[i],
+                ntl_type_of(old, ntl_id_at_rank(old, NTL_FIRST_MESSAGE, rank)), false);
+    }
+    forgive(&catalog->globals, old->globals, false);
 }
 
 static ntl_status copy_world(ntl_restoration *copy, bool lossy)
 {
     ntl_catalog *catalog = &copy->catalog;
     ntl_status status = ntl_catalog_read(catalog, copy->context, NTL_FOR_RELOAD, &copy->reader);
-    status = status == NTL_OK ? ntl_restore(copy) : status;
+    if (status == NTL_OK) {
+        forgive_transient_losses(catalog, copy->old->schema);
+        status = ntl_restore(copy);
+    }
     if (status != NTL_OK) {
         return status;
     }
-    forgive_transient_losses(catalog, copy->old->schema);
     if (catalog->losses) {
         ntl_report_losses(catalog,
                           lossy ? "the reload leaves data out" : "the edit would lose data");

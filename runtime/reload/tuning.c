@@ -2,6 +2,7 @@
  * compared whatever has become of the field's name, type or place. */
 #include "reload/tuning.h"
 
+#include "dispatch/growing.h"
 #include "value/visit.h"
 
 /* One value that the edit has changed, at any depth of structs. */
@@ -124,6 +125,7 @@ static void compare_field(tuner *self, const ntl_type *old_type, const void *was
         ntl_reader reader = ntl_reader_of(self->encoded.buffer.data, self->encoded.buffer.size);
         ntl_copy_value(now.type, before, now.after);
         ntl_decode(self->catalog, &reader, stored, before, 1);
+        self->has_failed |= reader.failed;
         now.before = before;
         add_differences(self, now, edits);
     }
@@ -164,13 +166,22 @@ static void find_edits(tuner *self, plan *own, ntl_id old_component, ntl_stored 
     }
 }
 
-static void apply(ntl_context *context, ntl_entity entity, const edit *edits)
+static void apply(tuner *self, ntl_entity entity, const edit *edits)
 {
+    ntl_context *context = self->catalog->context;
     for (const edit *own = edits; own; own = own->next) {
         unsigned char *owner = own->component ? ntl_context_get(context, entity, own->component)
                                               : context->head.globals;
-        if (owner && ntl_same_value(context->schema, own->type, owner + own->offset, own->before)) {
+        if (!owner ||
+            !ntl_same_value(context->schema, own->type, owner + own->offset, own->before)) {
+            continue;
+        }
+        if (!own->type->grows) {
             ntl_copy_value(own->type, owner + own->offset, own->after);
+        } else if (!ntl_body_store(context, "a field", own->type, owner + own->offset,
+                                   own->after)) {
+            self->catalog->refusal = ntl_growing_failure(context);
+            self->has_failed = true;
         }
     }
 }
@@ -234,7 +245,7 @@ static void tune_entity(tuner *self, ntl_entity entity)
             now.prototype = part_of(old.prototype, component) ? NULL : now.prototype;
             old.prototype = NULL;
         }
-        apply(context, entity, edits_for(self, component, old, now));
+        apply(self, entity, edits_for(self, component, old, now));
     }
 }
 
@@ -244,7 +255,7 @@ ntl_status ntl_follow_tuning(ntl_restoration *copy)
     tuner self = {&copy->catalog, old, ntl_writer_with(&old->allocator), NULL, false};
     plan globals = {.old.context = old, .now.context = copy->context};
     find_edits(&self, &globals, 0, &copy->catalog.globals);
-    apply(copy->context, 0, globals.edits);
+    apply(&self, 0, globals.edits);
 
     size_t plans_bytes = old->schema->component_count * sizeof(plan *);
     self.plans = allocate(&self, plans_bytes);
@@ -261,5 +272,8 @@ ntl_status ntl_follow_tuning(ntl_restoration *copy)
         }
     }
     ntl_buffer_free(&self.encoded.buffer);
+    if (copy->catalog.refusal) {
+        return ntl_refuse_decoding(&copy->catalog);
+    }
     return self.has_failed ? ntl_refuse_plainly(copy->context, NTL_NO_MEMORY) : NTL_OK;
 }

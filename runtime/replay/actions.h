@@ -20,7 +20,8 @@ typedef struct ntl_payload {
 } ntl_payload;
 
 /* Reads such a block. The action may run unless the reader or the payload has failed, or the
- * catalog has losses. A spawn is yet to get its handle. */
+ * catalog has losses. What grows in it is borrowed, as from ntl_decode. A spawn is yet to get its
+ * handle. */
 ntl_action ntl_decode_action(ntl_catalog *catalog, ntl_block *block, ntl_payload *payload);
 
 /* Whom initializers are for: an entity, or a prototype's new one that lacks some components. */

@@ -95,21 +95,23 @@ bool ntl_decode_initializers(ntl_catalog *catalog, ntl_reader *reader,
             const void *before =
                 given.component ? ntl_value_before(catalog->context, recipient, given.component)
                                 : NULL;
-            size_t start = values->buffer.size;
+            size_t start = ntl_round_up(values->buffer.size, sizeof(uint64_t));
+            ntl_put_bytes(values, &(uint64_t){0}, start - values->buffer.size);
             ntl_decode_field(catalog, reader, field, before, values);
             given.offset = field->target;
             given.size = (uint32_t)(values->buffer.size - start);
             ntl_put_bytes(bytes, &given, sizeof given);
         }
     }
-    if (bytes->failed) {
+    if (bytes->failed || values->failed) {
         return false;
     }
     /* Only now have the values stopped moving. */
     ntl_values_payload *all = bytes->buffer.data;
     all->count = (bytes->buffer.size - sizeof *all) / sizeof *all->initializers;
-    for (size_t i = 0, at = 0; i < all->count; at += all->initializers[i++].size) {
+    for (size_t i = 0, at = 0; i < all->count; i++) {
         all->initializers[i].value = all->initializers[i].size ? ntl_written(values, at) : NULL;
+        at += ntl_round_up(all->initializers[i].size, sizeof(uint64_t));
     }
     return lacks_any && !lacks_named;
 }

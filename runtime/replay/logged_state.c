@@ -3,6 +3,7 @@
 #include "dispatch/binding.h"
 #include "dispatch/functions.h"
 #include "dispatch/runaways.h"
+#include "gateway/globals.h"
 #include "replay/transients.h"
 #include "save/snapshot.h"
 #include "storage/indexes.h"
@@ -92,8 +93,8 @@ static void reset_transient_globals(ntl_context *context)
     for (uint32_t i = 0; i < type->count; i++) {
         const ntl_field *field = &type->fields[i];
         if (field->transient) {
-            memcpy(ntl_context_globals_at(context, field->offset, field->type->size),
-                   (const unsigned char *)type->defaults + field->offset, field->type->size);
+            /* If there is no memory for it, the next hash tells. */
+            ntl_store_global(context, field, (const char *)type->defaults + field->offset);
         }
     }
 }

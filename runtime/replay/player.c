@@ -184,6 +184,7 @@ static ntl_status play_action(ntl_playback *self, ntl_block *block)
     self->outcome =
         self->next.kind == NTL_BLOCK_OUTCOME ? take_block(self).contents : ntl_reader_of("", 0);
     self->strayed = false;
+    ntl_forget_decoded(&self->catalog, 0);
     context->hooks.intercept = is_finished ? answer_call : NULL;
     context->hooks.interceptor = self;
     ntl_status status = take_outcome(&self->outcome, NTL_OUTCOME_REFUSAL)
@@ -198,7 +199,8 @@ static ntl_status play_action(ntl_playback *self, ntl_block *block)
     self->progress.actions++;
     self->ticks_wanted -= block->kind == NTL_BLOCK_TICK;
     if (self->catalog.losses || self->outcome.failed) {
-        return self->catalog.losses ? ntl_refuse_logged_losses(self) : ntl_refuse_nonsense(context);
+        return self->catalog.losses ? ntl_refuse_logged_losses(self)
+                                    : ntl_refuse_decoding(&self->catalog);
     }
     const char *when = block->kind == NTL_BLOCK_TICK ? "at" : "after";
     if (!self->strayed && take_outcome(&self->outcome, NTL_OUTCOME_HASH)) {

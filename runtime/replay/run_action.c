@@ -22,7 +22,7 @@ static ntl_status check_decoding(const ntl_playback *self, ntl_reader *contents)
         return ntl_refuse_logged_losses(self);
     }
     return ntl_expect(contents, !ntl_unread(contents)) ? NTL_OK
-                                                       : ntl_refuse_nonsense(self->context);
+                                                       : ntl_refuse_decoding(&self->catalog);
 }
 
 static ntl_status run_gateway_action(ntl_playback *self, ntl_block *block)
@@ -52,9 +52,20 @@ static ntl_status spawn_tree(ntl_playback *self, ntl_entity parent, const void *
                     : ntl_refuse_plainly(self->context, NTL_NO_MEMORY);
 }
 
+static bool has_growing_fields(const ntl_schema *schema)
+{
+    bool any = schema->globals->grows;
+    for (uint32_t i = 0; i < schema->component_count; i++) {
+        any |= schema->components[i].type->grows;
+    }
+    return any;
+}
+
 static ntl_status run_raw_tree(ntl_playback *self, ntl_reader *contents)
 {
-    if (ntl_get(contents, 8) != ntl_layout_hash(self->context->schema)) {
+    /* Whatever the hash says, a file's bytes must not be taken for pointers. */
+    if (ntl_get(contents, 8) != ntl_layout_hash(self->context->schema) ||
+        has_growing_fields(self->context->schema)) {
         return ntl_refuse(self->context, NTL_MISMATCH,
                           "it is of version 1 and loads a scene, and so plays only on the "
                           "components, globals and prototypes that it was recorded with");

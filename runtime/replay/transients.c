@@ -11,14 +11,21 @@ typedef enum entry_kind {
     ENTRY_RUNAWAY
 } entry_kind;
 
-static bool has_transients(const ntl_type *type)
+/* Without a schema, it does not look into stored messages. */
+static bool has_transients(const ntl_schema *schema, const ntl_type *type)
 {
     for (uint32_t i = 0; type->kind == NTL_KIND_STRUCT && i < type->count; i++) {
-        if (type->fields[i].transient || has_transients(type->fields[i].type)) {
+        if (type->fields[i].transient || has_transients(schema, type->fields[i].type)) {
             return true;
         }
     }
-    return type->element && has_transients(type->element);
+    for (uint32_t i = 0; schema && type->kind == NTL_KIND_MESSAGE && i < schema->message_count;
+         i++) {
+        if (has_transients(NULL, schema->messages[i])) {
+            return true;
+        }
+    }
+    return type->element && has_transients(schema, type->element);
 }
 
 /* A field that C code has left with no value of its type could not be read, and is left out. */
@@ -28,7 +35,7 @@ static void put_fields(const ntl_encoder *encoder, const ntl_type *type, const v
     for (uint32_t i = 0; i < type->count; i++) {
         const ntl_field *field = &type->fields[i];
         const char *own = (const char *)value + field->offset;
-        if ((field->transient || has_transients(field->type)) &&
+        if ((field->transient || has_transients(encoder->context->schema, field->type)) &&
             ntl_check_value(encoder->context->schema, field->type, own, "", "", error)) {
             ntl_put(encoder->writer, i + 1, 4);
             ntl_encode(encoder, field->type, own, 1);
@@ -65,7 +72,7 @@ static void put_entities(const ntl_encoder *encoder)
     }
     bool any = false;
     for (uint32_t i = 0; i < schema->component_count; i++) {
-        is_wanted[i] = has_transients(schema->components[i].type);
+        is_wanted[i] = has_transients(schema, schema->components[i].type);
         any |= is_wanted[i];
     }
     for (uint32_t number = 0; any && number < schema->prototype_count; number++) {
@@ -83,7 +90,7 @@ static void put_timers(const ntl_encoder *encoder)
     for (size_t i = 0; posts->count && i < posts->bucket_count; i++) {
         for (const ntl_pending *timer = posts->buckets[i]; timer; timer = timer->next_in_bucket) {
             const ntl_type *type = ntl_message_of(encoder->context, timer->message);
-            if (has_transients(type)) {
+            if (has_transients(encoder->context->schema, type)) {
                 ntl_put(encoder->writer, ENTRY_TIMER, 1);
                 ntl_put(encoder->writer, (uint64_t)timer->id, 8);
                 ntl_encode_id(encoder, timer->message);
@@ -140,7 +147,8 @@ static void get_field(reading *self, ntl_stored *field, void *owner)
                       : ntl_room(self->scratch, field->type->size);
     }
     if (place) {
-        ntl_decode(self->catalog, &self->reader, field, place, 1);
+        (owner ? ntl_decode_owned : ntl_decode)(self->catalog, &self->reader, field, place, 1);
+        ntl_forget_decoded(self->catalog, 0);
     } else {
         ntl_skip(&self->reader, field, 1);
     }
@@ -229,5 +237,5 @@ ntl_status ntl_transients_read(ntl_catalog *catalog, ntl_reader reader,
     if (scratch->failed) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    return self.reader.failed ? ntl_refuse_nonsense(context) : NTL_OK;
+    return self.reader.failed ? ntl_refuse_decoding(catalog) : NTL_OK;
 }

@@ -3,6 +3,8 @@ ntl_add_runtime_layer(ntl_save
     checksum.c
     container.c
     decode.c
+    decode_growing.c
+    decoded.c
     encode.c
     families.c
     library_states.c

@@ -1,5 +1,5 @@
 /* Reading a file's own description of its schema. */
-#include "save/catalog.h"
+#include "save/decode.h"
 
 enum {
     /* Twice what ntlc allows, so that a later one may allow more. */
@@ -28,6 +28,7 @@ void *ntl_catalog_allocate(ntl_catalog *catalog, size_t count, size_t size)
 
 void ntl_catalog_release(ntl_catalog *catalog)
 {
+    ntl_release_decoded(catalog);
     for (ntl_catalog_block *block; (block = catalog->blocks);) {
         catalog->blocks = block->next;
         ntl_release(&catalog->context->allocator, block, block->bytes);
@@ -81,12 +82,43 @@ static uint64_t measure(const ntl_stored *stored)
     }
 }
 
+static void read_item_names(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *array)
+{
+    ntl_stored_enum *names = ntl_catalog_allocate(catalog, 1, sizeof *names);
+    if (ntl_expect(reader, names) && names) {
+        names->members = read_array(catalog, reader, &names->count, sizeof *names->members);
+        for (uint32_t i = 0; i < names->count; i++) {
+            names->members[i].name = ntl_get_text(reader);
+        }
+        array->enumeration = names;
+        array->count = names->count;
+    }
+}
+
+static void read_parts(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, int depth)
+{
+    bool is_map = stored->kind == NTL_KIND_MAP;
+    stored->parts = ntl_catalog_allocate(catalog, 1 + is_map, sizeof *stored->parts);
+    if (!ntl_expect(reader, stored->parts) || !stored->parts) {
+        return;
+    }
+    read_type(catalog, reader, stored->parts, depth + 1);
+    stored->is_empty = stored->kind == NTL_KIND_ARRAY && stored->parts->is_empty;
+    if (is_map) {
+        stored->parts->name = "key";
+        ntl_expect(reader, !stored->parts->parts && !stored->parts->is_empty);
+        read_type(catalog, reader, &stored->parts[1], depth + 1);
+    }
+}
+
 static void read_type(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, int depth)
 {
     uint64_t kind = ntl_get(reader, 1);
     stored->is_families = kind & NTL_FAMILIES_MARK;
     kind &= ~(uint64_t)NTL_FAMILIES_MARK;
-    if (!ntl_expect(reader, kind <= NTL_KIND_LIST && depth < MAX_TYPE_DEPTH)) {
+    bool has_index = kind == NTL_KIND_ARRAY + NTL_INDEX_MARK;
+    kind = has_index ? NTL_KIND_ARRAY : kind;
+    if (!ntl_expect(reader, kind <= NTL_KIND_MESSAGE && depth < MAX_TYPE_DEPTH)) {
         return;
     }
     stored->kind = (ntl_kind)kind;
@@ -102,15 +134,25 @@ static void read_type(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stor
             stored->is_empty &= fields.items[i].is_empty;
         }
     } else if (kind == NTL_KIND_ARRAY || kind == NTL_KIND_LIST) {
-        stored->count = (uint32_t)ntl_get(reader, 4);
-        stored->parts = ntl_catalog_allocate(catalog, 1, sizeof *stored->parts);
-        if (ntl_expect(reader, stored->parts && stored->count) && stored->parts) {
-            read_type(catalog, reader, stored->parts, depth + 1);
-            stored->is_empty = kind == NTL_KIND_ARRAY && stored->parts->is_empty;
+        if (has_index) {
+            read_item_names(catalog, reader, stored);
+        } else {
+            stored->count = (uint32_t)ntl_get(reader, 4);
         }
+        ntl_expect(reader, stored->count);
+        read_parts(catalog, reader, stored, depth);
+    } else if (kind == NTL_KIND_GROWING_LIST || kind == NTL_KIND_MAP) {
+        read_parts(catalog, reader, stored, depth);
+    } else if (kind == NTL_KIND_MESSAGE) {
+        stored->messages = &catalog->messages;
     }
     uint64_t bytes = reader->failed ? 0 : measure(stored);
     stored->fixed_bytes = bytes <= UINT32_MAX ? (uint32_t)bytes : 0;
+}
+
+void ntl_catalog_read_type(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored)
+{
+    read_type(catalog, reader, stored, 0);
 }
 
 static ntl_stored_list read_records(ntl_catalog *catalog, ntl_reader *reader)

@@ -28,15 +28,17 @@ typedef enum ntl_fate {
     NTL_FATE_COPIED /* its bytes are the value as it lies in memory */
 } ntl_fate;
 
-/* A declaration, a field, or the items of an array or list, with its type. */
+/* A declaration, a field, the items of an array or list, or a map's keys or values, with its type.
+ */
 typedef struct ntl_stored {
-    const char *name; /* NULL for items */
+    const char *name; /* NULL for items and values */
     ntl_kind kind;
-    uint32_t count;           /* of fields or items */
-    struct ntl_stored *parts; /* the fields, or the items */
-    const ntl_stored_enum *enumeration;
-    bool is_empty;        /* its values take no bytes */
-    uint32_t fixed_bytes; /* that each of its values takes; zero if that varies */
+    uint32_t count;                     /* of fields or items */
+    struct ntl_stored *parts;           /* the fields, the items, or the keys and then the values */
+    const ntl_stored_enum *enumeration; /* also that of an array by enum, with a member an item */
+    const struct ntl_stored_list *messages; /* in a `message`: all that it may hold */
+    bool is_empty;                          /* its values take no bytes */
+    uint32_t fixed_bytes;                   /* that each of its values takes; zero if that varies */
     bool is_families;
 
     ntl_fate fate;
@@ -44,9 +46,12 @@ typedef struct ntl_stored {
     const ntl_type *type;
     const ntl_enum_member **members; /* for each stored one; NULL where it is dropped */
     bool maps_families;
-    bool has_moves;        /* a component, some of whose fields have a `move` */
+    bool may_merge;   /* two of its members, or of the prototypes that it names, may be one now */
+    bool is_forgiven; /* what it loses does not count */
+    bool has_moves;   /* a component, some of whose fields have a `move` */
     struct ntl_move *move; /* of a field that is dropped here, since another component has it now */
     const char *gone_family; /* one that a lost value had */
+    const char *gone_member; /* one whose item was lost */
     uint64_t losses;
 } ntl_stored;
 
@@ -97,6 +102,14 @@ typedef struct ntl_catalog {
     uint64_t losses; /* in all */
     struct ntl_catalog_block *blocks;
     bool out_of_memory;
+
+    /* The rest is for values that grow. */
+    struct ntl_decoded_chunk *decoded; /* what they point to */
+    size_t decoded_bytes;
+    ntl_status refusal; /* NTL_LIMIT or NTL_NO_MEMORY, if the reader failed for want of room */
+    size_t slot_count;  /* unless it is zero, no key is an entity beyond */
+    uint32_t message_depth;
+    bool is_forgiving; /* within a message that a forgiven value holds */
 } ntl_catalog;
 
 /* Reads no more than the version, the assembly and the mods, for which no world is needed. */
@@ -107,6 +120,9 @@ void ntl_catalog_read_heading(ntl_catalog *catalog, ntl_reader *reader);
 ntl_status ntl_catalog_read(ntl_catalog *catalog, ntl_context *context, ntl_purpose purpose,
                             ntl_reader *reader);
 void ntl_catalog_release(ntl_catalog *catalog);
+
+/* Reads what ntl_encode_type wrote into a zeroed `stored`. */
+void ntl_catalog_read_type(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored);
 
 /* Zeroed, and freed with the catalog; NULL if memory runs out. */
 void *ntl_catalog_allocate(ntl_catalog *catalog, size_t count, size_t size);
@@ -157,6 +173,14 @@ static inline ntl_stored_prototype *ntl_get_prototype(ntl_reader *reader,
     return reader->failed ? NULL : &catalog->prototypes[index];
 }
 
+static inline uint32_t ntl_part_count(const ntl_stored *stored)
+{
+    if (stored->kind == NTL_KIND_STRUCT) {
+        return stored->count;
+    }
+    return stored->parts ? 1 + (stored->kind == NTL_KIND_MAP) : 0;
+}
+
 static inline bool ntl_is_kept(const ntl_stored *stored)
 {
     return stored->fate >= NTL_FATE_CONVERTED;
@@ -170,9 +194,22 @@ static inline void ntl_lose(ntl_catalog *catalog, uint64_t *losses, uint64_t cou
 
 /* Reads values into adjacent places that hold their defaults, which stay where nothing is near a
  * value that does not fit. Places need no defaults for what is NTL_FATE_COPIED, and are not touched
- * for what is not kept. */
+ * for what is not kept.
+ *
+ * What grows is borrowed, before and after. It points into the reader's bytes, and into memory that
+ * lasts until ntl_forget_decoded or the catalog's release. */
 void ntl_decode(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, void *places,
                 size_t count);
+
+/* The same over owned values of the catalog's context, which are owned afterwards too. */
+void ntl_decode_owned(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, void *places,
+                      size_t count);
+
+/* Frees what has been decoded since `decoded_bytes` was `mark`. */
+void ntl_forget_decoded(ntl_catalog *catalog, size_t mark);
+
+/* For a reader that has failed in decoding: for want of room, or else on nonsense. */
+NTL_COLD ntl_status ntl_refuse_decoding(const ntl_catalog *catalog);
 
 /* Reads values, and counts no loss. */
 void ntl_skip(ntl_reader *reader, const ntl_stored *stored, size_t count);

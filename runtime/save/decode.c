@@ -1,32 +1,73 @@
 /* Reading stored values into the running schema's types. */
-#include "save/catalog.h"
+#include "save/decode.h"
+
+#include "value/growing.h"
 
 #include <float.h>
 #include <math.h>
 
-static uint32_t get_item_count(ntl_reader *reader, const ntl_stored *stored)
+uint32_t ntl_get_item_count(ntl_reader *reader, const ntl_stored *stored)
 {
-    return stored->kind == NTL_KIND_LIST ? ntl_get_below(reader, (uint64_t)stored->count + 1)
-                                         : stored->count;
+    if (stored->kind == NTL_KIND_ARRAY) {
+        return stored->count;
+    }
+    if (stored->kind == NTL_KIND_LIST) {
+        return ntl_get_below(reader, (uint64_t)stored->count + 1);
+    }
+    uint32_t count = ntl_get_below(reader, (uint64_t)NTL_MAX_GROWING_COUNT + 1);
+    if (stored->parts->is_empty) {
+        ntl_take(reader, count);
+    }
+    return ntl_could_hold(reader, stored->parts, count) ? count : 0;
 }
 
-void ntl_skip(ntl_reader *reader, const ntl_stored *stored, size_t count)
+static void skip(ntl_reader *reader, const ntl_stored *stored, size_t count, uint32_t depth);
+
+static void skip_one(ntl_reader *reader, const ntl_stored *stored, uint32_t depth)
+{
+    if (stored->kind == NTL_KIND_STRUCT) {
+        for (uint32_t i = 0; i < stored->count; i++) {
+            skip(reader, &stored->parts[i], 1, depth);
+        }
+    } else if (stored->kind == NTL_KIND_MAP) {
+        for (uint32_t left = ntl_get_item_count(reader, stored); left && !reader->failed; left--) {
+            skip(reader, &stored->parts[0], 1, depth);
+            skip(reader, &stored->parts[1], 1, depth);
+        }
+    } else if (stored->kind == NTL_KIND_MESSAGE) {
+        const ntl_stored *message = ntl_get_message(reader, stored, depth);
+        if (message) {
+            skip(reader, message, 1, depth + 1);
+        }
+    } else if (stored->parts) {
+        skip(reader, stored->parts, ntl_get_item_count(reader, stored), depth);
+    } else {
+        ntl_get_text(reader);
+    }
+}
+
+/* `depth` is that of stored messages. */
+static void skip(ntl_reader *reader, const ntl_stored *stored, size_t count, uint32_t depth)
 {
     if (stored->fixed_bytes) {
         ntl_take(reader, (uint64_t)count * stored->fixed_bytes);
         return;
     }
     for (; count && !stored->is_empty && !reader->failed; count--) {
-        if (stored->kind == NTL_KIND_STRUCT) {
-            for (uint32_t i = 0; i < stored->count; i++) {
-                ntl_skip(reader, &stored->parts[i], 1);
-            }
-        } else if (stored->parts) {
-            ntl_skip(reader, stored->parts, get_item_count(reader, stored));
-        } else {
-            ntl_get_text(reader);
-        }
+        skip_one(reader, stored, depth);
     }
+}
+
+void ntl_skip(ntl_reader *reader, const ntl_stored *stored, size_t count)
+{
+    skip(reader, stored, count, 0);
+}
+
+bool ntl_skip_blank(ntl_reader *reader, const ntl_stored *stored)
+{
+    const unsigned char *start = reader->at;
+    skip(reader, stored, 1, 0);
+    return ntl_is_zeroed(start, (size_t)(reader->at - start));
 }
 
 /* Any number, exactly: a whole one from -2^63 to 2^64 - 1 has its magnitude too. */
@@ -165,7 +206,14 @@ static bool get_items(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stor
                       unsigned char *place)
 {
     const ntl_type *type = stored->type;
-    uint32_t count = get_item_count(reader, stored);
+    if (type->kind == NTL_KIND_GROWING_LIST) {
+        ntl_decode_list(catalog, reader, stored, (void *)place);
+        return true;
+    }
+    if (stored->members) {
+        return ntl_decode_by_members(catalog, reader, stored, place);
+    }
+    uint32_t count = ntl_get_item_count(reader, stored);
     uint32_t kept = count < type->count ? count : type->count;
     if (type->kind == NTL_KIND_LIST) {
         ntl_clear_items(type, place, kept);
@@ -180,15 +228,17 @@ static bool get_items(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stor
 }
 
 /* False if the value does not fit. */
-static bool convert(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored,
-                    unsigned char *place)
+NTL_INLINE_ALWAYS bool convert(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored,
+                               unsigned char *place)
 {
     switch (stored->kind) {
     case NTL_KIND_BOOL:
         *place = ntl_get_bool(reader);
         return true;
     case NTL_KIND_STRING:
-        return get_string(catalog, reader, stored->type, (char *)place);
+    case NTL_KIND_GROWING_STRING:
+        return stored->type->grows ? ntl_decode_text(reader, (void *)place)
+                                   : get_string(catalog, reader, stored->type, (char *)place);
     case NTL_KIND_VEC2:
     case NTL_KIND_VEC3:
     case NTL_KIND_VEC4:
@@ -213,11 +263,36 @@ static bool convert(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored
         return true;
     case NTL_KIND_ARRAY:
     case NTL_KIND_LIST:
+    case NTL_KIND_GROWING_LIST:
         return get_items(catalog, reader, stored, place);
+    case NTL_KIND_MAP:
+        ntl_decode_map(catalog, reader, stored, (void *)place);
+        return true;
+    case NTL_KIND_MESSAGE:
+        ntl_decode_message(catalog, reader, stored, (void *)place);
+        return true;
     default:
         return stored->maps_families
                    ? ntl_decode_families(catalog, reader, stored, place)
                    : store_number(get_number(reader, stored->kind), stored->type->kind, place);
+    }
+}
+
+bool ntl_decode_key(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, void *place)
+{
+    return convert(catalog, reader, stored, place);
+}
+
+static void leave_out(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, size_t count)
+{
+    bool may_be_empty = stored->kind == NTL_KIND_GROWING_LIST || stored->kind == NTL_KIND_MAP;
+    if (stored->fate == NTL_FATE_RETYPED && may_be_empty) {
+        for (; count && !reader->failed; count--) {
+            ntl_lose_values(catalog, stored, !ntl_skip_blank(reader, stored));
+        }
+    } else {
+        ntl_skip(reader, stored, count);
+        ntl_lose_values(catalog, stored, stored->fate == NTL_FATE_IGNORED ? 0 : count);
     }
 }
 
@@ -233,11 +308,10 @@ void ntl_decode(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, vo
         for (size_t i = 0; i < count && !reader->failed; i++) {
             if (!convert(catalog, reader, stored,
                          (unsigned char *)places + i * stored->type->size)) {
-                ntl_lose(catalog, &stored->losses, 1);
+                ntl_lose_values(catalog, stored, 1);
             }
         }
     } else {
-        ntl_skip(reader, stored, count);
-        ntl_lose(catalog, &stored->losses, stored->fate == NTL_FATE_IGNORED ? 0 : count);
+        leave_out(catalog, reader, stored, count);
     }
 }

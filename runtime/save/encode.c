@@ -1,10 +1,10 @@
 #include "save/encode.h"
 
-#include "value/value.h"
+#include "value/growing.h"
 
 size_t ntl_width_of(ntl_kind kind)
 {
-    static const uint8_t widths[NTL_KIND_LIST + 1] = {
+    static const uint8_t widths[NTL_KIND_MESSAGE + 1] = {
         [NTL_KIND_INT8] = 1,  [NTL_KIND_INT16] = 2,  [NTL_KIND_INT32] = 4,  [NTL_KIND_INT64] = 8,
         [NTL_KIND_UINT8] = 1, [NTL_KIND_UINT16] = 2, [NTL_KIND_UINT32] = 4, [NTL_KIND_UINT64] = 8,
         [NTL_KIND_FLOAT] = 4, [NTL_KIND_DOUBLE] = 8, [NTL_KIND_VEC2] = 4,   [NTL_KIND_VEC3] = 4,
@@ -13,14 +13,14 @@ size_t ntl_width_of(ntl_kind kind)
     return widths[kind];
 }
 
-static void describe_type(const ntl_encoder *encoder, const ntl_type *type, bool families)
+void ntl_encode_type(const ntl_encoder *encoder, const ntl_type *type, bool families)
 {
     ntl_writer *writer = encoder->writer;
-    ntl_put(writer, type->kind + (families && ntl_is_integer(type->kind) ? NTL_FAMILIES_MARK : 0),
-            1);
+    uint32_t mark = families && ntl_is_integer(type->kind) ? NTL_FAMILIES_MARK : 0;
+    ntl_put(writer, type->kind + (type->index ? NTL_INDEX_MARK : mark), 1);
     if (type->kind == NTL_KIND_ENUM) {
         uint32_t index = 0;
-        while (encoder->context->schema->enums[index] != type) {
+        while (!ntl_same_type(encoder->context->schema->enums[index], type)) {
             index++;
         }
         ntl_put(writer, index, 4);
@@ -33,12 +33,21 @@ static void describe_type(const ntl_encoder *encoder, const ntl_type *type, bool
         for (uint32_t i = 0; i < type->count; i++) {
             if (ntl_is_encoded(&type->fields[i], encoder->purpose)) {
                 ntl_put_text(writer, type->fields[i].name);
-                describe_type(encoder, type->fields[i].type, type->fields[i].families);
+                ntl_encode_type(encoder, type->fields[i].type, type->fields[i].families);
             }
         }
-    } else if (type->kind == NTL_KIND_ARRAY || type->kind == NTL_KIND_LIST) {
-        ntl_put(writer, type->count, 4);
-        describe_type(encoder, type->element, families);
+    } else if (type->kind == NTL_KIND_MAP) {
+        const ntl_field *value = ntl_value_field(type);
+        ntl_encode_type(encoder, ntl_key_type(type), type->element->fields[0].families);
+        ntl_encode_type(encoder, value->type, families || value->families);
+    } else if (type->element) {
+        if (type->kind != NTL_KIND_GROWING_LIST) {
+            ntl_put(writer, type->count, 4);
+        }
+        for (uint32_t i = 0; type->index && i < type->count; i++) {
+            ntl_put_text(writer, type->members[i].name);
+        }
+        ntl_encode_type(encoder, type->element, families);
     }
 }
 
@@ -91,7 +100,7 @@ static void describe_records(const ntl_encoder *encoder, ntl_id first, uint32_t 
     for (; rank < end; rank++) {
         const ntl_type *type = ntl_type_of(schema, ntl_id_at_rank(schema, first, rank));
         ntl_put_text(encoder->writer, type->name);
-        describe_type(encoder, type, false);
+        ntl_encode_type(encoder, type, false);
     }
 }
 
@@ -112,8 +121,8 @@ static void describe_functions(const ntl_encoder *encoder)
         static const ntl_type nothing = {.kind = NTL_KIND_STRUCT};
         const ntl_function *function = &schema->functions[i];
         ntl_put_text(writer, function->name);
-        describe_type(encoder, function->result ? function->result : &nothing,
-                      function->returns_families);
+        ntl_encode_type(encoder, function->result ? function->result : &nothing,
+                        function->returns_families);
     }
 }
 
@@ -129,7 +138,7 @@ void ntl_encode_schema(const ntl_encoder *encoder)
     describe_records(encoder, NTL_FIRST_MESSAGE, NTL_FIRST_DECLARED_MESSAGE - NTL_FIRST_MESSAGE,
                      schema->message_count);
     describe_prototypes(encoder, schema);
-    describe_type(encoder, schema->globals, false);
+    ntl_encode_type(encoder, schema->globals, false);
     describe_names(encoder->writer, schema->families, schema->family_count);
     if (encoder->purpose == NTL_FOR_LOG) {
         describe_functions(encoder);
@@ -242,6 +251,54 @@ NTL_INLINE_ALWAYS void put_value(const ntl_encoder *encoder, const ntl_type *typ
     }
 }
 
+static void put_message(const ntl_encoder *encoder, const ntl_message *stored)
+{
+    const ntl_schema *schema = encoder->context->schema;
+    const ntl_type *type =
+        stored->id >= NTL_FIRST_DECLARED_MESSAGE && stored->id < NTL_FIRST_PROTOTYPE
+            ? ntl_type_of(schema, stored->id)
+            : NULL;
+    ntl_put(encoder->writer, type != NULL, 1);
+    if (type) {
+        ntl_encode_id(encoder, stored->id);
+        ntl_encode(encoder, type, stored->value ? stored->value : type->defaults, 1);
+    }
+}
+
+static void put_entries(const ntl_encoder *encoder, const ntl_type *type, const ntl_growing *map)
+{
+    const ntl_field *value = ntl_value_field(type);
+    ntl_put(encoder->writer, ntl_map_count(map), 4);
+    ntl_map_cursor cursor = {0};
+    for (const unsigned char *entry; (entry = ntl_map_next(map, type->element->size, &cursor));) {
+        put_value(encoder, ntl_key_type(type), entry);
+        put_value(encoder, value->type, entry + value->offset);
+    }
+}
+
+static void put_growing(const ntl_encoder *encoder, const ntl_type *type, const void *value)
+{
+    static const ntl_growing empty = {0};
+    const ntl_growing *growing = ((const ntl_growing *)value)->items ? value : &empty;
+    ntl_writer *writer = encoder->writer;
+    if (type->kind == NTL_KIND_MESSAGE) {
+        put_message(encoder, value);
+    } else if (type->kind == NTL_KIND_MAP) {
+        put_entries(encoder, type, growing);
+    } else if (type->kind == NTL_KIND_GROWING_STRING) {
+        ntl_put_bytes(writer, growing->items, growing->count);
+        ntl_put(writer, 0, 1);
+    } else {
+        ntl_put(writer, growing->count, 4);
+        size_t start = writer->buffer.size;
+        ntl_encode(encoder, type->element, growing->items, growing->count);
+        /* Each item takes a byte at least, so that a reader can tell a count that is too great. */
+        for (uint32_t left = writer->buffer.size == start ? growing->count : 0; left; left--) {
+            ntl_put(writer, 0, 1);
+        }
+    }
+}
+
 static void put_compound(const ntl_encoder *encoder, const ntl_type *type,
                          const unsigned char *value)
 {
@@ -259,8 +316,10 @@ static void put_compound(const ntl_encoder *encoder, const ntl_type *type,
         uint32_t count = ntl_item_count(type, value);
         ntl_put(encoder->writer, count, 4);
         ntl_encode(encoder, type->element, ntl_item_of(type, value, 0), count);
-    } else {
+    } else if (type->kind == NTL_KIND_ARRAY) {
         ntl_encode(encoder, type->element, value, type->count);
+    } else {
+        put_growing(encoder, type, value);
     }
 }
 

@@ -20,7 +20,9 @@ enum {
     NTL_SCHEMA_MARK = 0xFF,
     NTL_SCHEMA_VERSION = 2,
     /* Added to the kind of an integer that is a set of families. */
-    NTL_FAMILIES_MARK = 0x80
+    NTL_FAMILIES_MARK = 0x80,
+    /* Added to the kind of an array by enum. */
+    NTL_INDEX_MARK = 0x40
 };
 
 typedef struct ntl_encoder {
@@ -64,6 +66,9 @@ static inline void ntl_encode_id(const ntl_encoder *encoder, ntl_id id)
 
 /* Writes the schema's names and types. */
 void ntl_encode_schema(const ntl_encoder *encoder);
+
+/* Writes one type, for ntl_catalog_read_type. */
+void ntl_encode_type(const ntl_encoder *encoder, const ntl_type *type, bool families);
 
 /* Differs between two schemas unless their ids, offsets and values mean the same. */
 uint64_t ntl_layout_hash(const ntl_schema *schema);

@@ -54,6 +54,8 @@ static void list_stored(listing *losses, const ntl_stored *stored, const char *o
         } else if (stored->type && stored->kind == NTL_KIND_STRUCT) {
             snprintf(fate, sizeof fate, "is now %.100s, which is there already",
                      stored->type->name);
+        } else if (stored->gone_member) {
+            snprintf(fate, sizeof fate, "has no place for its item %.150s", stored->gone_member);
         } else if (stored->type) {
             snprintf(fate, sizeof fate, "does not fit in %.150s", stored->type->name);
         }
@@ -63,8 +65,7 @@ static void list_stored(listing *losses, const ntl_stored *stored, const char *o
         list_stored(losses, &stored->move->value, owner, separator);
         return;
     }
-    uint32_t count = stored->kind == NTL_KIND_STRUCT ? stored->count : stored->parts != NULL;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < ntl_part_count(stored); i++) {
         list_stored(losses, &stored->parts[i], path, ".");
     }
 }

@@ -1,5 +1,6 @@
 /* Deciding where each part of a file's schema goes in the running one. */
 #include "save/catalog.h"
+#include "value/growing.h"
 
 typedef struct names {
     const char *current;
@@ -73,7 +74,13 @@ static ntl_kind class_of(ntl_kind kind)
     if (kind >= NTL_KIND_INT8 && kind <= NTL_KIND_DOUBLE) {
         return NTL_KIND_DOUBLE;
     }
-    return ntl_lanes_of(kind) > 1 ? NTL_KIND_VEC2 : kind == NTL_KIND_LIST ? NTL_KIND_ARRAY : kind;
+    if (kind == NTL_KIND_LIST || kind == NTL_KIND_GROWING_LIST) {
+        return NTL_KIND_ARRAY;
+    }
+    if (kind == NTL_KIND_GROWING_STRING) {
+        return NTL_KIND_STRING;
+    }
+    return ntl_lanes_of(kind) > 1 ? NTL_KIND_VEC2 : kind;
 }
 
 static void bind(ntl_catalog *catalog, ntl_stored *stored, const ntl_type *type, bool families);
@@ -121,7 +128,38 @@ static void bind_members(ntl_catalog *catalog, ntl_stored *stored, const ntl_typ
     for (uint32_t i = 0; stored->members && i < enumeration->count; i++) {
         uint32_t index = find(&members, enumeration->members[i].name);
         stored->members[i] = index < type->count ? &type->members[index] : NULL;
+        stored->may_merge |= stored->members[i] && stored->members[i]->former_names;
     }
+}
+
+/* Returns whether each item is where it was. Only two arrays by enum go by their members. */
+static bool bind_positions(ntl_catalog *catalog, ntl_stored *stored, const ntl_type *type)
+{
+    bool alike = stored->count == type->count;
+    if (stored->enumeration && type->index) {
+        bind_members(catalog, stored, type->index);
+    }
+    for (uint32_t i = 0; alike && stored->members && i < stored->count; i++) {
+        alike = stored->members[i] && stored->members[i]->value == type->members[i].value;
+    }
+    if (alike) {
+        stored->members = NULL;
+    }
+    return alike;
+}
+
+static bool bind_entries(ntl_catalog *catalog, ntl_stored *stored, const ntl_type *type,
+                         bool families)
+{
+    const ntl_schema *schema = catalog->context->schema;
+    const ntl_field *value = ntl_value_field(type);
+    ntl_stored *key = stored->parts;
+    bind(catalog, key, ntl_key_type(type), type->element->fields[0].families);
+    bind(catalog, key + 1, value->type, families || value->families);
+    for (uint32_t i = 0; key->kind == NTL_KIND_PROTOTYPE && i < schema->prototype_count; i++) {
+        key->may_merge |= schema->prototypes[i].former_names != NULL;
+    }
+    return ntl_is_kept(key) && ntl_is_kept(key + 1);
 }
 
 static void bind(ntl_catalog *catalog, ntl_stored *stored, const ntl_type *type, bool families)
@@ -141,8 +179,14 @@ static void bind(ntl_catalog *catalog, ntl_stored *stored, const ntl_type *type,
         if (!ntl_is_kept(stored->parts)) {
             return;
         }
-        alike = alike && type->kind == NTL_KIND_ARRAY && stored->count == type->count &&
+        alike = bind_positions(catalog, stored, type) && alike && type->kind == NTL_KIND_ARRAY &&
                 stored->parts->fate == NTL_FATE_COPIED;
+        break;
+    case NTL_KIND_MAP:
+        if (!bind_entries(catalog, stored, type, families)) {
+            return;
+        }
+        alike = false;
         break;
     case NTL_KIND_ENUM:
         bind_members(catalog, stored, type);

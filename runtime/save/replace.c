@@ -7,6 +7,8 @@
 #include "storage/sides.h"
 #include "storage/slots.h"
 
+#include <ntl/body_growing.h>
+
 enum {
     ROUTE_LOADED = NTL_MESSAGE_LOADED - NTL_FIRST_MESSAGE
 };
@@ -50,14 +52,15 @@ static void run_load_handlers(ntl_context *context, const ntl_restoration *load)
 }
 
 /* The transient ones are the host's own business, and stay as Uninstalled left them. */
-static void set_saved_globals(ntl_context *context, const unsigned char *saved)
+static void set_saved_globals(ntl_context *context, unsigned char *saved)
 {
     const ntl_type *type = context->schema->globals;
     for (uint32_t i = 0; i < type->count; i++) {
         const ntl_field *field = &type->fields[i];
         if (!field->transient) {
-            memcpy(ntl_context_globals_at(context, field->offset, field->type->size),
-                   saved + field->offset, field->type->size);
+            ntl_body_move(context, field->type,
+                          ntl_context_globals_at(context, field->offset, field->type->size),
+                          saved + field->offset);
         }
     }
 }

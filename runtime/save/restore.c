@@ -134,10 +134,12 @@ static ntl_status read_timer(ntl_restoration *load, int64_t serial)
     }
     ntl_decode(&load->catalog, reader, message, context->dispatch.rooms.usual, 1);
     /* Delays still count from zero, so the due time comes back to the bit. */
-    return message->target
-               ? ntl_posts_delay_as(context, entity, message->target, context->dispatch.rooms.usual,
-                                    due > DBL_MAX ? DBL_MAX : due, id)
-               : NTL_OK;
+    ntl_status status = message->target ? ntl_posts_delay_as(context, entity, message->target,
+                                                             context->dispatch.rooms.usual,
+                                                             due > DBL_MAX ? DBL_MAX : due, id)
+                                        : NTL_OK;
+    ntl_forget_decoded(&load->catalog, 0);
+    return status;
 }
 
 /* They come in posting order, which is all that their own serials ever told. */
@@ -189,7 +191,9 @@ static ntl_status read_entities(ntl_restoration *load)
     if (!ntl_slots_reach(context, load->slot_count - 1)) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    ntl_decode(&load->catalog, &load->reader, &load->catalog.globals, context->head.globals, 1);
+    load->catalog.slot_count = load->slot_count;
+    ntl_decode_owned(&load->catalog, &load->reader, &load->catalog.globals, context->head.globals,
+                     1);
     return ntl_restore_entities(load);
 }
 
@@ -227,8 +231,8 @@ ntl_status ntl_restore(ntl_restoration *load)
         !ntl_library_states_read(context, reader, &load->library_states)) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
     }
-    return status == NTL_OK && !ntl_expect(reader, !ntl_unread(reader))
-               ? ntl_refuse_nonsense(context)
+    return load->catalog.refusal || (status == NTL_OK && !ntl_expect(reader, !ntl_unread(reader)))
+               ? ntl_refuse_decoding(&load->catalog)
                : status;
 }
 

@@ -1,7 +1,7 @@
 /* Making a save's entities. They come in runs of one shape, a component after another. */
 #include "save/overrides.h"
 #include "save/snapshot.h"
-#include "storage/sides.h"
+#include "storage/rows.h"
 
 #include <inttypes.h>
 
@@ -200,17 +200,17 @@ static void read_split_member(run *self, uint32_t index)
             ntl_stored *field = &member->parts[i];
             ntl_move *move = field->move;
             if (move && !move->is_overruled) {
-                ntl_decode(catalog, reader, &move->value,
-                           component_at(self, row, move->component) + move->field->offset, 1);
+                ntl_decode_owned(catalog, reader, &move->value,
+                                 component_at(self, row, move->component) + move->field->offset, 1);
             } else if (is_repeated && ntl_is_kept(field)) {
                 ntl_skip(reader, field, 1);
                 has_lost = true;
             } else {
-                ntl_decode(catalog, reader, field,
-                           ntl_is_kept(field)
-                               ? component_at(self, row, member->target) + field->target
-                               : NULL,
-                           1);
+                ntl_decode_owned(catalog, reader, field,
+                                 ntl_is_kept(field)
+                                     ? component_at(self, row, member->target) + field->target
+                                     : NULL,
+                                 1);
             }
         }
         ntl_lose(catalog, &member->losses, has_lost);
@@ -236,8 +236,8 @@ static void read_member(run *self, uint32_t index)
     for (uint32_t row = self->first_row, count; row < pool->count; row += count) {
         count = place == NTL_PLACE_SIDE ? 1 : ntl_pool_span(pool, row, pool->count);
         ntl_entity entity = ntl_entity_at(context, pool, row);
-        ntl_decode(&load->catalog, &load->reader, member,
-                   ntl_held_get(context, entity, member->target, member->type->size), count);
+        ntl_decode_owned(&load->catalog, &load->reader, member,
+                         ntl_held_get(context, entity, member->target, member->type->size), count);
     }
 }
 
@@ -285,15 +285,21 @@ static ntl_status make_run(run *self, const unsigned char *handles)
     self->pool = &context->storage.pools[number];
     self->first_row = self->pool->count;
     ntl_status status = ntl_pool_prepare(context, number);
-    if (status == NTL_OK) {
-        status = choose_shape(self, prototype) ? place_rows(self, number, handles)
-                                               : ntl_refuse_plainly(context, NTL_NO_MEMORY);
-    }
     if (status != NTL_OK) {
         return status;
     }
+    status = choose_shape(self, prototype) ? place_rows(self, number, handles)
+                                           : ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    /* Even after a failure, since the storage frees what its rows point to. */
     for (uint32_t i = 0; i < prototype->part_count; i++) {
         fill_column(self, &self->pool->columns[i], prototype->parts[i].component);
+    }
+    for (uint32_t row = self->first_row;
+         self->pool->grows && status == NTL_OK && row < self->pool->count; row++) {
+        status = ntl_row_own(context, ntl_entity_at(context, self->pool, row));
+    }
+    if (status != NTL_OK) {
+        return status;
     }
     for (uint32_t row = self->first_row; self->descents && row < self->pool->count; row++) {
         ntl_entity entity = ntl_entity_at(context, self->pool, row);
