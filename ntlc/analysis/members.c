@@ -2,6 +2,7 @@
 
 #include "calls.h"
 #include "constants.h"
+#include "field_names.h"
 #include "slots.h"
 #include "solver.h"
 #include "tables.h"
@@ -66,6 +67,29 @@ static struct value_type member_of_prototype(struct analysis *analysis, const st
                                              : type_of_kinds(IS_NIL);
 }
 
+static const char *place_of_field(struct analysis *analysis, const struct record *record,
+                                  const struct field *field)
+{
+    const char **place = (const char **)slot_of(analysis, "place", field);
+    if (!*place) {
+        *place =
+            arena_format(analysis->arena, "%s.%s", record->type->name, field->declaration.name);
+    }
+    return *place;
+}
+
+static struct value_type member_of_declaration(struct analysis *analysis, struct value_fact *fact,
+                                               struct value_type object, const char *name)
+{
+    const struct declaration *owner = constant_declaration(object);
+    if (!owner || (!name && owner->kind == DECLARATION_COMPONENT)) {
+        return through_vm(fact, type_of_kinds(IS_STRING));
+    }
+    const struct field *field = searchable_field(owner, name);
+    return field ? type_of_name(analysis, place_of_field(analysis, as_record(owner), field))
+                 : refuse(fact);
+}
+
 static struct value_type member_of_vector(struct analysis *analysis, struct value_fact *fact,
                                           uint32_t size, const char *name)
 {
@@ -77,17 +101,6 @@ static struct value_type member_of_vector(struct analysis *analysis, struct valu
     }
     struct value_type method = type_of_member(analysis, "v:", name);
     return method.kinds ? method : refuse(fact);
-}
-
-static const char *place_of_field(struct analysis *analysis, const struct record *record,
-                                  const struct field *field)
-{
-    const char **place = (const char **)slot_of(analysis, "place", field);
-    if (!*place) {
-        *place =
-            arena_format(analysis->arena, "%s.%s", record->type->name, field->declaration.name);
-    }
-    return *place;
 }
 
 static struct value_type type_of_member_field(struct analysis *analysis, struct value_type object,
@@ -173,6 +186,8 @@ void analyze_get(struct analysis *analysis, const struct ir_value *value)
         fact->type = member_of_entity(analysis, value, name);
     } else if (object.kinds == IS_PROTOTYPE) {
         fact->type = member_of_prototype(analysis, value, name);
+    } else if (object.kinds == IS_DECLARATION) {
+        fact->type = member_of_declaration(analysis, fact, object, name);
     } else if (size_of_vector(object.kinds)) {
         fact->type = member_of_vector(analysis, fact, size_of_vector(object.kinds), name);
     } else if (object.kinds == IS_REFERENCE) {

@@ -12,6 +12,7 @@
 
 -- It defines the standard names, so it may set them.
 -- luacheck: globals c copy e each is p raw try v vec2 vec3 vec4, ignore 121 122
+-- luacheck: globals nearest referrers within within_box
 -- luacheck: globals prototype_methods prototypes without
 
 -- Metamethods
@@ -62,6 +63,8 @@ function p.get(object, key)
         return e[key] or raw(object[key])
     elseif is(object, "prototype") then
         return prototype_methods[key] or raw(object[key])
+    elseif is(object, "declaration") then
+        return raw(object[key])
     elseif is(object, "vec2") then
         return v[key] or raw(object[key])
     elseif is(object, "vec3") then
@@ -501,6 +504,91 @@ function prototypes(...)
     local loop = c.prototype_loop()
     p.select(loop, ...)
     return function() return (c.next_prototype(loop)) end
+end
+
+-- Searches by a field. The numbers are those of ntl_finder_kind.
+
+function p.is_position(value)
+    if is(value, "vec2") or is(value, "vec3") then return true end
+    return false
+end
+
+function p.place(finder, corner, value)
+    if is(value, "entity") then
+        c.center_on(finder, value)
+    elseif is(value, "vec2") then
+        c.place(finder, corner, value)
+    elseif is(value, "vec3") then
+        c.place(finder, corner, value)
+    end
+end
+
+function p.begin_referrers(finder, field, target, ...)
+    if not is(field, "string") or not is(target, "entity") then c.refuse("referrers(...)", field, target) end
+    p.select(finder, ...)
+    c.open_finder(finder, 0, field)
+    c.find_referrers(finder, target)
+    c.keep_answer(finder)
+end
+
+function p.begin_within(finder, field, center, radius, ...)
+    if not is(field, "string") or not (is(center, "entity") or p.is_position(center)) or not is(radius, "number") then
+        c.refuse("within(...)", field, center, radius)
+    end
+    p.select(finder, ...)
+    c.open_finder(finder, 1, field)
+    p.place(finder, 0, center)
+    c.find_within(finder, radius)
+    c.keep_answer(finder)
+end
+
+function p.begin_within_box(finder, field, low, high, ...)
+    if not is(field, "string") or not p.is_position(low) or not p.is_position(high) then
+        c.refuse("within_box(...)", field, low, high)
+    end
+    p.select(finder, ...)
+    c.open_finder(finder, 2, field)
+    p.place(finder, 0, low)
+    p.place(finder, 1, high)
+    c.find_within(finder, 0)
+    c.keep_answer(finder)
+end
+
+function referrers(...)
+    local finder = c.finder()
+    p.begin_referrers(finder, ...)
+    return function() return (c.next_found(finder)) end
+end
+
+function within(...)
+    local finder = c.finder()
+    p.begin_within(finder, ...)
+    return function() return (c.next_found(finder)) end
+end
+
+function within_box(...)
+    local finder = c.finder()
+    p.begin_within_box(finder, ...)
+    return function() return (c.next_found(finder)) end
+end
+
+function nearest(field, center, radius, ...)
+    local filter = nil
+    if is(radius, "function") and c.count(...) == 0 then filter, radius = radius, nil end
+    if radius == nil then radius = math.huge end
+    if not is(field, "string") or not (is(center, "entity") or p.is_position(center)) or not is(radius, "number") then
+        c.refuse("local _1, _2, _3 = ... nearest(_1, _2, _3, 0)", field, center, radius)
+    end
+    local finder = c.finder()
+    filter = p.select_before_filter(finder, ...) or filter
+    c.open_finder(finder, 3, field)
+    p.place(finder, 0, center)
+    while true do
+        c.find_nearest(finder, radius, filter)
+        local found, distance = c.nearest(finder), c.distance(finder)
+        if not found then return nil end
+        if not filter or filter(found, distance) then return found, distance end
+    end
 end
 
 function p.next_child(children, _, previous)

@@ -213,6 +213,7 @@ static void put_field(struct describer *describer, const struct field *field)
     put_type(writer, "type", field->type);
     ntl_json_integer(writer, "offset", field->offset);
     ntl_json_boolean(writer, "transient", field->is_transient);
+    ntl_json_boolean(writer, "indexed", field->is_indexed);
     ntl_json_boolean(writer, "families", field->holds_families);
     put_value(writer, "default", field->default_value);
     ntl_json_end(writer, '}');

@@ -5,6 +5,7 @@
 #include "nils.h"
 #include "queries.h"
 #include "reports.h"
+#include "searches.h"
 #include "stores.h"
 
 #include <string.h>
@@ -45,6 +46,10 @@ static const char *find_misfit(char parameter, struct value_type value, uint32_t
          "a component's name"},
         {'i', kinds_if_declared(value, records, DECLARATION_COMPONENT), "a component"},
         {'t', records | IS_TABLE | IS_FUNCTION, "a table or an array"},
+        {'f', IS_STRING, "a component's field"},
+        {'P', IS_VEC2 | IS_VEC3, "a vec2 or a vec3"},
+        {'o', IS_VEC2 | IS_VEC3 | IS_ENTITY, "a vec2, a vec3 or an entity"},
+        {'r', IS_NUMBER, "a radius or nil"},
         {'w', selectors, "a component's name, a prototype or families"},
         {'x', selectors | IS_TABLE, "a component's name, a prototype, families or without(...)"},
     };
@@ -92,6 +97,10 @@ static bool check_arguments(struct checker *checker, const struct builtin *built
         struct value_type value = type_at(checker, &call->as.call.arguments, i);
         struct span span = source ? source->span : call->span;
         char parameter = builtin_parameter(builtin, i);
+        if (strchr("ry", parameter) && i + 1 == count && (value.kinds & IS_FUNCTION)) {
+            continue;
+        }
+        parameter = parameter == 'y' ? 'x' : parameter;
         bool is_needed = i < least && builtin->id != BUILTIN_UNPOST;
         if (parameter == '?' || (!is_needed && value.kinds == IS_NIL)) {
             continue;
@@ -169,6 +178,9 @@ uint8_t check_builtin(struct checker *checker, const struct builtin *builtin,
         marks |= marks_at(checker, values, i);
     }
     bool is_right = check_arguments(checker, builtin, arguments);
+    if (is_right && *builtin->parameters == 'f') {
+        check_search(checker, builtin, arguments->call);
+    }
     switch (builtin->id) {
     case BUILTIN_ASSERT:
         if (checker->frame.is_call_specific) {
@@ -191,6 +203,8 @@ uint8_t check_builtin(struct checker *checker, const struct builtin *builtin,
     case BUILTIN_CHILDREN:
     case BUILTIN_EMITTED:
         return IS_INDIRECT | (marks ? 0 : IS_FRESH_ARRAY);
+    case BUILTIN_NEAREST:
+        return 0;
     case BUILTIN_PARSE:
         return IS_PARSED;
     case BUILTIN_SEND:

@@ -26,11 +26,12 @@ enum builtin_id {
     BUILTIN_CHILDREN,
     BUILTIN_COPY,
     BUILTIN_CROSS,
-    BUILTIN_EACH,
+    BUILTIN_EACH, /* Also its kin, which search by a field. */
     BUILTIN_EMIT,
     BUILTIN_EMITTED,
     BUILTIN_INSERT,
     BUILTIN_IPAIRS,
+    BUILTIN_NEAREST,
     BUILTIN_PAIRS,
     BUILTIN_PARSE, /* It may read a number from text. */
     BUILTIN_PCALL,
@@ -53,6 +54,8 @@ enum builtin_id {
  *     s  a string     S  a string, or a number that Lua converts to one
  *     e  an entity    p  a prototype    v  a vector of the receiver's size
  *     m  a message    c  a component's name    i  an initializer    t  a table or an array
+ *     f  a field      P  a vec2 or a vec3      o  that, or an entity
+ *     r  a number, or a function if it is the last     y  a selector, or likewise
  *     x  a selector   w  a selector other than without(...)
  *
  * It is NULL for what is no function. */

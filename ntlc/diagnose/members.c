@@ -6,6 +6,7 @@
 #include "nils.h"
 #include "queries.h"
 #include "reports.h"
+#include "searches.h"
 #include "stores.h"
 #include "vocabulary.h"
 
@@ -74,6 +75,20 @@ uint8_t check_member(struct checker *checker, const struct lua_expression *expre
     }
     if (!is_tested) {
         check_single(checker, source, key_span(expression));
+    }
+    if (check_field_name(checker, object, name, key_span(expression))) {
+        return 0;
+    }
+    /* check_names has reported any other `Component.Name`. */
+    if (expression->kind == LUA_EXPRESSION_FIELD && is_global(source) &&
+        object.kinds == IS_DECLARATION &&
+        schema_find_component(checker->schema, source->as.name.text)) {
+        return IS_INDIRECT;
+    }
+    if (source->kind != LUA_EXPRESSION_FIELD && is_field_name(checker, object) &&
+        !builtin_find(SCOPE_STRING, name)) {
+        diagnose_here(checker, DIAGNOSTIC_WRONG_KIND, key_span(expression), "cannot index %s",
+                      describe(checker, object));
     }
     if (!is_one_kind(object.kinds) || (object.kinds & (IS_UNKNOWN | IS_STRING)) ||
         !check_named_member(checker, object, name, key_span(expression)) ||

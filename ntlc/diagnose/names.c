@@ -6,6 +6,7 @@
 #include "mod_names.h"
 #include "queries.h"
 #include "reports.h"
+#include "searches.h"
 
 #include <string.h>
 
@@ -14,6 +15,8 @@ struct name_check {
     const struct lua_function *chunk;
     const struct handler *handler; /* Or NULL. */
     lua_local_list scope;
+    const struct lua_expression *user; /* Of the expression at hand; NULL for a statement. */
+    bool keeps_values;                 /* That statement does. */
 };
 
 static const struct {
@@ -218,8 +221,29 @@ static void check_method_call(const struct lua_visitor *visitor, const struct lu
     }
 }
 
-static void search_expression(const struct lua_visitor *visitor,
-                              const struct lua_expression *expression)
+/* `Transform.Position` names a field where it is passed or kept. Anywhere else, it is a slip for
+ * `entity.Transform.Position`. */
+static bool names_field(const struct name_check *check, const struct lua_expression *expression)
+{
+    struct checker *checker = check->checker;
+    const struct lua_expression *object = expression->as.field.object;
+    const struct lua_expression *user = check->user;
+    bool is_call =
+        user && (user->kind == LUA_EXPRESSION_CALL || user->kind == LUA_EXPRESSION_METHOD_CALL);
+    bool is_argument = is_call && user->as.call.callee != expression;
+    if (!is_global(object) || !schema_find_component(checker->schema, object->as.name.text) ||
+        !(user ? is_argument || user->kind == LUA_EXPRESSION_TABLE : check->keeps_values)) {
+        return false;
+    }
+    check_visible(checker->diagnostics, schema_find(checker->schema, object->as.name.text),
+                  object->span);
+    return (is_argument && check_unsearchable(checker, user, expression)) ||
+           check_field_name(checker,
+                            lenient_global(checker->findings->lenient, object->as.name.text),
+                            expression->as.field.name.text, key_span(expression));
+}
+
+static void search_parts(const struct lua_visitor *visitor, const struct lua_expression *expression)
 {
     struct name_check *check = visitor->user;
     struct checker *checker = check->checker;
@@ -258,6 +282,20 @@ static void search_expression(const struct lua_visitor *visitor,
     lua_visit_expression_children(visitor, expression);
     checker->frame.entry.exemptions = exemptions;
     check->scope.count = scope;
+}
+
+static void search_expression(const struct lua_visitor *visitor,
+                              const struct lua_expression *expression)
+{
+    struct name_check *check = visitor->user;
+    if (expression->kind != LUA_EXPRESSION_FIELD || !names_field(check, expression)) {
+        const struct lua_expression *user = check->user;
+        bool keeps_values = check->keeps_values;
+        check->user = expression;
+        search_parts(visitor, expression);
+        check->user = user;
+        check->keeps_values = keeps_values;
+    }
 }
 
 static void check_target(const struct lua_visitor *visitor, const struct lua_expression *target)
@@ -310,6 +348,10 @@ static void search_statement(const struct lua_visitor *visitor,
 {
     struct name_check *check = visitor->user;
     size_t scope = check->scope.count;
+    check->user = NULL;
+    check->keeps_values = statement->kind == LUA_STATEMENT_ASSIGN ||
+                          statement->kind == LUA_STATEMENT_LOCAL ||
+                          statement->kind == LUA_STATEMENT_RETURN;
     switch (statement->kind) {
     case LUA_STATEMENT_ASSIGN:
     case LUA_STATEMENT_FUNCTION:
@@ -344,6 +386,7 @@ static void search_block(const struct lua_visitor *visitor, const struct lua_blo
     struct name_check *check = visitor->user;
     size_t scope = check->scope.count;
     lua_visit_block_children(visitor, block);
+    check->keeps_values = false;
     check->scope.count = scope;
 }
 

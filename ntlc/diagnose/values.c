@@ -1,4 +1,5 @@
 #include "values.h"
+#include "field_names.h"
 
 #include <string.h>
 
@@ -160,6 +161,9 @@ const char *describe_value(struct arena *arena, const struct schema *schema,
     if (declaration) {
         return arena_format(arena, "the %s %s", declaration_kind_name(declaration->kind),
                             declaration->name);
+    }
+    if (value.kinds == IS_STRING && field_of_text(arena, schema, constant_name(value))) {
+        return arena_format(arena, "the name of the field %s", constant_name(value));
     }
     if (value.referent) {
         return arena_format(arena, "the array %s", value.referent->name);

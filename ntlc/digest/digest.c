@@ -240,7 +240,8 @@ static bool takes_ids(const struct schema *schema, const struct lua_expression *
 {
     const struct lua_expression *callee = call->as.call.callee;
     if (call->kind == LUA_EXPRESSION_CALL) {
-        return is_builtin(schema, callee, "each prototypes spawn ");
+        return is_builtin(schema, callee,
+                          "each nearest prototypes referrers spawn within within_box ");
     }
     /* A class's own `add` may well call what it is given. */
     bool is_own_entity = callee->kind == LUA_EXPRESSION_NAME && callee->as.name.local &&

@@ -87,6 +87,22 @@ static void explain_extension(const struct extension *extension, struct text *ou
     }
 }
 
+static void explain_indexes(const struct schema *schema, struct text *output)
+{
+    size_t length = output->length;
+    for (size_t i = 0; i < schema->components.count; i++) {
+        const struct record *component = schema->components.items[i];
+        for (size_t j = 0; j < component->fields.count; j++) {
+            const struct declaration *field = &component->fields.items[j]->declaration;
+            if (component->fields.items[j]->is_indexed) {
+                text_line(output, "%s: %s.%s has an index", place_of(output->arena, field->span),
+                          component->declaration.name, field->name);
+            }
+        }
+    }
+    text_append(output, output->length > length ? "\n" : "");
+}
+
 void explain_schema(const struct schema *schema, const struct verdict *verdicts,
                     struct text *output)
 {
@@ -99,6 +115,7 @@ void explain_schema(const struct schema *schema, const struct verdict *verdicts,
         explain_extension(schema->extensions.items[i], output);
     }
     text_append(output, schema->extensions.count ? "\n" : "");
+    explain_indexes(schema, output);
     size_t bodies = 0;
     size_t compiled = 0;
     for (size_t i = 0; i < schema->handlers.count; i++) {

@@ -173,6 +173,20 @@ static void begin_children(struct builder *builder, struct iteration *iteration,
     place(builder, done);
 }
 
+/* What begins the search by a field that the callee names, or NULL. */
+static const char *search_begun_by(const struct builder *builder,
+                                   const struct lua_expression *callee)
+{
+    static const char *const names[] = {"p.begin_referrers", "p.begin_within",
+                                        "p.begin_within_box"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (names_builtin(builder->schema, callee, names[i] + strlen("p.begin_"))) {
+            return names[i];
+        }
+    }
+    return NULL;
+}
+
 static struct iteration begin_iteration(struct builder *builder, const struct lua_statement *loop)
 {
     const lua_expression_list *sources = &loop->as.generic_for.values;
@@ -197,6 +211,11 @@ static struct iteration begin_iteration(struct builder *builder, const struct lu
         iteration.next = "c.next_prototype";
         iteration.state = emit_builtin_call(builder, "c.prototype_loop", 0, NULL);
         build_call_instead(builder, call, "p.select", iteration.state);
+    } else if (is_call && search_begun_by(builder, call->as.call.callee)) {
+        iteration.next = "c.next_found";
+        iteration.state = emit_builtin_call(builder, "c.finder", 0, NULL);
+        build_call_instead(builder, call, search_begun_by(builder, call->as.call.callee),
+                           iteration.state);
     } else if (is_call && names_builtin(builder->schema, call->as.call.callee, "pairs")) {
         iteration.cursor = emit_builtin_call(builder, "c.cursor", 0, NULL);
         bind_results(builder, &iteration,

@@ -3,6 +3,7 @@
 #include "order.h"
 #include "records.h"
 #include "script/declaration.h"
+#include "script/find.h"
 #include "script/freeze.h"
 #include "script/heap.h"
 #include "script/keys.h"
@@ -133,6 +134,7 @@ static void name_builtins(struct harvest *harvest)
     lua_pushcfunction(lua, ntl_vm_require);
     remember_builtin(harvest, "require");
     /* A module has these even where the game's declarations hide them. */
+    name_listed(harvest, ntl_vm_find_functions, "");
     name_listed(harvest, ntl_vm_prototype_functions, "");
     name_listed(harvest, ntl_vm_prototype_methods, "p:");
     name_iterators(harvest);

@@ -1,5 +1,7 @@
 #include "indexed_stores.h"
 
+#include "field_names.h"
+
 static bool has_field(const struct behavior *behavior, const struct field *field)
 {
     for (size_t i = 0; i < behavior->indexed_fields.count; i++) {
@@ -32,17 +34,11 @@ void note_indexed_field(struct writer *writer, const struct field *field, const 
     }
 }
 
-static bool has_entities(const struct type *type)
-{
-    const struct type *inner = type->kind == TYPE_MAP ? type_key_field(type)->type : type->element;
-    return inner && (inner->kind == TYPE_ENTITY || has_entities(inner));
-}
-
 void note_indexed_item(struct writer *writer, const struct type *holder, const char *lvalue)
 {
     const struct schema *schema = writer->unit->schema;
     bool may_be_indexed = false;
-    for (size_t i = 0; has_entities(holder) && i < schema->components.count; i++) {
+    for (size_t i = 0; type_holds_links(holder) && i < schema->components.count; i++) {
         const struct record *component = schema->components.items[i];
         for (size_t j = 0; j < component->fields.count; j++) {
             const struct field *field = component->fields.items[j];

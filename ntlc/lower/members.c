@@ -208,7 +208,7 @@ void write_get(struct writer *writer)
     }
     if (kinds == IS_TABLE) {
         give(writer, read_entry(writer, object, key, type));
-    } else if (kinds == IS_STRING || type.kinds == IS_FUNCTION ||
+    } else if (kinds == IS_STRING || kinds == IS_DECLARATION || type.kinds == IS_FUNCTION ||
                (kinds == IS_PROTOTYPE && type.kinds == IS_NIL)) {
         declare_result(writer, writer->value);
     } else if (kinds == IS_ENTITY) {

@@ -1,5 +1,6 @@
 /* Completion in Lua code. */
 #include "completion.h"
+#include "field_names.h"
 #include "lua_syntax.h"
 #include "signatures.h"
 
@@ -39,6 +40,16 @@ static void offer_fields(struct completion *completion, const struct record *rec
     for (size_t i = 0; record && i < record->fields.count; i++) {
         if (!has_key(table, record->fields.items[i]->declaration.name)) {
             offer_declaration(completion, &record->fields.items[i]->declaration);
+        }
+    }
+}
+
+static void offer_field_names(struct completion *completion, const struct record *component)
+{
+    for (size_t i = 0; i < component->fields.count; i++) {
+        const struct declaration *field = &component->fields.items[i]->declaration;
+        if (searchable_field(&component->declaration, field->name)) {
+            offer_declaration(completion, field);
         }
     }
 }
@@ -89,6 +100,8 @@ static void offer_members_of(struct completion *completion, const struct index *
         offer_all(completion, DECLARATION_FUNCTION);
     } else if (kinds == IS_ENTITY || kinds == IS_PROTOTYPE) {
         offer_all(completion, DECLARATION_COMPONENT);
+    } else if (kinds == IS_DECLARATION && named_record(object)) {
+        offer_field_names(completion, named_record(object));
     } else if (enumeration) {
         offer_members(completion, enumeration, "");
     } else if (scope == SCOPE_FAMILY) {

@@ -1,6 +1,8 @@
 /* The part of the index that lies in Lua code. */
 #include "index.h"
 
+#include "field_names.h"
+
 #include <string.h>
 
 struct walk {
@@ -81,7 +83,9 @@ static void note_member(struct walk *walk, const struct lua_expression *expressi
     bool is_known = false;
     for (size_t i = 0; i < objects.types.count; i++) {
         struct value_type type = objects.types.items[i];
-        const struct declaration *declaration = declared_member(index->schema, type, name.text);
+        const struct field *named = searchable_field(constant_declaration(type), name.text);
+        const struct declaration *declaration =
+            named ? &named->declaration : declared_member(index->schema, type, name.text);
         const struct builtin *builtin =
             scope_of(type) == SCOPE_GLOBAL ? NULL : builtin_find(scope_of(type), name.text);
         if (declaration || builtin) {

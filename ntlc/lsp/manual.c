@@ -65,6 +65,17 @@ static const struct manual_entry builtins[] = {
     {"each(selector, ...)", "Iterates over the live entities that meet all these selectors: "
                             "components, prototypes, families and `without(...)`."},
     {"emit(message)", "Gives the host a copy, as an event. No handler runs."},
+    {"nearest(Component.Field, center [, radius, selector, ..., filter])",
+     "The entity whose vector is nearest, and its distance; or `nil`. The center is a vector, or "
+     "an "
+     "entity to leave out. A function is asked about each in order of distance."},
+    {"referrers(Component.Field, entity, selector, ...)",
+     "Iterates over the live entities whose field holds that one: as its value, an item or a key."},
+    {"within(Component.Field, center, radius, selector, ...)",
+     "Iterates over the live entities whose vector is at most that far from the center, which is a "
+     "vector, or an entity to leave out."},
+    {"within_box(Component.Field, low, high, selector, ...)",
+     "Iterates over the live entities whose vector lies between two corners, edges included."},
     {"now()", "The world's clock, in seconds."},
     {"prototype(name)", "The prototype that has that name or had it, or `nil`."},
     {"prototypes(selector, ...)", "Iterates over the prototypes that meet all these selectors, in "

@@ -121,6 +121,9 @@ static struct value_type guess_call(struct trail trail, const struct lua_express
     if (builtin->id == BUILTIN_EACH || builtin->id == BUILTIN_CHILDREN) {
         return list_of_type(typing, schema_simple_type(typing->schema, TYPE_ENTITY));
     }
+    if (builtin->id == BUILTIN_NEAREST) {
+        return type_of_kinds(IS_ENTITY | IS_NIL);
+    }
     if (builtin->id == BUILTIN_PROTOTYPES) {
         return list_of_type(typing, schema_simple_type(typing->schema, TYPE_PROTOTYPE));
     }

@@ -1,6 +1,7 @@
 ntl_add_runtime_layer(ntl_compiled
     collector.c
     errors.c
+    find.c
     heap.c
     interpret.c
     lists.c

@@ -9,6 +9,8 @@ ntl_add_runtime_layer(ntl_dispatch
     delivery.c
     entities.c
     faults.c
+    find.c
+    find_calls.c
     functions.c
     growing.c
     growing_calls.c

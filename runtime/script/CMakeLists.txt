@@ -7,6 +7,7 @@ ntl_add_runtime_layer(ntl_script
     entity.c
     errors.c
     fields.c
+    find.c
     freeze.c
     handler.c
     heap.c

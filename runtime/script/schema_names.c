@@ -2,6 +2,7 @@
 
 #include "script/assign.h"
 #include "script/declaration.h"
+#include "script/find.h"
 #include "script/freeze.h"
 #include "script/prototypes.h"
 #include "script/text.h"
@@ -32,6 +33,11 @@ static int refuse_field(lua_State *lua)
     const ntl_vm_declaration *self = lua_touserdata(lua, 1);
     ntl_vm_raise(lua, "%s is the name of a %s, not a value with a field %s", self->name,
                  ntl_vm_declaration_kind(self), ntl_vm_push_key(lua, 2));
+}
+
+static int name_field(lua_State *lua)
+{
+    return ntl_vm_push_field_name(lua) ? 1 : refuse_field(lua);
 }
 
 static int refuse_change(lua_State *lua)
@@ -121,10 +127,8 @@ static void declare_constant(lua_State *lua, const ntl_constant *constant)
 
 void ntl_vm_open_declarations(lua_State *lua)
 {
-    static const luaL_Reg methods[] = {{"__call", construct},
-                                       {"__index", refuse_field},
-                                       {"__newindex", refuse_field},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"__call", construct}, {"__index", name_field}, {"__newindex", refuse_field}, {NULL, NULL}};
     ntl_vm_push_metatable(lua, "declaration", methods);
     ntl_vm_set_slot(lua, NTL_VM_DECLARATION_METATABLE);
 

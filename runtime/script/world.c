@@ -4,6 +4,7 @@
 #include "script/arguments.h"
 #include "script/assign.h"
 #include "script/budget.h"
+#include "script/find.h"
 #include "script/prototypes.h"
 #include "script/reference.h"
 #include "script/selectors.h"
@@ -153,6 +154,7 @@ void ntl_vm_open_world(lua_State *lua)
                                          {"each", world_each},     {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
     luaL_setfuncs(lua, ntl_vm_prototype_functions, 0);
+    luaL_setfuncs(lua, ntl_vm_find_functions, 0);
 }
 
 /* The upvalue is the function's index. It may run handlers, so scratch memory will not do. */

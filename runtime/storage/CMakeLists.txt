@@ -11,6 +11,8 @@ ntl_add_runtime_layer(ntl_storage
     owned.c
     pending.c
     pipes.c
+    point_search.c
+    point_selections.c
     point_tree.c
     pools.c
     prototypes.c

@@ -3,14 +3,11 @@
 #include "storage/addresses.h"
 #include "storage/skips.h"
 
-static bool is_spatial(const ntl_type *type)
-{
-    return type->kind == NTL_KIND_VEC2 || type->kind == NTL_KIND_VEC3;
-}
+#include <stdio.h>
 
 static bool wants_index(const ntl_field *field)
 {
-    return field->indexed && (is_spatial(field->type) || ntl_holds_links(field->type));
+    return field->indexed && (ntl_is_position(field->type) || ntl_holds_links(field->type));
 }
 
 /* Counts them, and describes them unless `indexes` is NULL. */
@@ -23,7 +20,7 @@ static uint32_t list_indexes(const ntl_schema *schema, ntl_indexes *indexes)
             const ntl_field *field = &type->fields[j];
             if (indexes && wants_index(field)) {
                 indexes->items[count] = (ntl_index){.is_stale = true,
-                                                    .is_spatial = is_spatial(field->type),
+                                                    .is_spatial = ntl_is_position(field->type),
                                                     .component = NTL_FIRST_COMPONENT + i,
                                                     .field = j,
                                                     .offset = field->offset,
@@ -36,6 +33,16 @@ static uint32_t list_indexes(const ntl_schema *schema, ntl_indexes *indexes)
         }
     }
     return count;
+}
+
+static bool give_name(ntl_context *context, ntl_index *index)
+{
+    const ntl_type *type = ntl_component_of(context, index->component)->type;
+    const char *field = type->fields[index->field].name;
+    index->name_length = strlen(type->name) + 1 + strlen(field);
+    index->name = ntl_allocate(&ntl_storage_of(context)->allocator, index->name_length + 1);
+    return index->name &&
+           snprintf(index->name, index->name_length + 1, "%s.%s", type->name, field) > 0;
 }
 
 bool ntl_indexes_open(ntl_context *context)
@@ -54,7 +61,11 @@ bool ntl_indexes_open(ntl_context *context)
     indexes->items = ntl_allocate_zeroed(allocator, count * sizeof(ntl_index));
     indexes->firsts =
         ntl_allocate_zeroed(allocator, (storage->schema->component_count + 1) * sizeof(uint32_t));
-    return indexes->items && indexes->firsts && list_indexes(storage->schema, indexes);
+    bool is_open = indexes->items && indexes->firsts && list_indexes(storage->schema, indexes);
+    for (uint32_t i = 0; is_open && i < count; i++) {
+        is_open = give_name(context, &indexes->items[i]);
+    }
+    return is_open;
 }
 
 void ntl_indexes_release(ntl_context *context)
@@ -67,6 +78,7 @@ void ntl_indexes_release(ntl_context *context)
     }
     for (uint32_t i = 0; indexes->items && i < indexes->count; i++) {
         ntl_index *index = &indexes->items[i];
+        NTL_RELEASE_ARRAY(allocator, index->name, index->name_length + 1);
         NTL_RELEASE_ARRAY(allocator, index->marks, index->mark_count);
         NTL_RELEASE_ARRAY(allocator, index->written, index->written_capacity);
         ntl_links_release(&index->links, allocator);

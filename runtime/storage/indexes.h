@@ -24,6 +24,8 @@ typedef struct ntl_index {
     uint32_t field; /* its number in the component */
     uint32_t offset;
     uint32_t size;
+    char *name; /* as Lua gives it: "Transform.Position" */
+    size_t name_length;
     uint8_t *marks; /* by slot */
     size_t mark_count;
     uint32_t *written;

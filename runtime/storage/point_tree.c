@@ -380,5 +380,6 @@ void ntl_point_tree_release(ntl_point_tree *tree, const ntl_allocator *allocator
     NTL_RELEASE_ARRAY(allocator, tree->places, tree->place_count);
     NTL_RELEASE_ARRAY(allocator, tree->arrivals, tree->arrival_capacity);
     NTL_RELEASE_ARRAY(allocator, tree->gathered, tree->gathered_capacity);
+    NTL_RELEASE_ARRAY(allocator, tree->found, tree->found_capacity);
     ntl_release(allocator, tree->remembered, tree->remembered_bytes);
 }

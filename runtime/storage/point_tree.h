@@ -20,6 +20,11 @@ typedef struct ntl_point {
     uint64_t rank; /* in the visiting order */
 } ntl_point;
 
+typedef struct ntl_ranked_slot {
+    uint64_t rank;
+    uint64_t slot;
+} ntl_ranked_slot;
+
 typedef struct ntl_bounds {
     float low[3];
     float high[3];
@@ -61,6 +66,8 @@ typedef struct ntl_point_tree {
     uint32_t *places;       /* by slot: leaf * NTL_LEAF_POINTS + position, or zero */
     ntl_point *arrivals;    /* those that wait for a leaf */
     ntl_point *gathered;    /* those of a part that is being built */
+    ntl_ranked_slot *found; /* by the latest search */
+    size_t found_capacity;
     size_t node_capacity;
     size_t details_capacity;
     size_t leaf_capacity;
@@ -76,6 +83,11 @@ typedef struct ntl_point_tree {
     struct ntl_remembered_selections *remembered; /* NULL until a search needs it */
     size_t remembered_bytes;
 } ntl_point_tree;
+
+static inline bool ntl_is_position(const ntl_type *type)
+{
+    return type->kind == NTL_KIND_VEC2 || type->kind == NTL_KIND_VEC3;
+}
 
 /* For a field of `size` bytes, which is a vec2 or a vec3. */
 static inline void ntl_read_position(float at[3], const void *field, size_t size)

@@ -72,6 +72,8 @@ Knight
  Hit on Wearer
  pre normal Plate native
 
+joined.ntl:4: Plate.Wearer has an index
+
 joined.ntl:2: Health handling Hit: native
 joined.ntl:2: Health handling Hit: native
 joined.ntl:3: Curse handling Hit on parent: compiled

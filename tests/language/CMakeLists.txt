@@ -89,4 +89,10 @@ add_test(NAME language.tick_runs.are_made COMMAND ${CMAKE_COMMAND} -E cat
     ${CMAKE_CURRENT_BINARY_DIR}/language_tick_runs_ntl/tick_runs.c)
 set_tests_properties(language.tick_runs.are_made PROPERTIES PASS_REGULAR_EXPRESSION "ntl_tick_next")
 
+# Likewise for the batches and the pipe on copies in finding_writers.ntl.
+add_test(NAME language.finding_writers.are_made COMMAND ${CMAKE_COMMAND} -E cat
+    ${CMAKE_CURRENT_BINARY_DIR}/language_finding_writers_ntl/finding_writers.c)
+set_tests_properties(language.finding_writers.are_made PROPERTIES PASS_REGULAR_EXPRESSION
+    "components->At, count.*siblings1->At, count.*siblings1->At, count.*self0->At, 1")
+
 add_subdirectory(manual)

@@ -163,6 +163,9 @@ static void declarations_complete(void **state)
          ".state .priority .on .body .extern .native .compiled"},
         {".entity A { .components { Armor } .$ }", ".flags .components .without .children"},
         {".component A { .field $", "bool int8 ..."},
+        {".component A { .field vec2 At; .field int32 N; .field entity Of; }\n"
+         ".test \"t\" { nearest(A.$) }",
+         "At Of"},
         {".component A { .field int32 $", ""},
         {".component A { .field Element E = $", "Physical Fire Limit"},
         {".component A { .field families M = $", "Enemy Friend Limit"},

@@ -49,6 +49,8 @@ static void a_field_is_renamed_across_includes_scripts_and_roots(void **state)
 static void each_kind_of_name_is_renamed(void **state)
 {
     static const char *const examples[] = {
+        ".component P { .field vec2 @$At; } .component Q { .field vec2 At; }\n"
+        ".test \"t\" { local f = P.@At assert(nearest(f, vec2()) == nearest(Q.At, vec2()).P.@At) }",
         ".enum E { A, @$B, C = @B } .enum F { B } .const int32 K = E.@B; .struct S { .field E X = "
         "@B; .field F Y = B; }\n"
         ".test \"t\" { local e = E assert(E.@B == e.@B and F.B) }",

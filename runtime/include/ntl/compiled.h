@@ -2,6 +2,7 @@
 #ifndef NTL_COMPILED_H
 #define NTL_COMPILED_H
 
+#include <ntl/body_find.h>
 #include <ntl/compiled_prototypes.h>
 #include <ntl/compiled_strings.h>
 #include <ntl/compiled_tables.h>

@@ -6,6 +6,7 @@
 #include <ntl/description.h>
 #include <ntl/extension.h>
 #include <ntl/files.h>
+#include <ntl/find.h>
 #include <ntl/gateway.h>
 #include <ntl/growing.h>
 #include <ntl/math.h>

@@ -46,7 +46,7 @@ static void compare_types(comparison *self, const ntl_type *a, const ntl_type *b
 static void compare_fields(comparison *self, const ntl_field *a, const ntl_field *b)
 {
     (void)(SAME_TEXT(name) && SAME_NAMES(former_names) && SAME(offset) && SAME(transient) &&
-           SAME(families) && SAME(stored));
+           SAME(families) && SAME(stored) && SAME(indexed));
     compare_types(self, a->type, b->type);
 }
 
