@@ -229,7 +229,7 @@ static bool replace_read(struct splicer *splicer, const struct lua_expression *e
 static const struct type *type_of_item(const struct type *type, const struct lua_item *item)
 {
     if (type->kind != TYPE_RECORD) {
-        return type->element;
+        return type->kind == TYPE_MAP ? type_value_field(type)->type : type->element;
     }
     bool is_keyed = item->kind == LUA_ITEM_KEYED && item->key->kind == LUA_EXPRESSION_STRING;
     const char *name = item->kind == LUA_ITEM_NAMED ? item->name.text
@@ -253,7 +253,8 @@ static void splice_table(struct splicer *splicer, const struct lua_expression *t
         if (inner && item->value->kind == LUA_EXPRESSION_TABLE) {
             splice_table(splicer, item->value, inner);
         } else if (inner && item->value->kind == LUA_EXPRESSION_NIL && type->kind == TYPE_RECORD &&
-                   (inner->kind == TYPE_ENTITY || inner->kind == TYPE_PROTOTYPE)) {
+                   (inner->kind == TYPE_ENTITY || inner->kind == TYPE_PROTOTYPE ||
+                    inner->kind == TYPE_MESSAGE)) {
             replace(splicer, item->value->span, "__ntl_null");
         } else {
             splicer->visitor.expression(&splicer->visitor, item->value);

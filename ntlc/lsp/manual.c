@@ -85,6 +85,7 @@ static const struct manual_entry builtins[] = {
     {"p:isa(Prototype)", "Whether it is that prototype or derives from it."},
     {"p:name()", "Its name."},
     {"spawn(Prototype, initializer, ...)", "Makes an entity and returns it."},
+    {"typeof(value)", "The name of the message, component or struct that it is, or nil."},
     {"unpost(id)", "Takes back a post or a timer, and returns whether it was still pending."},
     {"vec2(x, y)", "A vector of two floats."},
     {"vec3(x, y, z)", "A vector of three floats."},

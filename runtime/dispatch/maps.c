@@ -3,6 +3,8 @@
 
 #include "dispatch/growing.h"
 
+#include <stdio.h>
+
 static unsigned char *entry_at(const ntl_type *type, const ntl_growing *map, uint32_t position)
 {
     return ntl_item_of(type, map, position);
@@ -98,8 +100,11 @@ static unsigned char *add_key(ntl_context *context, const char *place, const ntl
 {
     const ntl_type *key_type = ntl_key_type(type);
     bool has_room = map->capacity && ntl_map_has_room(map);
-    if (key_type->kind == NTL_KIND_STRING &&
-        !ntl_check_string(place, key_type->count, key.text, (size_t)key.bits, context->error)) {
+    uint32_t most = key_type->grows ? NTL_MAX_GROWING_COUNT : key_type->count;
+    if (key.text && !ntl_check_string(place, most, key.text, (size_t)key.bits, context->error)) {
+        char key_place[NTL_ERROR_BYTES];
+        snprintf(key_place, sizeof key_place, "a key of %s", place);
+        ntl_check_string(key_place, most, key.text, (size_t)key.bits, context->error);
         context->storage.blocks->refusal = NTL_INVALID;
         return NULL;
     }
@@ -138,19 +143,22 @@ unsigned char *ntl_body_put(ntl_context *context, const char *place, const ntl_t
     const ntl_field *value = ntl_value_field(type);
     unsigned char *entry = ntl_map_entry(type, map, key);
     if (entry) {
-        return ntl_body_move(context, value->type, entry + value->offset, owned) ? entry : NULL;
+        return !owned || ntl_body_move(context, value->type, entry + value->offset, owned) ? entry
+                                                                                           : NULL;
     }
     ntl_text text = {0};
     entry = add_key(context, place, type, map, key, &text);
     if (text.capacity) {
         ntl_give_block(context->storage.blocks, (char *)text.bytes, text.capacity);
     }
-    if (!entry) {
+    if (entry && owned) {
+        ntl_copy(entry + value->offset, owned, value->type->size);
+        ntl_disown(value->type, owned);
+    } else if (entry) {
+        memset(entry + value->offset, 0, value->type->size);
+    } else if (owned) {
         ntl_body_release(context, value->type, owned);
-        return NULL;
     }
-    ntl_copy(entry + value->offset, owned, value->type->size);
-    ntl_disown(value->type, owned);
     return entry;
 }
 

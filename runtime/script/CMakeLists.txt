@@ -3,6 +3,7 @@ ntl_add_runtime_layer(ntl_script
     arguments.c
     assign.c
     budget.c
+    build.c
     builtins.c
     entity.c
     errors.c
@@ -13,6 +14,7 @@ ntl_add_runtime_layer(ntl_script
     heap.c
     held.c
     interrupter.c
+    keyed.c
     keys.c
     lane_proxy.c
     libraries.c
@@ -20,9 +22,11 @@ ntl_add_runtime_layer(ntl_script
     math.c
     next.c
     order.c
+    owning.c
     prototypes.c
     reference.c
     run.c
+    scalars.c
     schema_names.c
     script.c
     selectors.c

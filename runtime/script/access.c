@@ -2,6 +2,7 @@
 
 #include "script/assign.h"
 #include "script/fields.h"
+#include "script/keyed.h"
 #include "script/text.h"
 
 /* False for a number with a fraction, which is no item's index. */
@@ -56,6 +57,10 @@ static int read_any(lua_State *lua, const ntl_vm_reference *reference)
             return 0;
         }
         part = ntl_vm_field_cell(&cell, field);
+    } else if (ntl_vm_is_keyed(cell.type)) {
+        if (!ntl_vm_find_keyed(lua, &cell, 2, &part)) {
+            return 0;
+        }
     } else {
         lua_Integer index;
         if (!to_index(lua, &cell, 2, &index) || index < 1 || index > ntl_vm_length(&cell)) {
@@ -85,6 +90,9 @@ static int reference_index(lua_State *lua)
 
 static ntl_vm_cell target_item(lua_State *lua, const ntl_vm_cell *sequence, int key)
 {
+    if (sequence->type->index) {
+        return ntl_vm_target_member(lua, sequence, key);
+    }
     lua_Integer index;
     if (!to_index(lua, sequence, key, &index)) {
         const char *number = ntl_vm_push_key(lua, key);
@@ -114,9 +122,17 @@ static const ntl_field *target_field(lua_State *lua, const ntl_vm_reference *ref
 ntl_vm_cell ntl_vm_target(lua_State *lua, const ntl_vm_reference *reference, int index)
 {
     ntl_vm_cell cell = ntl_vm_resolve_writable(lua, reference);
-    return cell.type->kind == NTL_KIND_STRUCT
-               ? ntl_vm_field_cell(&cell, target_field(lua, reference, index))
-               : target_item(lua, &cell, index);
+    if (cell.type->kind == NTL_KIND_STRUCT) {
+        return ntl_vm_field_cell(&cell, target_field(lua, reference, index));
+    }
+    if (cell.type->kind != NTL_KIND_MAP) {
+        return target_item(lua, &cell, index);
+    }
+    ntl_vm_cell value;
+    if (!ntl_vm_find_keyed(lua, &cell, index, &value)) {
+        ntl_vm_raise(lua, "the vector became nil while its lane was being assigned");
+    }
+    return value;
 }
 
 static int assign_any(lua_State *lua, const ntl_vm_reference *reference)
@@ -125,20 +141,30 @@ static int assign_any(lua_State *lua, const ntl_vm_reference *reference)
     if (cell.type->kind == NTL_KIND_STRUCT) {
         const ntl_field *field = target_field(lua, reference, 2);
         ntl_vm_cell part = ntl_vm_field_cell(&cell, field);
+        if (reference->lifetime == NTL_VM_GLOBALS && field->type->grows) {
+            ntl_body_note_growing_global(ntl_vm_of(lua)->context, part.address);
+        }
         ntl_vm_store(lua, 3, &part);
         if (reference->named) {
             reference->named[field - cell.type->fields] = true;
         }
         return 0;
     }
+    if (cell.type->kind == NTL_KIND_MAP) {
+        ntl_vm_put(lua, 2, 3, &cell);
+        return 0;
+    }
     lua_Integer index;
-    if (cell.type->kind == NTL_KIND_LIST && to_index(lua, &cell, 2, &index) &&
+    if (cell.type->kind != NTL_KIND_ARRAY && to_index(lua, &cell, 2, &index) &&
         index == (lua_Integer)ntl_vm_length(&cell) + 1) {
         ntl_vm_insert(lua, 3, &cell, ntl_vm_length(&cell));
         return 0;
     }
     ntl_vm_cell item = target_item(lua, &cell, 2);
     ntl_vm_store(lua, 3, &item);
+    if (cell.type->kind == NTL_KIND_GROWING_LIST) {
+        ntl_body_note_store(ntl_vm_of(lua)->context, cell.address, cell.type->size);
+    }
     return 0;
 }
 
@@ -146,7 +172,7 @@ static int reference_assign(lua_State *lua)
 {
     const ntl_vm_reference *reference = lua_touserdata(lua, 1);
     const ntl_field *field = usual_field(lua, reference);
-    if (!field || reference->read_only) {
+    if (!field || reference->read_only || reference->root.growing_global) {
         return assign_any(lua, reference);
     }
     if (!ntl_vm_is_number(field->type->kind) ||
@@ -163,6 +189,14 @@ static int reference_assign(lua_State *lua)
 static int reference_length(lua_State *lua)
 {
     ntl_vm_cell cell = ntl_vm_resolve(lua, lua_touserdata(lua, 1));
+    if (cell.type->kind == NTL_KIND_MAP) {
+        lua_pushinteger(lua, ntl_map_count((void *)cell.address));
+        return 1;
+    }
+    if (cell.type->index) {
+        ntl_vm_raise(lua, "%s has no length: it is indexed by %s", ntl_vm_push_place(lua, &cell),
+                     cell.type->index->name);
+    }
     if (!ntl_is_sequence(cell.type)) {
         ntl_vm_raise(lua, "%s has no length: it is not an array or a list", cell.type->name);
     }

@@ -6,7 +6,8 @@
 
 void ntl_vm_open_references(lua_State *lua);
 
-/* The cell that an assignment to the key at `index` writes. Raises if there is none. */
+/* The cell of the vector under the key at `index`, for a store in a lane. Raises if there is none.
+ */
 ntl_vm_cell ntl_vm_target(lua_State *lua, const ntl_vm_reference *reference, int index);
 
 #endif

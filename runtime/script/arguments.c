@@ -2,6 +2,7 @@
 
 #include "script/budget.h"
 #include "script/declaration.h"
+#include "script/held.h"
 #include "script/reference.h"
 #include "script/text.h"
 
@@ -17,7 +18,8 @@ ntl_vm_message ntl_vm_check_message(lua_State *lua, int index, const char *who)
     if (id < NTL_FIRST_DECLARED_MESSAGE) {
         ntl_vm_raise(lua, "cannot %s %s: only the world sends a built-in message", who, type->name);
     }
-    return (ntl_vm_message){id, value ? value->cell.address : type->defaults};
+    ntl_vm_pace_fields(ntl_vm_of(lua));
+    return (ntl_vm_message){id, value ? ntl_vm_resolve(lua, value).address : type->defaults};
 }
 
 ntl_id ntl_vm_check_component(lua_State *lua, int index, const char *who)
@@ -63,6 +65,7 @@ void ntl_vm_check_initializers(lua_State *lua, int first, const char *who,
         }
         most += 1 + (value && value->named ? value->cell.type->count : 0);
     }
+    ntl_vm_pace_fields(ntl_vm_of(lua));
     result->count = 0;
     result->items = most <= NTL_VM_USUAL_INITIALIZERS
                         ? result->usual

@@ -210,6 +210,7 @@ static void freeze_value(lua_State *lua, backlog *waiting, int index)
     ntl_vm_reference *reference = ntl_vm_to(lua, index, NTL_VM_REFERENCE);
     if (reference && reference->lifetime == NTL_VM_FREE) {
         reference->read_only = true;
+        reference->is_stored = false;
         lua_getiuservalue(lua, index, 1);
         defer(lua, waiting, -1);
     } else if (lua_istable(lua, index) && !is_frozen(lua, index)) {

@@ -1,6 +1,7 @@
 #include "script/held.h"
 
 #include "script/heap.h"
+#include "storage/owned.h"
 
 enum {
     /* The least that the heap may grow between two searches for garbage, if its limit allows. */
@@ -19,10 +20,11 @@ typedef struct ntl_vm_held_part {
     bool was_in_set;           /* while garbage is being collected */
 } held_part;
 
-/* What was replaced or removed while a reference held it. */
+/* What was replaced or removed while a reference held it, or a free value that grows. */
 typedef struct ntl_vm_detached {
     struct ntl_vm_detached *next;
     const ntl_type *type;
+    size_t size; /* of all of this */
     uint64_t value[];
 } detached;
 
@@ -36,19 +38,50 @@ static held_part *part_of(ntl_part_ref *entry)
     return (held_part *)((char *)entry - offsetof(held_part, entry));
 }
 
-static void *allocate_copy(void *owner, const ntl_type *type)
+/* How much more may be allocated before looking through `bytes` for garbage. */
+static size_t allowance_under(uint64_t limit, size_t used, size_t bytes)
 {
-    ntl_script *script = owner;
-    detached *copy = ntl_vm_allocate(script, NULL, 0, sizeof *copy + type->size);
+    uint64_t room = limit > used ? (limit - used) / ROOM_SHARE : 0;
+    size_t growth = bytes > LEAST_GROWTH ? bytes : LEAST_GROWTH;
+    return growth < room ? growth : (size_t)room;
+}
+
+static size_t allowance(const ntl_script *script, size_t bytes)
+{
+    return allowance_under(script->context->limits.lua_bytes, script->heap.bytes, bytes);
+}
+
+static void plan_collecting_fields(ntl_script *script)
+{
+    const ntl_blocks *blocks = script->context->storage.blocks;
+    script->held.collect_fields_at =
+        blocks->used_bytes + allowance_under(blocks->limit, blocks->used_bytes, script->heap.bytes);
+}
+
+static void *add_copy(ntl_script *script, const ntl_type *type, size_t value_size)
+{
+    size_t size = sizeof(detached) + value_size;
+    detached *copy = ntl_vm_allocate(script, NULL, 0, size);
     if (!copy) {
-        ntl_vm_ran_away(script);
         return NULL;
     }
-    *copy = (detached){script->held.copies, type};
+    if (!script->held.copies) {
+        plan_collecting_fields(script);
+    }
+    *copy = (detached){script->held.copies, type, size};
     script->held.copies = copy;
     script->serial++;
-    script->held.copied_bytes += sizeof *copy + type->size;
+    script->held.copied_bytes += size;
     return copy->value;
+}
+
+static void *allocate_copy(void *owner, const ntl_type *type)
+{
+    void *copy = add_copy(owner, type, type->size);
+    if (!copy) {
+        ntl_vm_ran_away(owner);
+    }
+    return copy;
 }
 
 static void note_move(void *owner, ntl_part_ref *entry, bool into_copy)
@@ -75,19 +108,13 @@ static size_t free_copies(ntl_script *script, detached **link, bool even_held)
             continue;
         }
         *link = copy->next;
-        size_t size = sizeof *copy + copy->type->size;
-        ntl_vm_allocate(script, copy, size, 0);
-        freed += size;
+        if (copy->type->grows) {
+            ntl_free_owned(script->context, copy->type, copy->value);
+        }
+        freed += copy->size;
+        ntl_vm_allocate(script, copy, copy->size, 0);
     }
     return freed;
-}
-
-/* How much more may be allocated before looking through `bytes` for garbage. */
-static size_t allowance(const ntl_script *script, size_t bytes)
-{
-    size_t room = (script->context->limits.lua_bytes - script->heap.bytes) / ROOM_SHARE;
-    size_t growth = bytes > LEAST_GROWTH ? bytes : LEAST_GROWTH;
-    return growth < room ? growth : room;
 }
 
 static void collect_copies(ntl_script *script)
@@ -158,6 +185,16 @@ void ntl_vm_collect_garbage(ntl_script *script)
     }
 }
 
+void ntl_vm_collect_fields(ntl_script *script)
+{
+    if (script->held.copies && script->held.latest) {
+        ntl_vm_collect_garbage(script);
+    } else {
+        collect_copies(script);
+    }
+    plan_collecting_fields(script);
+}
+
 /* Doubles the table. It is made at its full size, so that no store in it can fail. */
 static void grow_table(lua_State *lua, ntl_vm_held *held)
 {
@@ -185,6 +222,8 @@ static held_part *push_slot(lua_State *lua, uint32_t slot)
 static held_part *push_unused(lua_State *lua, ntl_script *script)
 {
     ntl_vm_held *held = &script->held;
+    /* No copy comes about without a new reference. */
+    ntl_vm_pace_fields(script);
     if (!held->latest) {
         /* A reload loads a second VM, which uses the same set meanwhile. */
         ntl_parts *set = set_of(script);
@@ -210,6 +249,28 @@ static held_part *push_unused(lua_State *lua, ntl_script *script)
     return part;
 }
 
+/* Pushes a new reference of the running handler, which is in no set yet. */
+static inline held_part *push_new(lua_State *lua, ntl_script *script,
+                                  const ntl_vm_reference *wanted)
+{
+    held_part *part = push_unused(lua, script);
+    ntl_vm_held *held = &script->held;
+    part->reference = *wanted;
+    part->entry.link = NULL;
+    part->earlier = held->latest;
+    part->level = script->level;
+    part->slot = ++held->used;
+    held->latest = part;
+    return part;
+}
+
+static inline void add_to_set(ntl_script *script, held_part *part)
+{
+    part->entry.address = part->reference.cell.address;
+    part->entry.type = part->reference.cell.type;
+    ntl_parts_add(script->context, set_of(script), &part->entry);
+}
+
 void ntl_vm_push_held(lua_State *lua, const ntl_vm_reference *wanted, int parent)
 {
     ntl_script *script = ntl_vm_of(lua);
@@ -218,27 +279,36 @@ void ntl_vm_push_held(lua_State *lua, const ntl_vm_reference *wanted, int parent
         push_slot(lua, part_of(known)->slot);
         return;
     }
-    held_part *part = push_unused(lua, script);
-    ntl_vm_held *held = &script->held;
-    part->reference = *wanted;
-    part->entry.address = wanted->cell.address;
-    part->entry.type = wanted->cell.type;
-    part->earlier = held->latest;
-    part->level = script->level;
-    part->slot = ++held->used;
-    held->latest = part;
-    ntl_parts_add(script->context, set_of(script), &part->entry);
+    add_to_set(script, push_new(lua, script, wanted));
     if (wanted->lifetime == NTL_VM_FREE) {
         lua_pushvalue(lua, parent);
         lua_setiuservalue(lua, -2, 1);
     }
 }
 
-/* A library may still refer to a value that it replaced, so its copies last as long as the VM. */
+ntl_vm_reference *ntl_vm_push_owning(lua_State *lua, const ntl_type *type, size_t size)
+{
+    ntl_script *script = ntl_vm_of(lua);
+    held_part *part = push_new(lua, script, &(ntl_vm_reference){.tag = NTL_VM_REFERENCE});
+    void *value = add_copy(script, type, size);
+    if (!value) {
+        ntl_vm_collect_garbage(script);
+        value = add_copy(script, type, size);
+    }
+    if (!value) {
+        ntl_vm_ran_away(script);
+        ntl_vm_raise(lua, "%s", script->context->dispatch.runaway_reason);
+    }
+    part->reference.cell = (ntl_vm_cell){memset(value, 0, size), type, type->name, NULL};
+    add_to_set(script, part);
+    return &part->reference;
+}
+
+/* A constant or a library may still refer to a copy, so those last as long as the VM. */
 static void keep_copies(ntl_script *script)
 {
     ntl_vm_held *held = &script->held;
-    collect(script);
+    ntl_vm_collect_fields(script);
     while (held->copies) {
         detached *copy = held->copies;
         held->copies = copy->next;
@@ -252,7 +322,7 @@ void ntl_vm_release_held_slowly(ntl_script *script)
 {
     lua_State *lua = script->lua;
     ntl_vm_held *held = &script->held;
-    bool is_loading = script->mode == NTL_VM_LOADING;
+    bool is_loading = script->mode == NTL_VM_OPENING || script->mode == NTL_VM_LOADING;
     if (is_loading && held->copies) {
         keep_copies(script);
     }

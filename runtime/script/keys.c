@@ -79,17 +79,31 @@ static uint64_t reference_rank(const ntl_context *context, const ntl_vm_root *ro
 }
 
 /* Zero for a reference to anything but the world. */
-static uint64_t position_in_world(ntl_context *context, const ntl_vm_reference *reference)
+static uint64_t position_in_world(lua_State *lua, const ntl_vm_reference *reference)
 {
+    ntl_context *context = ntl_vm_of(lua)->context;
     const ntl_vm_root *root = &reference->root;
     if (!root->entity && root->instance != NTL_VM_IN_GLOBALS) {
         return 0;
     }
-    bool is_whole = reference->id || reference->lifetime == NTL_VM_GLOBALS;
     const void *whole = root->entity ? ntl_context_peek(context, root->entity, root->component)
                                      : context->head.globals;
-    size_t offset = is_whole ? 0 : (uintptr_t)reference->cell.address - (uintptr_t)whole;
-    return ntl_rank_in_world(context->schema, root->component, offset, reference->cell.type);
+    const ntl_type *type = reference->cell.type;
+    bool is_whole =
+        root->entity ? reference->id == root->component : reference->lifetime == NTL_VM_GLOBALS;
+    uint64_t rank;
+    if (reference->path) {
+        /* That takes a search through all that grows before it. */
+        ntl_vm_pay(lua, 1);
+    }
+    if (is_whole || !whole ||
+        !ntl_rank_of_part(context->schema, root->component, whole, reference->cell.address, type,
+                          &rank)) {
+        rank = ntl_rank_in_world(context->schema, root->component, 0,
+                                 root->entity ? ntl_type_of(context->schema, root->component)
+                                              : context->schema->globals);
+    }
+    return rank;
 }
 
 static ntl_vm_key userdata_key(lua_State *lua, const void *object)
@@ -107,7 +121,7 @@ static ntl_vm_key userdata_key(lua_State *lua, const void *object)
     } else {
         key.kind = NTL_VM_KEY_REFERENCE;
         key.rank = reference_rank(context, &((const ntl_vm_reference *)object)->root);
-        key.position = position_in_world(context, object);
+        key.position = position_in_world(lua, object);
     }
     return key;
 }
@@ -147,6 +161,9 @@ static bool reference_before(const ntl_vm_key *first, const ntl_vm_key *second)
     }
     if (first->position != second->position) {
         return first->position < second->position;
+    }
+    if (a->path != b->path) {
+        return a->path < b->path;
     }
     uintptr_t addresses[] = {a->id ? 0 : (uintptr_t)a->cell.address,
                              b->id ? 0 : (uintptr_t)b->cell.address};
@@ -240,6 +257,8 @@ void ntl_vm_append_key(lua_State *lua, ntl_vm_keys *keys, int list, int key)
         lua_rawseti(lua, list + 1, added->slot);
         keys->has_movable_keys |=
             added->kind == NTL_VM_KEY_ENTITY || added->kind == NTL_VM_KEY_REFERENCE;
+        keys->has_growing_keys |= added->kind == NTL_VM_KEY_REFERENCE && added->position &&
+                                  ((const ntl_vm_reference *)added->pointer)->path;
     }
     keys->end++;
 }
@@ -256,7 +275,9 @@ ntl_vm_keys *ntl_vm_push_keys(lua_State *lua, int table, bool grows)
         ntl_vm_raise(lua, "this table has too many keys to be traversed");
     }
     ntl_vm_keys *keys = lua_newuserdatauv(lua, sizeof *keys + capacity * sizeof *keys->keys, 1);
-    *keys = (ntl_vm_keys){.capacity = (uint32_t)capacity, .moves = ntl_vm_moves(ntl_vm_of(lua))};
+    *keys = (ntl_vm_keys){.capacity = (uint32_t)capacity,
+                          .moves = ntl_vm_moves(ntl_vm_of(lua)),
+                          .block_changes = ntl_vm_block_changes(ntl_vm_of(lua))};
     int list = lua_gettop(lua);
     lua_pushnil(lua);
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {

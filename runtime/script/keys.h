@@ -48,7 +48,9 @@ typedef struct ntl_vm_keys {
     bool is_complete; /* it has all keys that the table has, and maybe some that it had */
     bool was_scanned; /* since the latest key was added */
     bool has_movable_keys;
-    uint64_t moves; /* ntl_vm_moves, when it was made */
+    bool has_growing_keys;  /* parts of a component or of globals that grow */
+    uint64_t moves;         /* ntl_vm_moves, when it was made */
+    uint64_t block_changes; /* likewise */
     ntl_vm_key keys[];
 } ntl_vm_keys;
 
@@ -83,6 +85,21 @@ static inline void ntl_vm_push_listed(lua_State *lua, const ntl_vm_key *key, int
 static inline uint64_t ntl_vm_moves(const ntl_script *script)
 {
     return script->context->head.epoch + script->held.moves;
+}
+
+/* Grows with each block that is taken or given back, which changes the ranks of later parts. */
+static inline uint64_t ntl_vm_block_changes(const ntl_script *script)
+{
+    const ntl_blocks *blocks = script->context->storage.blocks;
+    return 2 * blocks->taken_bytes - blocks->used_bytes;
+}
+
+/* Whether its ranks can still be compared with those of new keys. */
+static inline bool ntl_vm_keys_are_current(const ntl_script *script, const ntl_vm_keys *keys)
+{
+    return !keys->has_movable_keys ||
+           (keys->moves == ntl_vm_moves(script) &&
+            (!keys->has_growing_keys || keys->block_changes == ntl_vm_block_changes(script)));
 }
 
 /* Pushes a list of the keys of the table at the absolute index `table`, in no order yet, and then

@@ -1,5 +1,7 @@
 #include "script/machine.h"
 
+#include "storage/owned.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,8 +60,17 @@ void ntl_vm_add_to_pool(lua_State *lua, ntl_vm_pool *pool, void *object)
     }
 }
 
+void ntl_vm_drop_staged(ntl_script *script)
+{
+    if (script->staged_type) {
+        ntl_free_owned(script->context, script->staged_type, script->staged);
+        script->staged_type = NULL;
+    }
+}
+
 void *ntl_vm_scratch(lua_State *lua, size_t size)
 {
+    ntl_vm_drop_staged(ntl_vm_of(lua));
     ntl_vm_push_slot(lua, NTL_VM_SCRATCH);
     void *scratch = lua_touserdata(lua, -1);
     if (!scratch || lua_rawlen(lua, -1) < size) {
@@ -89,6 +100,7 @@ void ntl_vm_raise(lua_State *lua, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
+    ntl_vm_drop_staged(ntl_vm_of(lua));
     luaL_checkstack(lua, 2, NULL);
     lua_Debug place;
     if (find_line(lua, &place)) {

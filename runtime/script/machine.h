@@ -95,7 +95,8 @@ typedef struct ntl_vm_held {
     struct ntl_vm_detached *lasting_copies;
     size_t copied_bytes;
     size_t collect_copies_at;
-    uint64_t moves; /* how often a reference has been given another address */
+    size_t collect_fields_at; /* bytes of all values that grow */
+    uint64_t moves;           /* how often a reference has been given another address */
 } ntl_vm_held;
 
 enum {
@@ -151,6 +152,10 @@ typedef struct ntl_script {
     struct ntl_vm_name *names;       /* every struct's fields, by interned name */
     unsigned name_bits;
     struct ntl_vm_iterators *iterators; /* that `pairs` uses again */
+
+    /* A value that grows and is being built in the scratch memory; the type is NULL if none is. */
+    const ntl_type *staged_type;
+    void *staged;
 
     ntl_vm_held held;
     ntl_vm_pool references;
@@ -250,6 +255,9 @@ static inline void *ntl_vm_take(lua_State *lua, ntl_vm_pool *pool, size_t size, 
 
 /* Memory for a built-in that runs no Lua while it uses it. Pushes nothing. */
 void *ntl_vm_scratch(lua_State *lua, size_t size);
+
+/* Frees what is left of the staged value. An error that ntl_vm_raise raises does so too. */
+void ntl_vm_drop_staged(ntl_script *script);
 
 /* Raises an error at the innermost line of Lua. */
 _Noreturn void ntl_vm_raise(lua_State *lua, const char *format, ...) NTL_PRINTF(2, 3);

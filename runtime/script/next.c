@@ -28,7 +28,7 @@ static ntl_vm_keys *push_list(lua_State *lua, int table)
     lua_pushvalue(lua, table);
     lua_rawget(lua, -2);
     ntl_vm_keys *keys = lua_touserdata(lua, -1);
-    if (!keys || (keys->has_movable_keys && keys->moves != ntl_vm_moves(ntl_vm_of(lua)))) {
+    if (!keys || !ntl_vm_keys_are_current(ntl_vm_of(lua), keys)) {
         lua_pop(lua, 2);
         return NULL;
     }

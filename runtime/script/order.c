@@ -2,6 +2,7 @@
 
 #include "script/budget.h"
 #include "script/freeze.h"
+#include "script/keyed.h"
 #include "script/next.h"
 #include "script/reference.h"
 
@@ -77,6 +78,9 @@ static int next_field(lua_State *lua, const ntl_vm_reference *reference)
 int ntl_vm_next(lua_State *lua)
 {
     const ntl_vm_reference *reference = ntl_vm_to(lua, 1, NTL_VM_REFERENCE);
+    if (reference && ntl_vm_is_keyed(reference->cell.type)) {
+        return ntl_vm_next_keyed(lua);
+    }
     if (reference) {
         return ntl_is_sequence(reference->cell.type) ? next_item(lua) : next_field(lua, reference);
     }
@@ -271,6 +275,15 @@ static void push_table_iterator(lua_State *lua, bool has_metatable)
     }
 }
 
+static void push_reference_iterator(lua_State *lua, const ntl_vm_reference *reference)
+{
+    if (reference->cell.type->kind == NTL_KIND_MAP) {
+        ntl_vm_push_map_iterator(lua);
+    } else {
+        lua_pushcfunction(lua, ntl_vm_next);
+    }
+}
+
 int ntl_vm_pairs(lua_State *lua)
 {
     bool has_metatable = lua_getmetatable(lua, 1);
@@ -282,7 +295,7 @@ int ntl_vm_pairs(lua_State *lua)
     if (lua_istable(lua, 1)) {
         push_table_iterator(lua, has_metatable);
     } else if (ntl_vm_to(lua, 1, NTL_VM_REFERENCE)) {
-        lua_pushcfunction(lua, ntl_vm_next);
+        push_reference_iterator(lua, lua_touserdata(lua, 1));
     } else {
         luaL_checkany(lua, 1);
         luaL_checktype(lua, 1, LUA_TTABLE);
@@ -295,6 +308,7 @@ int ntl_vm_pairs(lua_State *lua)
 int ntl_vm_ipairs(lua_State *lua)
 {
     if (!ntl_vm_to_sequence(lua, 1)) {
+        ntl_vm_refuse_keyed(lua, "ipairs");
         return ntl_vm_call_stock(lua);
     }
     lua_pushcfunction(lua, next_item);

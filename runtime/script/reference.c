@@ -1,6 +1,7 @@
 #include "script/reference.h"
 
 #include "script/held.h"
+#include "script/owning.h"
 #include "script/vector.h"
 #include "storage/sides.h"
 
@@ -26,7 +27,7 @@ ntl_vm_cell ntl_vm_resolve(lua_State *lua, const ntl_vm_reference *reference)
                          ntl_context_exists(context, root->entity) ? "it was removed"
                                                                    : "its entity was destroyed");
         }
-        if (reference->id) {
+        if (reference->id == root->component) {
             cell.address = (void *)ntl_context_peek(context, root->entity, root->component);
         }
     }
@@ -35,12 +36,23 @@ ntl_vm_cell ntl_vm_resolve(lua_State *lua, const ntl_vm_reference *reference)
 
 ntl_vm_cell ntl_vm_resolve_writable(lua_State *lua, const ntl_vm_reference *reference)
 {
+    if (reference->is_stored) {
+        ntl_vm_raise(lua,
+                     "%s is read-only: it is in a stored message that can hold another; change a "
+                     "copy(), and store that",
+                     ntl_vm_push_place(lua, &reference->cell));
+    }
     if (reference->read_only) {
         ntl_vm_raise(lua, "%s is read-only%s", ntl_vm_push_place(lua, &reference->cell),
                      reference->id == NTL_MESSAGE_TICK
                          ? ""
                          : ": it is a constant, or frozen in a library or a prototype; change a "
                            "copy()");
+    }
+    if (reference->root.growing_global) {
+        ntl_context *context = ntl_vm_of(lua)->context;
+        ntl_body_note_growing_global(context, (char *)context->head.globals +
+                                                  reference->root.growing_global - 1);
     }
     return ntl_vm_resolve(lua, reference);
 }
@@ -164,14 +176,20 @@ ntl_vm_reference *ntl_vm_push_free(lua_State *lua, const ntl_type *type, ntl_id 
 {
     size_t size = type->size + (initializer ? type->count * sizeof(bool) : 0);
     ntl_script *script = ntl_vm_of(lua);
-    bool pooled = size <= POOLED_VALUE_BYTES && ntl_vm_pool_is_usable(script, &script->values);
-    ntl_vm_reference *reference =
-        pooled ? ntl_vm_take(lua, &script->values, sizeof *reference + POOLED_VALUE_BYTES, 0,
-                             NTL_VM_REFERENCE_METATABLE)
-               : ntl_vm_push_object(lua, sizeof *reference + size, 0, NTL_VM_REFERENCE_METATABLE);
-    unsigned char *address = memset(reference + 1, 0, size);
-    if (value) {
-        ntl_copy_value(type, address, value);
+    bool pooled = !type->grows && size <= POOLED_VALUE_BYTES &&
+                  ntl_vm_pool_is_usable(script, &script->values);
+    ntl_vm_reference *reference;
+    unsigned char *address;
+    if (type->grows) {
+        reference = ntl_vm_push_owning(lua, type, size);
+        address = reference->cell.address;
+    } else {
+        reference =
+            pooled
+                ? ntl_vm_take(lua, &script->values, sizeof *reference + POOLED_VALUE_BYTES, 0,
+                              NTL_VM_REFERENCE_METATABLE)
+                : ntl_vm_push_object(lua, sizeof *reference + size, 0, NTL_VM_REFERENCE_METATABLE);
+        address = memset(reference + 1, 0, size);
     }
     *reference = (ntl_vm_reference){.tag = NTL_VM_REFERENCE,
                                     .lifetime = pooled ? NTL_VM_STABLE : NTL_VM_FREE,
@@ -179,6 +197,11 @@ ntl_vm_reference *ntl_vm_push_free(lua_State *lua, const ntl_type *type, ntl_id 
                                     .cell = {address, type, type->name, NULL},
                                     .named = initializer ? (bool *)(address + type->size) : NULL,
                                     .root = {.instance = ++script->serial}};
+    if (value && type->grows) {
+        ntl_vm_copy_into(lua, &reference->cell, value);
+    } else if (value) {
+        ntl_copy_value(type, address, value);
+    }
     return reference;
 }
 
@@ -194,6 +217,16 @@ ntl_vm_reference *ntl_vm_push_clone(lua_State *lua, int index)
         memcpy(clone->named, original->named, cell.type->count * sizeof(bool));
     }
     return clone;
+}
+
+static void push_copy_of_stored(lua_State *lua, const ntl_message *stored)
+{
+    if (!stored->id) {
+        lua_pushnil(lua);
+        return;
+    }
+    ntl_vm_cell cell = ntl_vm_message_cell(lua, &(ntl_vm_cell){.address = (void *)stored});
+    ntl_vm_push_free(lua, cell.type, stored->id, cell.address, false);
 }
 
 void ntl_vm_push_copy(lua_State *lua, const ntl_type *type, const void *address)
@@ -222,30 +255,65 @@ void ntl_vm_push_copy(lua_State *lua, const ntl_type *type, const void *address)
     case NTL_KIND_STRUCT:
     case NTL_KIND_ARRAY:
     case NTL_KIND_LIST:
+    case NTL_KIND_GROWING_LIST:
+    case NTL_KIND_MAP:
         ntl_vm_push_free(lua, type, 0, address, false);
+        break;
+    case NTL_KIND_GROWING_STRING:
+        lua_pushlstring(lua, ntl_text_of(address), ((const ntl_text *)address)->count);
+        break;
+    case NTL_KIND_MESSAGE:
+        push_copy_of_stored(lua, address);
         break;
     default:
         ntl_vm_push_number(lua, type->kind, address);
     }
 }
 
+/* For a part of a value that grows. */
+static void note_path(ntl_vm_reference *wanted, const ntl_vm_reference *holder,
+                      const unsigned char *holder_address, const ntl_vm_cell *part)
+{
+    const uint32_t spreading = UINT32_C(0x9E3779B1);
+    const unsigned char *start = ntl_is_growing_kind(holder->cell.type)
+                                     ? ntl_item_of(holder->cell.type, holder_address, 0)
+                                     : holder_address;
+    uint32_t place = (uint32_t)(part->address - start) + 1;
+    wanted->path = holder->path * spreading + place;
+    if (holder->lifetime == NTL_VM_GLOBALS && part->type->grows) {
+        wanted->root.growing_global = place;
+    }
+}
+
 void ntl_vm_push_part(lua_State *lua, int parent, const ntl_vm_cell *part)
 {
-    if (!ntl_is_aggregate(part->type)) {
+    ntl_id message =
+        part->type->kind == NTL_KIND_MESSAGE ? ((const ntl_message *)(void *)part->address)->id : 0;
+    if (!ntl_is_aggregate(part->type) && !message) {
         ntl_vm_push_copy(lua, part->type, part->address);
         return;
     }
     parent = lua_absindex(lua, parent);
     const ntl_vm_reference *holder = lua_touserdata(lua, parent);
     ntl_vm_reference wanted = {.tag = NTL_VM_REFERENCE,
+                               .id = message,
                                .read_only = holder->read_only,
-                               .cell = *part,
-                               .root = holder->root};
-    if (holder->read_only) {
+                               .is_stored = holder->is_stored,
+                               .cell = message ? ntl_vm_message_cell(lua, part) : *part,
+                               .root = holder->root,
+                               .path = holder->path};
+    if (holder->cell.type->grows) {
+        note_path(&wanted, holder, ntl_vm_resolve(lua, holder).address, part);
+    }
+    if (holder->read_only && !holder->is_stored) {
         /* It is a constant or a library's, and stays as it is for good. */
         push_reference(lua, &wanted);
-    } else {
-        wanted.lifetime = holder->lifetime == NTL_VM_GLOBALS ? NTL_VM_STABLE : holder->lifetime;
-        ntl_vm_push_held(lua, &wanted, parent);
+        return;
     }
+    /* Or a message could come to lie deeper in others than any store has checked. */
+    if (message && wanted.cell.type->grows && ntl_type_holds(wanted.cell.type, NTL_KIND_MESSAGE)) {
+        wanted.read_only = wanted.is_stored = true;
+    }
+    wanted.lifetime = holder->lifetime == NTL_VM_GLOBALS ? NTL_VM_STABLE : holder->lifetime;
+    ntl_vm_push_held(lua, &wanted, parent);
 }

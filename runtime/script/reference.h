@@ -1,6 +1,7 @@
-/* How Lua reaches C memory. A component, message, struct, array or list is a userdata that refers
- * to it; everything else is read and stored by value. A reference to a part of something writable
- * follows that part, as held.h describes, so its cell's address may change whenever Lua code runs.
+/* How Lua reaches C memory. A component, message, struct, array, list or map is a userdata that
+ * refers to it; everything else is read and stored by value. A reference to a part of something
+ * writable follows that part, as held.h describes, so its cell's address may change whenever Lua
+ * code runs.
  */
 #ifndef NTL_SCRIPT_REFERENCE_H
 #define NTL_SCRIPT_REFERENCE_H

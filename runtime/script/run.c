@@ -126,6 +126,7 @@ NTL_INLINE_ALWAYS void leave(ntl_script *script, const ntl_vm_frame *frame, int 
     }
     level->has_error = false;
     if (NTL_UNLIKELY(script->heap.refused)) {
+        ntl_vm_drop_staged(script);
         lua_gc(script->lua, LUA_GCCOLLECT);
         script->heap.refused = 0;
     }

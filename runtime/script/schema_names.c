@@ -125,12 +125,34 @@ static void declare_constant(lua_State *lua, const ntl_constant *constant)
     lua_setfield(lua, -2, constant->name);
 }
 
+static int type_of(lua_State *lua)
+{
+    luaL_checkany(lua, 1);
+    lua_settop(lua, 1);
+    const ntl_vm_reference *reference = ntl_vm_to(lua, 1, NTL_VM_REFERENCE);
+    if (reference && reference->cell.type->kind == NTL_KIND_STRUCT) {
+        ntl_vm_push_slot(lua, NTL_VM_ENVIRONMENT);
+        ntl_vm_push_contents(lua, -1);
+        lua_pushstring(lua, reference->cell.type->name);
+        lua_rawget(lua, -2);
+    }
+    const ntl_vm_declaration *declaration = ntl_vm_to(lua, -1, NTL_VM_DECLARATION);
+    if (!declaration || !declaration->type) {
+        lua_pushnil(lua);
+    }
+    return 1;
+}
+
 void ntl_vm_open_declarations(lua_State *lua)
 {
     static const luaL_Reg methods[] = {
         {"__call", construct}, {"__index", name_field}, {"__newindex", refuse_field}, {NULL, NULL}};
     ntl_vm_push_metatable(lua, "declaration", methods);
     ntl_vm_set_slot(lua, NTL_VM_DECLARATION_METATABLE);
+
+    /* Modules do not get it: to a portable one it would mean that it runs in Luau. */
+    lua_pushcfunction(lua, type_of);
+    lua_setfield(lua, -2, "typeof");
 
     const ntl_schema *schema = ntl_vm_of(lua)->context->schema;
     for (uint32_t i = 0; i < schema->component_count; i++) {

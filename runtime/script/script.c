@@ -276,6 +276,7 @@ static void close_script(ntl_script *script)
     if (!script) {
         return;
     }
+    ntl_vm_drop_staged(script);
     if (script->main) {
         lua_close(script->main);
     }

@@ -3,6 +3,7 @@
 #include "script/assign.h"
 #include "script/budget.h"
 #include "script/freeze.h"
+#include "script/keyed.h"
 #include "script/keys.h"
 
 #include <limits.h>
@@ -124,13 +125,14 @@ static const uint32_t *sort_values(lua_State *lua, uint32_t count)
 }
 
 /* The subject changes only once the comparisons have all succeeded. They are given the very items,
- * so what they do to a struct stays; numbers and the like are put back as they were read. */
+ * so what they do to a struct or to what grows stays; numbers and the like are put back as they
+ * were read. */
 static void sort_sequence(lua_State *lua, const ntl_vm_reference *sequence)
 {
     ntl_vm_cell cell = ntl_vm_resolve_writable(lua, sequence);
     uint32_t count = ntl_vm_length(&cell);
     const void *original = NULL;
-    if (ntl_is_aggregate(cell.type->element)) {
+    if (ntl_is_aggregate(cell.type->element) || cell.type->element->grows) {
         lua_pushvalue(lua, SUBJECT);
     } else {
         original = ntl_vm_push_clone(lua, SUBJECT)->cell.address;
@@ -141,13 +143,23 @@ static void sort_sequence(lua_State *lua, const ntl_vm_reference *sequence)
         ntl_vm_raise(lua, "%s changed its length while it was being sorted",
                      ntl_vm_push_place(lua, &cell));
     }
-    size_t bytes = (size_t)(ntl_item_of(cell.type, cell.address, count) - cell.address);
+    if (!count) {
+        return;
+    }
+    ntl_context *context = ntl_vm_of(lua)->context;
+    bool is_outside = cell.type->kind == NTL_KIND_GROWING_LIST;
+    unsigned char *start = is_outside ? ntl_item_of(cell.type, cell.address, 0) : cell.address;
+    size_t bytes = (size_t)(ntl_item_of(cell.type, cell.address, count) - start);
+    ntl_growing borrowed = {.count = count};
     if (!original) {
-        original = memcpy(ntl_vm_scratch(lua, bytes), cell.address, bytes);
-        ntl_body_permute(ntl_vm_of(lua)->context, cell.type, cell.address, order, count);
+        borrowed.items = memcpy(ntl_vm_scratch(lua, bytes), start, bytes);
+        original = is_outside ? &borrowed : borrowed.items;
+        ntl_body_permute(context, cell.type, cell.address, order, count);
+        /* What lies in the items' blocks has another rank as a key, at the same address. */
+        ntl_vm_of(lua)->held.moves += cell.type->element->grows;
     }
     ntl_permute_items(cell.type, cell.address, original, order);
-    ntl_body_note_store(ntl_vm_of(lua)->context, cell.address, bytes);
+    ntl_body_note_store(context, cell.address, is_outside ? cell.type->size : bytes);
 }
 
 static void sort_table(lua_State *lua)
@@ -169,6 +181,7 @@ static void sort_table(lua_State *lua)
 
 int ntl_vm_table_sort(lua_State *lua)
 {
+    ntl_vm_refuse_keyed(lua, "table.sort");
     if (!lua_isnoneornil(lua, COMPARISON)) {
         luaL_checktype(lua, COMPARISON, LUA_TFUNCTION);
     }

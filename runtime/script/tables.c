@@ -2,6 +2,7 @@
 
 #include "script/assign.h"
 #include "script/budget.h"
+#include "script/keyed.h"
 #include "script/sort.h"
 
 #include <ntl/body_growing.h>
@@ -41,7 +42,7 @@ static void pay_for_shift(lua_State *lua)
 static ntl_vm_cell check_list(lua_State *lua, const ntl_vm_reference *sequence, const char *who)
 {
     ntl_vm_cell cell = ntl_vm_resolve_writable(lua, sequence);
-    if (cell.type->kind != NTL_KIND_LIST) {
+    if (cell.type->kind == NTL_KIND_ARRAY) {
         ntl_vm_raise(lua, "%s needs a list, but %s is %s, whose length is fixed", who,
                      ntl_vm_push_place(lua, &cell), cell.type->name);
     }
@@ -57,6 +58,7 @@ static int table_insert(lua_State *lua)
     }
     const ntl_vm_reference *sequence = ntl_vm_to_sequence(lua, 1);
     if (!sequence) {
+        ntl_vm_refuse_keyed(lua, "table.insert");
         if (count == 3) {
             pay_for_shift(lua);
         }
@@ -87,6 +89,7 @@ static int table_remove(lua_State *lua)
     }
     const ntl_vm_reference *sequence = ntl_vm_to_sequence(lua, 1);
     if (!sequence) {
+        ntl_vm_refuse_keyed(lua, "table.remove");
         pay_for_shift(lua);
         return ntl_vm_call_stock(lua);
     }
@@ -131,6 +134,7 @@ static int table_concat(lua_State *lua)
     if (lua_gettop(lua) <= 2 && is_plain(lua)) {
         pay_for_range(lua, 1, (lua_Integer)lua_rawlen(lua, 1));
     } else {
+        ntl_vm_refuse_keyed(lua, "table.concat");
         pay_for_arguments(lua, 3);
     }
     return ntl_vm_call_stock(lua);
@@ -138,6 +142,7 @@ static int table_concat(lua_State *lua)
 
 static int table_unpack(lua_State *lua)
 {
+    ntl_vm_refuse_keyed(lua, "table.unpack");
     int count = ntl_vm_call_stock(lua);
     if (count > NTL_ITEMS_PER_STEP) {
         pay_for_range(lua, 0, count);

@@ -10,30 +10,67 @@
 
 #define USUAL_TICK_SECONDS (1.0 / 60)
 
+/* A message that was emitted. The event sink cannot raise an error, so this is not Lua's memory. */
+typedef struct event {
+    struct event *next;
+    size_t size; /* of all of this */
+    ntl_id message;
+    uint64_t value[]; /* and then what it points to */
+} event;
+
 typedef struct test_run {
     ntl_context *context;
     size_t index;
-    /* What was emitted and not yet taken: each message's id, then its value. The event sink cannot
-     * raise an error, so this is not Lua's memory. */
-    unsigned char *events;
-    size_t length;
-    size_t capacity;
+    event *events; /* those not yet taken, the oldest first */
+    event **end;
+    size_t bytes; /* that they count as against limits.event_bytes */
     bool overflowed;
 } test_run;
+
+static size_t counted_bytes(size_t size)
+{
+    return size - sizeof(event) + sizeof(ntl_id);
+}
 
 static void collect(void *target, ntl_id message, const void *value, uint32_t size, uint64_t tick)
 {
     (void)tick;
     test_run *run = target;
-    size_t length = run->length + sizeof message + size;
-    if (length > run->context->limits.event_bytes ||
-        !NTL_RESERVE(&run->context->allocator, run->events, run->capacity, length)) {
+    const ntl_context *context = run->context;
+    const ntl_type *type = ntl_message_of(context, message);
+    size_t start = type->grows ? ntl_round_up(size, sizeof(uint64_t)) : size;
+    size_t whole =
+        sizeof(event) + start + (type->grows ? ntl_outside_bytes(context->schema, type, value) : 0);
+    event *added = run->bytes + counted_bytes(whole) <= context->limits.event_bytes
+                       ? ntl_allocate(&context->allocator, whole)
+                       : NULL;
+    if (!added) {
         run->overflowed = true;
         return;
     }
-    memcpy(run->events + run->length, &message, sizeof message);
-    memcpy(run->events + run->length + sizeof message, value, size);
-    run->length = length;
+    *added = (event){.size = whole, .message = message};
+    memcpy(added->value, value, size);
+    if (type->grows) {
+        ntl_flatten(context->schema, type, added->value, (unsigned char *)added->value + start);
+    }
+    *run->end = added;
+    run->end = &added->next;
+    run->bytes += counted_bytes(whole);
+}
+
+/* Frees the events of that message, or all for zero. */
+static void drop_events(test_run *run, ntl_id message)
+{
+    for (run->end = &run->events; *run->end;) {
+        event *next = *run->end;
+        if (message && next->message != message) {
+            run->end = &next->next;
+            continue;
+        }
+        *run->end = next->next;
+        run->bytes -= counted_bytes(next->size);
+        ntl_release(&run->context->allocator, next, next->size);
+    }
 }
 
 /* The upvalue is the run. */
@@ -49,23 +86,14 @@ static int test_emitted(lua_State *lua)
     }
     lua_newtable(lua);
     lua_Integer count = 0;
-    size_t kept = 0;
-    for (size_t offset = 0; offset < run->length;) {
-        const unsigned char *event = run->events + offset;
-        ntl_id message;
-        memcpy(&message, event, sizeof message);
-        const ntl_type *type = ntl_message_of(run->context, message);
-        size_t size = sizeof message + type->size;
-        if (!wanted || message == wanted) {
-            ntl_vm_push_free(lua, type, message, event + sizeof message, false);
+    for (const event *next = run->events; next; next = next->next) {
+        if (!wanted || next->message == wanted) {
+            ntl_vm_push_free(lua, ntl_message_of(run->context, next->message), next->message,
+                             next->value, false);
             lua_rawseti(lua, -2, ++count);
-        } else {
-            memmove(run->events + kept, event, size);
-            kept += size;
         }
-        offset += size;
     }
-    run->length = kept;
+    drop_events(run, wanted);
     return 1;
 }
 
@@ -97,11 +125,11 @@ static int run_test(lua_State *lua)
 
 void ntl_script_run_test(ntl_context *context, size_t index)
 {
-    test_run run = {.context = context, .index = index};
+    test_run run = {.context = context, .index = index, .end = &run.events};
     ntl_event_sink event_sink = context->hooks.event_sink;
     context->hooks.event_sink = (ntl_event_sink){collect, &run};
     ntl_vm_run(context->hooks.script, NTL_VM_TESTING, run_test, &run,
                &context->schema->tests[index]);
     context->hooks.event_sink = event_sink;
-    NTL_RELEASE_ARRAY(&context->allocator, run.events, run.capacity);
+    drop_events(&run, 0);
 }

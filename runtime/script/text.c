@@ -36,12 +36,47 @@ static void add_struct(luaL_Buffer *text, const ntl_vm_cell *cell, const bool *n
     luaL_addstring(text, any ? " }" : "}");
 }
 
+static void add_members(luaL_Buffer *text, const ntl_vm_cell *array)
+{
+    for (uint32_t i = 0; i < array->type->count; i++) {
+        ntl_vm_cell item = ntl_vm_item_cell(array, i);
+        luaL_addstring(text, i ? ", " : "{ ");
+        luaL_addstring(text, array->type->members[i].name);
+        luaL_addstring(text, " = ");
+        add_cell(text, &item, NULL);
+    }
+    luaL_addstring(text, " }");
+}
+
+static void add_entries(luaL_Buffer *text, const ntl_vm_cell *map)
+{
+    ntl_map_cursor cursor = {0};
+    size_t size = map->type->element->size;
+    bool any = false;
+    for (unsigned char *entry; (entry = ntl_map_next((void *)map->address, size, &cursor));) {
+        ntl_vm_cell value = ntl_vm_value_cell(map, entry);
+        luaL_addstring(text, any ? ", [" : "{ [");
+        add_cell(text, &(ntl_vm_cell){.address = entry, .type = ntl_key_type(map->type)}, NULL);
+        luaL_addstring(text, "] = ");
+        add_cell(text, &value, NULL);
+        any = true;
+    }
+    luaL_addstring(text, any ? " }" : "{}");
+}
+
 static void add_cell(luaL_Buffer *text, const ntl_vm_cell *cell, const bool *named)
 {
     lua_State *lua = text->L;
     luaL_checkstack(lua, LEVEL_STACK, NULL);
     if (cell->type->kind == NTL_KIND_STRUCT) {
         add_struct(text, cell, named);
+    } else if (cell->type->kind == NTL_KIND_MESSAGE && ((ntl_message *)(void *)cell->address)->id) {
+        ntl_vm_cell message = ntl_vm_message_cell(lua, cell);
+        add_struct(text, &message, NULL);
+    } else if (cell->type->kind == NTL_KIND_MAP) {
+        add_entries(text, cell);
+    } else if (cell->type->index) {
+        add_members(text, cell);
     } else if (ntl_is_sequence(cell->type)) {
         luaL_addstring(text, "[");
         for (uint32_t i = 0; i < ntl_vm_length(cell); i++) {
@@ -53,7 +88,7 @@ static void add_cell(luaL_Buffer *text, const ntl_vm_cell *cell, const bool *nam
     } else {
         ntl_vm_pay(lua, 1);
         ntl_vm_push_copy(lua, cell->type, cell->address);
-        if (cell->type->kind == NTL_KIND_STRING) {
+        if (lua_type(lua, -1) == LUA_TSTRING) {
             lua_pushfstring(lua, "\"%s\"", lua_tostring(lua, -1));
         } else {
             ntl_vm_push_text(lua, -1, NULL);

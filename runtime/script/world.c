@@ -175,17 +175,27 @@ static int call_function(lua_State *lua)
     size_t size = result_offset + (function->result ? function->result->size : 0);
     unsigned char *memory = size <= sizeof usual ? usual : lua_newuserdatauv(lua, size, 0);
     memset(memory, 0, size);
+    void *result = function->result ? memory + result_offset : NULL;
+    if (parameters->grows) {
+        memory = ntl_vm_push_free(lua, parameters, 0, NULL, false)->cell.address;
+    }
     for (int i = 0; i < count; i++) {
         const ntl_field *field = &parameters->fields[i];
         ntl_vm_cell cell = {memory + field->offset, field->type, function->name, field->name};
         ntl_vm_store(lua, i + 1, &cell);
     }
-    void *result = function->result ? memory + result_offset : NULL;
+    /* The result is owned, so it must have its owner before anything can raise an error. */
+    bool is_owned = result && function->result->grows;
+    if (is_owned) {
+        result = ntl_vm_push_free(lua, function->result, 0, NULL, false)->cell.address;
+    }
     ntl_vm_check_status(lua, ntl_body_call(context, index, memory, result));
     if (!result) {
         return 0;
     }
-    ntl_vm_push_copy(lua, function->result, result);
+    if (!is_owned || !ntl_is_aggregate(function->result)) {
+        ntl_vm_push_copy(lua, function->result, result);
+    }
     return 1;
 }
 

@@ -166,12 +166,10 @@ bool ntl_lanes_are_before(const float *a, const float *b, size_t count)
     return false;
 }
 
-/* From the top: the component, the offset if all fields lay in order, and the depth. */
-uint64_t ntl_rank_in_world(const ntl_schema *schema, ntl_id component, size_t offset,
-                           const ntl_type *type)
+static uint64_t rank_within(const ntl_schema *schema, const ntl_type *whole, size_t offset,
+                            const ntl_type *type)
 {
-    const ntl_type *whole = component ? ntl_type_of(schema, component) : schema->globals;
-    uint64_t rank = component ? (uint64_t)ntl_rank_of(schema, component) << SUBVALUE_BITS : 0;
+    uint64_t rank = 0;
     for (ntl_subvalue child; (offset || !ntl_same_type(whole, type)) &&
                              (child = ntl_subvalue_at(whole, offset)).type;) {
         uint64_t bytes_before = child.field ? 0 : child.offset;
@@ -184,6 +182,102 @@ uint64_t ntl_rank_in_world(const ntl_schema *schema, ntl_id component, size_t of
         whole = child.type;
     }
     return rank;
+}
+
+static const ntl_type *type_of_whole(const ntl_schema *schema, ntl_id component)
+{
+    return component ? ntl_type_of(schema, component) : schema->globals;
+}
+
+static uint64_t rank_of_whole(const ntl_schema *schema, ntl_id component)
+{
+    return component ? (uint64_t)ntl_rank_of(schema, component) << SUBVALUE_BITS : 0;
+}
+
+/* From the top: the component, the offset if all fields lay in order, and the depth. */
+uint64_t ntl_rank_in_world(const ntl_schema *schema, ntl_id component, size_t offset,
+                           const ntl_type *type)
+{
+    return rank_of_whole(schema, component) +
+           rank_within(schema, type_of_whole(schema, component), offset, type);
+}
+
+/* A search that ranks a part as if each block followed the count and pointer that lead to it. */
+typedef struct part_search {
+    const ntl_schema *schema;
+    const unsigned char *address;
+    const ntl_type *type;
+    uint64_t rank; /* until it is found, what the blocks that it has passed take */
+} part_search;
+
+static bool find_part(part_search *search, const ntl_type *type, const unsigned char *value,
+                      uint64_t rank);
+
+static bool find_in_items(part_search *search, const ntl_type *type, const unsigned char *first,
+                          size_t count, uint64_t rank)
+{
+    size_t position = ((uintptr_t)search->address - (uintptr_t)first) / type->size;
+    for (size_t i = type->grows ? 0 : position; i < count && (type->grows || i == position); i++) {
+        if (find_part(search, type, first + i * type->size,
+                      rank + ((uint64_t)i * type->size << DEPTH_BITS))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_in_block(part_search *search, const ntl_type *type, const ntl_growing *growing,
+                          uint64_t rank)
+{
+    if (!growing->capacity || type->kind == NTL_KIND_GROWING_STRING) {
+        return false;
+    }
+    bool is_message = type->kind == NTL_KIND_MESSAGE;
+    const ntl_type *item =
+        is_message ? ntl_stored_type(search->schema, (const void *)growing) : type->element;
+    size_t count = type->kind == NTL_KIND_MAP ? ntl_map_header_of(growing)->end : growing->count;
+    /* The depth begins anew in each block. */
+    uint64_t start = ((rank >> DEPTH_BITS) + type->size) << DEPTH_BITS;
+    if (find_in_items(search, item, growing->items, is_message ? 1 : count, start)) {
+        return true;
+    }
+    search->rank += (uint64_t)(is_message ? 1 : growing->capacity) * item->size << DEPTH_BITS;
+    return false;
+}
+
+static bool find_part(part_search *search, const ntl_type *type, const unsigned char *value,
+                      uint64_t rank)
+{
+    size_t offset = (uintptr_t)search->address - (uintptr_t)value;
+    if (type->grows ? !offset && ntl_same_type(type, search->type) : offset < type->size) {
+        search->rank += rank + rank_within(search->schema, type, offset, search->type);
+        return true;
+    }
+    if (ntl_is_growing_kind(type)) {
+        return find_in_block(search, type, (const void *)value, rank);
+    }
+    if (type->grows && type->element) {
+        return find_in_items(search, type->element, ntl_item_of(type, value, 0),
+                             ntl_item_count(type, value), rank + 1);
+    }
+    for (uint32_t i = 0; type->grows && i < type->count; i++) {
+        const ntl_field *field = ntl_field_at_rank(search->schema, type, i);
+        if (find_part(search, field->type, value + field->offset, rank + 1)) {
+            return true;
+        }
+        rank += (uint64_t)field->type->size << DEPTH_BITS;
+    }
+    return false;
+}
+
+bool ntl_rank_of_part(const ntl_schema *schema, ntl_id component, const void *whole,
+                      const void *address, const ntl_type *type, uint64_t *rank)
+{
+    const uint64_t last = (UINT64_C(1) << SUBVALUE_BITS) - 1;
+    part_search search = {schema, address, type, 0};
+    bool is_found = find_part(&search, type_of_whole(schema, component), whole, 0);
+    *rank = rank_of_whole(schema, component) + (search.rank < last ? search.rank : last);
+    return is_found;
 }
 
 int ntl_depth_at_start(const ntl_type *type)

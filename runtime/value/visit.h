@@ -79,6 +79,12 @@ bool ntl_lanes_are_before(const float *a, const float *b, size_t count);
 uint64_t ntl_rank_in_world(const ntl_schema *schema, ntl_id component, size_t offset,
                            const ntl_type *type);
 
+/* The same for what lies at `address`, also in a block, where `whole` is the component or the
+ * globals. False if it is no part of that. Ranks within a whole that grows are good only until one
+ * of its blocks comes or goes, and take a search through the items that grow before it. */
+bool ntl_rank_of_part(const ntl_schema *schema, ntl_id component, const void *whole,
+                      const void *address, const ntl_type *type, uint64_t *rank);
+
 /* How many aggregates begin where a value of the type does, itself included. Of two values at one
  * address, the one with more holds the other. */
 int ntl_depth_at_start(const ntl_type *type);

@@ -56,7 +56,8 @@ NTL_API bool ntl_body_remove_item(ntl_context *context, const ntl_type *type, vo
                                   uint32_t position);
 
 /* Stores under a key, and returns the entry or NULL. It checks a key that is text. A number must be
- * a value of the key's type, and an entity must exist. */
+ * a value of the key's type, and an entity must exist. With a NULL `owned` it only finds or adds
+ * the entry, and a new one's value is all zero. */
 NTL_API unsigned char *ntl_body_put(ntl_context *context, const char *place, const ntl_type *type,
                                     ntl_growing *map, ntl_map_key key, void *owned);
 
