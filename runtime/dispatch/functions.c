@@ -37,10 +37,16 @@ ntl_status ntl_body_call(ntl_context *context, uint32_t function, const void *ar
     ntl_status status = context->hooks.intercept
                             ? context->hooks.intercept(context, function, arguments, result)
                             : ntl_function_run(context, function, arguments, result);
+    if (!callee->result || !NTL_UNLIKELY(callee->result->grows)) {
+        return status;
+    }
+    if (status != NTL_OK) {
+        /* It may be a plain copy of an owned value, which the caller must not release. */
+        ntl_disown(callee->result, result);
+        return status;
+    }
     /* Only here, so that a playback pays the same steps for the copy as the recording did. */
-    return status == NTL_OK && callee->result && NTL_UNLIKELY(callee->result->grows)
-               ? ntl_own(context, callee->name, callee->result, result)
-               : status;
+    return ntl_own(context, callee->name, callee->result, result);
 }
 
 ntl_status ntl_function_run(ntl_context *context, uint32_t function, const void *arguments,

@@ -72,7 +72,8 @@ static int entity_forward(lua_State *lua)
         given = ntl_vm_push_free(lua, ntl_message_of(context, message.id), message.id,
                                  message.value, false);
     }
-    ntl_status status = ntl_body_forward(context, self, message.id, given->cell.address);
+    ntl_status status =
+        ntl_body_forward(context, self, message.id, ntl_vm_resolve_writable(lua, given).address);
     return give_boolean(lua, ntl_vm_check_status(lua, status) != NTL_CANCELLED);
 }
 
