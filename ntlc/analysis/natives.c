@@ -119,6 +119,7 @@ const struct native natives[] = {
      .state = "ntl_string"},
     {"e:child", "e s", "ntl_body_child(context, $1, $2)", IS_ENTITY | IS_NIL, USES_WORLD,
      .refusal = "ntl_string_has_zero($2)"},
+    {"e:clone", "e z*", "", IS_ENTITY, DELIVERS, NATIVE_SPAWN},
     {"e:destroy", "e", "ntl_context_destroy(context, $1)", 0, USES_WORLD | GIVES_STATUS},
     {"e:detach", "e", "ntl_context_detach(context, $1)", IS_BOOLEAN, USES_WORLD | CHANGES_HIERARCHY},
     {"e:forward", "e w", "", IS_BOOLEAN, DELIVERS, NATIVE_FORWARD},

@@ -68,6 +68,7 @@ static const struct builtin builtins[] = {
     ENTRY(ENTITY, "attribute", "s", IS_EMPTY | IS_NUMBER | IS_STRING, PARSE),
     ENTRY(ENTITY, "child", "s", IS_ENTITY | IS_NIL, PLAIN),
     ENTRY(ENTITY, "children", "", IS_UNKNOWN, CHILDREN),
+    ENTRY(ENTITY, "clone", "|i*", IS_ENTITY, PLAIN),
     ENTRY(ENTITY, "destroy", "", 0, PLAIN),
     ENTRY(ENTITY, "detach", "", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "forward", "m", IS_BOOLEAN, PLAIN),

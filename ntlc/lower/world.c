@@ -186,13 +186,16 @@ static const char *write_initializers(struct writer *writer, const struct native
     return spell(writer, "%s, %s", list, count);
 }
 
+/* A clone differs only in that it is made from an entity. */
 static struct operands write_spawn(struct writer *writer, const struct native_call *call)
 {
+    bool is_clone = call->taken.items[0].type.kinds == IS_ENTITY;
     const char *initializers = write_initializers(writer, call);
     const char *entity =
         put_variable(writer, "ntl_entity",
-                     spell(writer, "ntl_body_spawn(context, %s, %s)",
-                           in_form(writer, call->taken.items[0], FORM_ID), initializers));
+                     spell(writer, "ntl_body_%s(context, %s, %s)", is_clone ? "clone" : "spawn",
+                           in_form(writer, call->taken.items[0], is_clone ? FORM_ENTITY : FORM_ID),
+                           initializers));
     fail_if(writer, spell(writer, "!%s", entity), NULL);
     return one_operand(writer, plain_operand(IS_ENTITY, FORM_ENTITY, entity));
 }

@@ -99,6 +99,7 @@ static const struct manual_entry builtins[] = {
     {"e:attribute(name)", "Its free attribute of that name, or `nil`."},
     {"e:child(name)", "Its child of that name, or `nil`."},
     {"e:children()", "Its children, oldest attachment first."},
+    {"e:clone(initializer, ...)", "Spawns a copy of it and its descendants, and returns that."},
     {"e:destroy()", "Destroys it and its children."},
     {"e:detach()", "Takes it from its parent, and returns whether it had one."},
     {"e:forward(message)", "Runs its pipe on that very message. A cancel there cancels the running "

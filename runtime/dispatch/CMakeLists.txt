@@ -4,6 +4,7 @@ ntl_add_runtime_layer(ntl_dispatch
     broadcast.c
     budget.c
     calls.c
+    clones.c
     components.c
     context.c
     delivery.c

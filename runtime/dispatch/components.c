@@ -1,5 +1,6 @@
 #include "dispatch/components.h"
 
+#include "dispatch/clones.h"
 #include "dispatch/delivery.h"
 #include "dispatch/initializers.h"
 #include "storage/sides.h"
@@ -39,6 +40,10 @@ static bool is_installed(const ntl_context *context, ntl_entity entity, ntl_id c
     if (pending_installs && ntl_pages_has(&pending_installs->waiting, (uint32_t)entity) &&
         *waiting_mark(pending_installs, entity) &&
         ntl_has_had_since(context, entity, component, pending_installs->since)) {
+        return false;
+    }
+    uint64_t cloned = ntl_clone_waits_since(context, entity);
+    if (cloned && ntl_has_had_since(context, entity, component, cloned)) {
         return false;
     }
     for (const ntl_lifecycle_frame *lifecycle = context->dispatch.lifecycle; lifecycle;
@@ -176,10 +181,15 @@ void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t fi
     install(context, entity, first, context->head.changes);
 }
 
+void ntl_components_install_since(ntl_context *context, ntl_entity entity, uint64_t since)
+{
+    install(context, entity, 0, since);
+}
+
 void ntl_components_install_pending(ntl_context *context, ntl_entity entity)
 {
     *waiting_mark(context->dispatch.pending_installs, entity) = false;
-    install(context, entity, 0, context->dispatch.pending_installs->since);
+    ntl_components_install_since(context, entity, context->dispatch.pending_installs->since);
 }
 
 void ntl_components_uninstall(ntl_context *context, ntl_entity entity)

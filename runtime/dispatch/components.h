@@ -19,6 +19,10 @@ ntl_status ntl_components_apply(ntl_context *context, ntl_entity entity,
 /* Runs Installed for the entity's components from the `first` in install order. */
 void ntl_components_install(ntl_context *context, ntl_entity entity, uint32_t first);
 
+/* Runs Installed for the components that the entity has had since the context's `changes` was so.
+ */
+void ntl_components_install_since(ntl_context *context, ntl_entity entity, uint64_t since);
+
 /* Ends the wait of such an entity, and runs Installed for the components that it was made with. */
 void ntl_components_install_pending(ntl_context *context, ntl_entity entity);
 

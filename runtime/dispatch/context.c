@@ -2,6 +2,7 @@
 
 #include "dispatch/binding.h"
 #include "dispatch/budget.h"
+#include "dispatch/clones.h"
 #include "dispatch/faults.h"
 #include "dispatch/rooms.h"
 #include "dispatch/routed.h"
@@ -228,6 +229,7 @@ void ntl_beside_close(ntl_context *beside)
 
 void ntl_context_release(ntl_context *context)
 {
+    ntl_clones_release(context);
     release_parts(context);
     ntl_blocks_close(context->storage.blocks);
 }

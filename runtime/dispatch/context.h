@@ -104,6 +104,7 @@ typedef struct ntl_dispatch {
     size_t destroyed_capacity;
     struct ntl_lifecycle_frame *lifecycle;
     struct ntl_pending_installs *pending_installs; /* NULL unless a tree is being spawned */
+    struct ntl_clones *clones;                     /* NULL until an entity has been cloned */
     struct ntl_function_call *function_call;
     const struct ntl_library_work *library_work; /* the innermost, or NULL */
     ntl_entity *snapshots; /* of the children that compiled loops are visiting */

@@ -131,6 +131,16 @@ ntl_status ntl_make_entity(ntl_context *context, ntl_id prototype, ntl_entity *e
     return make(context, prototype, entity);
 }
 
+ntl_status ntl_make_entity_as(ntl_context *context, ntl_id prototype, ntl_entity entity)
+{
+    ntl_status status = make_room(context, prototype);
+    if (status != NTL_OK) {
+        ntl_slots_give(context, entity);
+        return status;
+    }
+    return add_row(context, entity, prototype);
+}
+
 void ntl_unmake_entity(ntl_context *context, ntl_entity entity)
 {
     ntl_context_detach(context, entity);

@@ -11,6 +11,9 @@ ntl_status ntl_spawn_as(ntl_context *context, ntl_entity entity, ntl_id prototyp
 /* Makes an entity with its prototype's values, but without its children, and runs no handler. */
 ntl_status ntl_make_entity(ntl_context *context, ntl_id prototype, ntl_entity *entity);
 
+/* The same under a handle whose slot exists and is reserved. A failure makes it stale. */
+ntl_status ntl_make_entity_as(ntl_context *context, ntl_id prototype, ntl_entity entity);
+
 /* Takes back the newest entity of ntl_make_entity, which no handler may have seen. */
 void ntl_unmake_entity(ntl_context *context, ntl_entity entity);
 

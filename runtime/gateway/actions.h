@@ -11,6 +11,7 @@ typedef enum ntl_action_kind {
     NTL_ACTION_UNPOST,    /* target: the timer */
     NTL_ACTION_SPAWN,
     NTL_ACTION_SPAWN_WITH, /* payload: ntl_values_payload */
+    NTL_ACTION_CLONE,      /* payload: ntl_values_payload */
     NTL_ACTION_ADD,        /* payload: ntl_values_payload */
     NTL_ACTION_SET,        /* payload: ntl_values_payload */
     NTL_ACTION_REMOVE,
@@ -53,6 +54,7 @@ typedef struct ntl_delay_payload {
 /* The values that the initializers point to follow them. */
 typedef struct ntl_values_payload {
     size_t count;
+    ntl_entity original; /* of a clone */
     ntl_initializer initializers[];
 } ntl_values_payload;
 

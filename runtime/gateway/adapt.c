@@ -91,7 +91,7 @@ static bool check_spawn(ntl_gateway *gateway, const ntl_action *action, const vo
 {
     ntl_context *context = &gateway->world->context;
     const char *name = ntl_name_of(context->schema, action->id);
-    bool fits = name && !ntl_is_removed_name(name)
+    bool fits = action->kind == NTL_ACTION_CLONE || (name && !ntl_is_removed_name(name))
                     ? action->kind == NTL_ACTION_SPAWN || check_values(gateway, payload)
                     : ntl_fail_check(context->error, "a reload has removed %s",
                                      ntl_name_of(gateway->schema, action->id));
@@ -148,6 +148,7 @@ static void *adapt(ntl_gateway *gateway, ntl_action *action, void *payload)
         return adapt_message(gateway, action->id, payload, sizeof(ntl_delay_payload));
     case NTL_ACTION_SPAWN:
     case NTL_ACTION_SPAWN_WITH:
+    case NTL_ACTION_CLONE:
         return check_spawn(gateway, action, payload) ? payload : NULL;
     case NTL_ACTION_ADD:
     case NTL_ACTION_SET:
@@ -164,15 +165,12 @@ static void *adapt(ntl_gateway *gateway, ntl_action *action, void *payload)
 
 void *ntl_adapt_action(ntl_gateway *gateway, ntl_action *action, void *payload)
 {
-    static const char *const calls[] = {[NTL_ACTION_SEND] = "ntl_send",
-                                        [NTL_ACTION_BROADCAST] = "ntl_broadcast",
-                                        [NTL_ACTION_DELAY] = "ntl_delay",
-                                        [NTL_ACTION_SPAWN] = "ntl_spawn",
-                                        [NTL_ACTION_SPAWN_WITH] = "ntl_spawn",
-                                        [NTL_ACTION_ADD] = "ntl_add",
-                                        [NTL_ACTION_SET] = "ntl_set",
-                                        [NTL_ACTION_REMOVE] = "ntl_remove",
-                                        [NTL_ACTION_SET_GLOBAL] = "ntl_set_global"};
+    static const char *const calls[] = {
+        [NTL_ACTION_SEND] = "ntl_send",        [NTL_ACTION_BROADCAST] = "ntl_broadcast",
+        [NTL_ACTION_DELAY] = "ntl_delay",      [NTL_ACTION_SPAWN] = "ntl_spawn",
+        [NTL_ACTION_SPAWN_WITH] = "ntl_spawn", [NTL_ACTION_CLONE] = "ntl_clone",
+        [NTL_ACTION_ADD] = "ntl_add",          [NTL_ACTION_SET] = "ntl_set",
+        [NTL_ACTION_REMOVE] = "ntl_remove",    [NTL_ACTION_SET_GLOBAL] = "ntl_set_global"};
     payload = adapt(gateway, action, payload);
     if (!payload) {
         ntl_report_refusal(&gateway->world->context, NTL_LOG_ERROR, calls[action->kind], 0);

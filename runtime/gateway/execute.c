@@ -1,5 +1,6 @@
 /* The worker's side of each action. */
 #include "dispatch/action.h"
+#include "dispatch/clones.h"
 #include "dispatch/components.h"
 #include "dispatch/entities.h"
 #include "dispatch/faults.h"
@@ -31,17 +32,25 @@ static void send(ntl_context *context, const ntl_action *action, void *payload)
     log_failure(context, "ntl_send", action->target, status);
 }
 
+/* False if another thread's load came between the call and now, which would have removed the
+ * entity. */
+static inline bool use_handle(ntl_gateway *gateway, ntl_entity entity)
+{
+    if (!ntl_slots_is_reserved(&gateway->world->context, entity)) {
+        return false;
+    }
+    gateway->handles_wanted += entity >> 32 == NTL_FIRST_GENERATION;
+    return true;
+}
+
 static void spawn(ntl_gateway *gateway, const ntl_action *action,
                   const ntl_initializer *initializers, size_t count)
 {
     ntl_context *context = &gateway->world->context;
-    /* Another thread's load came between the call and now, and would have removed the entity. */
-    if (!ntl_slots_is_reserved(context, action->target)) {
-        return;
+    if (use_handle(gateway, action->target)) {
+        log_failure(context, "ntl_spawn", action->target,
+                    ntl_spawn_as(context, action->target, action->id, initializers, count));
     }
-    gateway->handles_wanted += action->target >> 32 == NTL_FIRST_GENERATION;
-    log_failure(context, "ntl_spawn", action->target,
-                ntl_spawn_as(context, action->target, action->id, initializers, count));
 }
 
 static ntl_status set(ntl_context *context, ntl_entity entity, const ntl_values_payload *values)
@@ -99,6 +108,13 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
         break;
     case NTL_ACTION_SPAWN_WITH:
         spawn(gateway, action, values->initializers, values->count);
+        break;
+    case NTL_ACTION_CLONE:
+        if (use_handle(gateway, entity)) {
+            status = ntl_clone_as(context, entity, values->original, values->initializers,
+                                  values->count);
+            log_failure(context, "ntl_clone", values->original, status);
+        }
         break;
     case NTL_ACTION_ADD:
         status = ntl_body_add(context, entity, values->initializers, values->count, &added);

@@ -171,7 +171,8 @@ static ntl_slice slice_of(const ntl_schema *schema, const ntl_initializer *given
 }
 
 static ntl_status submit_values(ntl_gateway *gateway, const char *call, ntl_action action,
-                                const ntl_initializer *initializers, size_t count)
+                                ntl_entity original, const ntl_initializer *initializers,
+                                size_t count)
 {
     size_t start = ntl_round_up(sizeof(ntl_values_payload) + count * sizeof *initializers, 8);
     size_t size = start;
@@ -185,6 +186,7 @@ static ntl_status submit_values(ntl_gateway *gateway, const char *call, ntl_acti
         return ntl_refuse_call(gateway, call, NTL_NO_MEMORY);
     }
     payload->count = count;
+    payload->original = original;
     unsigned char *values = (unsigned char *)payload + start;
     for (size_t i = 0; i < count; i++) {
         payload->initializers[i] = initializers[i];
@@ -209,8 +211,8 @@ static ntl_entity spawn(ntl_gateway *gateway, const char *call, ntl_id prototype
                          .id = prototype,
                          .target = ntl_queue_take_handle(gateway)};
     ntl_status status = !action.target ? ntl_refuse_call(gateway, call, NTL_LIMIT)
-                        : count        ? submit_values(gateway, call, action, initializers, count)
-                                       : submit(gateway, call, action, NULL, 0);
+                        : count ? submit_values(gateway, call, action, 0, initializers, count)
+                                : submit(gateway, call, action, NULL, 0);
     return status == NTL_OK ? action.target : 0;
 }
 
@@ -225,12 +227,48 @@ ntl_entity ntl_spawn_with(ntl_gateway *gateway, ntl_id prototype,
     return spawn(gateway, __func__, prototype, initializers, count);
 }
 
+/* A log holds whole fields. It would take the rest of one from the original, where references and
+ * transient values are not the copy's. */
+static bool sets_whole_fields(const ntl_schema *schema, const ntl_initializer *given)
+{
+    const ntl_type *type = ntl_type_of(schema, given->component);
+    for (uint32_t i = 0; given->size && i < type->count; i++) {
+        size_t start = type->fields[i].offset;
+        size_t end = start + type->fields[i].type->size;
+        size_t given_end = (size_t)given->offset + given->size;
+        if ((start < given->offset && given->offset < end) ||
+            (start < given_end && given_end < end)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+ntl_entity ntl_clone(ntl_gateway *gateway, ntl_entity original, const ntl_initializer *initializers,
+                     size_t count)
+{
+    if (admit_values(gateway, __func__, initializers, count) != NTL_OK) {
+        return 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!sets_whole_fields(gateway->schema, &initializers[i])) {
+            ntl_reject(gateway, __func__, "an initializer sets only a part of a field");
+            return 0;
+        }
+    }
+    ntl_action action = {.kind = NTL_ACTION_CLONE, .target = ntl_queue_take_handle(gateway)};
+    ntl_status status =
+        action.target ? submit_values(gateway, __func__, action, original, initializers, count)
+                      : ntl_refuse_call(gateway, __func__, NTL_LIMIT);
+    return status == NTL_OK ? action.target : 0;
+}
+
 ntl_status ntl_add(ntl_gateway *gateway, ntl_entity entity, const ntl_initializer *initializers,
                    size_t count)
 {
     ntl_action action = {.kind = NTL_ACTION_ADD, .target = entity};
     ntl_status status = admit_values(gateway, __func__, initializers, count);
-    return status == NTL_OK ? submit_values(gateway, __func__, action, initializers, count)
+    return status == NTL_OK ? submit_values(gateway, __func__, action, 0, initializers, count)
                             : status;
 }
 
@@ -239,7 +277,7 @@ ntl_status ntl_set(ntl_gateway *gateway, ntl_entity entity, const ntl_initialize
 {
     ntl_action action = {.kind = NTL_ACTION_SET, .target = entity};
     ntl_status status = admit_values(gateway, __func__, initializers, count);
-    return status == NTL_OK ? submit_values(gateway, __func__, action, initializers, count)
+    return status == NTL_OK ? submit_values(gateway, __func__, action, 0, initializers, count)
                             : status;
 }
 

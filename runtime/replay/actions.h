@@ -20,8 +20,8 @@ typedef struct ntl_payload {
 } ntl_payload;
 
 /* Reads such a block. The action may run unless the reader or the payload has failed, or the
- * catalog has losses. What grows in it is borrowed, as from ntl_decode. A spawn is yet to get its
- * handle. */
+ * catalog has losses. What grows in it is borrowed, as from ntl_decode. A spawn or a clone is yet
+ * to get its handle. */
 ntl_action ntl_decode_action(ntl_catalog *catalog, ntl_block *block, ntl_payload *payload);
 
 /* Whom initializers are for: an entity, or a prototype's new one that lacks some components. */
@@ -31,9 +31,6 @@ typedef struct ntl_recipient {
     const ntl_id *removals;
     size_t removal_count;
 } ntl_recipient;
-
-/* The prototype's value of a component; NULL if it has no such part. */
-const void *ntl_part_value(const ntl_context *context, ntl_id prototype, ntl_id component);
 
 /* The component as initializers will find it. */
 const void *ntl_value_before(const ntl_context *context, const ntl_recipient *recipient,

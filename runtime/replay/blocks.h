@@ -31,8 +31,15 @@ typedef enum ntl_block_kind {
     NTL_BLOCK_LOAD,
     NTL_BLOCK_RELOAD,
     NTL_BLOCK_RAW_TREE, /* only in version 1 */
-    NTL_BLOCK_TREE
+    NTL_BLOCK_TREE,
+    NTL_BLOCK_CLONE
 } ntl_block_kind;
+
+/* Whether the action makes an entity under a handle that it is given. */
+static inline bool ntl_block_takes_handle(ntl_block_kind kind)
+{
+    return kind == NTL_BLOCK_SPAWN || kind == NTL_BLOCK_CLONE;
+}
 
 /* What an outcome is a list of. */
 typedef enum ntl_outcome_kind {

@@ -160,6 +160,16 @@ static uint32_t get_global(const decoding *self)
     return index;
 }
 
+static void get_clone(const decoding *self)
+{
+    ntl_entity original = ntl_decode_entity(self->catalog, self->reader);
+    ntl_decode_initializers(self->catalog, self->reader, &(ntl_recipient){.entity = original},
+                            self->payload);
+    if (!self->payload->bytes.failed) {
+        ((ntl_values_payload *)self->payload->bytes.buffer.data)->original = original;
+    }
+}
+
 static void get_aimed_action(const decoding *self, ntl_block_kind kind, ntl_action *action)
 {
     action->target = ntl_decode_entity(self->catalog, self->reader);
@@ -218,6 +228,10 @@ ntl_action ntl_decode_action(ntl_catalog *catalog, ntl_block *block, ntl_payload
         action.id = ntl_decode_prototype(catalog, self.reader);
         ntl_decode_initializers(catalog, self.reader, &(ntl_recipient){.prototype = action.id},
                                 payload);
+        break;
+    case NTL_BLOCK_CLONE:
+        action.kind = NTL_ACTION_CLONE;
+        get_clone(&self);
         break;
     case NTL_BLOCK_SET_GLOBAL:
         action.kind = NTL_ACTION_SET_GLOBAL;

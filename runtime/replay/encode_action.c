@@ -3,19 +3,13 @@
 ntl_block_kind ntl_block_kind_of(const ntl_action *action)
 {
     static const uint8_t kinds[NTL_ACTION_PADDING + 1] = {
-        [NTL_ACTION_SEND] = NTL_BLOCK_SEND,
-        [NTL_ACTION_BROADCAST] = NTL_BLOCK_BROADCAST,
-        [NTL_ACTION_DELAY] = NTL_BLOCK_DELAY,
-        [NTL_ACTION_UNPOST] = NTL_BLOCK_UNPOST,
-        [NTL_ACTION_SPAWN] = NTL_BLOCK_SPAWN,
-        [NTL_ACTION_SPAWN_WITH] = NTL_BLOCK_SPAWN,
-        [NTL_ACTION_ADD] = NTL_BLOCK_ADD,
-        [NTL_ACTION_SET] = NTL_BLOCK_SET,
-        [NTL_ACTION_REMOVE] = NTL_BLOCK_REMOVE,
-        [NTL_ACTION_DESTROY] = NTL_BLOCK_DESTROY,
-        [NTL_ACTION_ATTACH] = NTL_BLOCK_ATTACH,
-        [NTL_ACTION_DETACH] = NTL_BLOCK_DETACH,
-        [NTL_ACTION_SET_GLOBAL] = NTL_BLOCK_SET_GLOBAL,
+        [NTL_ACTION_SEND] = NTL_BLOCK_SEND,       [NTL_ACTION_BROADCAST] = NTL_BLOCK_BROADCAST,
+        [NTL_ACTION_DELAY] = NTL_BLOCK_DELAY,     [NTL_ACTION_UNPOST] = NTL_BLOCK_UNPOST,
+        [NTL_ACTION_SPAWN] = NTL_BLOCK_SPAWN,     [NTL_ACTION_SPAWN_WITH] = NTL_BLOCK_SPAWN,
+        [NTL_ACTION_CLONE] = NTL_BLOCK_CLONE,     [NTL_ACTION_ADD] = NTL_BLOCK_ADD,
+        [NTL_ACTION_SET] = NTL_BLOCK_SET,         [NTL_ACTION_REMOVE] = NTL_BLOCK_REMOVE,
+        [NTL_ACTION_DESTROY] = NTL_BLOCK_DESTROY, [NTL_ACTION_ATTACH] = NTL_BLOCK_ATTACH,
+        [NTL_ACTION_DETACH] = NTL_BLOCK_DETACH,   [NTL_ACTION_SET_GLOBAL] = NTL_BLOCK_SET_GLOBAL,
         [NTL_ACTION_TICK] = NTL_BLOCK_TICK,
     };
     return (ntl_block_kind)kinds[action->kind];
@@ -27,24 +21,13 @@ static void put_message(const ntl_encoder *encoder, ntl_id message, const void *
     ntl_encode(encoder, ntl_message_of(encoder->context, message), value, 1);
 }
 
-const void *ntl_part_value(const ntl_context *context, ntl_id prototype, ntl_id component)
-{
-    const ntl_prototype *own = &context->schema->prototypes[prototype - NTL_FIRST_PROTOTYPE];
-    for (uint32_t i = 0; i < own->part_count; i++) {
-        if (own->parts[i].component == component) {
-            return own->parts[i].value;
-        }
-    }
-    return NULL;
-}
-
 const void *ntl_value_before(const ntl_context *context, const ntl_recipient *recipient,
                              ntl_id component)
 {
     const ntl_type *type = ntl_component_of(context, component)->type;
     const void *value = NULL;
     if (recipient->prototype) {
-        value = ntl_part_value(context, recipient->prototype, component);
+        value = ntl_prototype_value(context->schema, recipient->prototype, component);
     } else if (ntl_body_slot(context, recipient->entity) &&
                ntl_held_has(context, recipient->entity, component)) {
         value = ntl_held_get(context, recipient->entity, component, type->size);
@@ -114,7 +97,7 @@ static void put_subject(const ntl_encoder *encoder, const ntl_action *action, nt
         ntl_encode_id(encoder, action->id);
     } else if (kind == NTL_BLOCK_SET_GLOBAL) {
         ntl_put(encoder->writer, action->id, 4);
-    } else if (kind != NTL_BLOCK_TICK) {
+    } else if (kind != NTL_BLOCK_TICK && kind != NTL_BLOCK_CLONE) {
         ntl_encode_entity(encoder, action->target);
     }
 }
@@ -139,6 +122,11 @@ void ntl_encode_action(const ntl_encoder *encoder, const ntl_action *action, con
         break;
     case NTL_ACTION_SPAWN_WITH:
         ntl_encode_initializers(encoder, &(ntl_recipient){.prototype = action->id},
+                                values->initializers, values->count, scratch);
+        break;
+    case NTL_ACTION_CLONE:
+        ntl_encode_entity(encoder, values->original);
+        ntl_encode_initializers(encoder, &(ntl_recipient){.entity = values->original},
                                 values->initializers, values->count, scratch);
         break;
     case NTL_ACTION_ADD:

@@ -215,7 +215,8 @@ static void get_removals(const decoding *self, ntl_id prototype, ntl_writer *rem
 {
     for (uint32_t left = ntl_get_count(self->reader, 4); left; left--) {
         const ntl_stored *component = ntl_get_stored(self->reader, &self->catalog->components);
-        if (component && ntl_part_value(self->catalog->context, prototype, component->target)) {
+        if (component &&
+            ntl_prototype_value(self->catalog->context->schema, prototype, component->target)) {
             ntl_put_bytes(removals, &component->target, sizeof(ntl_id));
             write_record(self, (ntl_tree_record){NTL_RECORD_REMOVAL, .removal = component->target});
         }

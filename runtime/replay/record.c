@@ -299,7 +299,7 @@ static void hook_action(ntl_action_hook *action_hook, ntl_gateway *gateway,
         return;
     }
     if (self->status == NTL_OK && kind &&
-        (kind != NTL_BLOCK_SPAWN || ntl_slots_is_reserved(context, action->target))) {
+        (!ntl_block_takes_handle(kind) || ntl_slots_is_reserved(context, action->target))) {
         begin_block(self, kind);
         ntl_encode_action(&(ntl_encoder){context, &self->pending, NTL_FOR_LOG}, action, payload,
                           &self->scratch);

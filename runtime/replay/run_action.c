@@ -33,7 +33,7 @@ static ntl_status run_gateway_action(ntl_playback *self, ntl_block *block)
     if (status != NTL_OK) {
         return status;
     }
-    if (block->kind == NTL_BLOCK_SPAWN) {
+    if (ntl_block_takes_handle(block->kind)) {
         action.target = ntl_slots_take(context);
         if (!action.target) {
             return NTL_NO_MEMORY;

@@ -114,6 +114,16 @@ static int entity_add(lua_State *lua)
     return give_boolean(lua, ntl_vm_check_status(lua, status) == NTL_OK && added);
 }
 
+static int entity_clone(lua_State *lua)
+{
+    ntl_entity self = check_self(lua, "clone");
+    ntl_vm_initializers initializers;
+    ntl_vm_check_initializers(lua, 2, "clone", &initializers);
+    ntl_entity copy = ntl_body_clone(context_of(lua), self, initializers.items, initializers.count);
+    ntl_vm_check_status(lua, copy ? NTL_OK : NTL_FAILED);
+    return give_entity(lua, copy);
+}
+
 static int entity_remove(lua_State *lua)
 {
     ntl_entity self = check_self(lua, "remove");
@@ -284,13 +294,25 @@ static int entity_assign(lua_State *lua)
 void ntl_vm_open_entities(lua_State *lua)
 {
     static const luaL_Reg metamethods[] = {{"__newindex", entity_assign}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {
-        {"send", entity_send},       {"forward", entity_forward},     {"post", entity_post},
-        {"add", entity_add},         {"remove", entity_remove},       {"has", entity_has},
-        {"destroy", entity_destroy}, {"alive", entity_alive},         {"is", entity_is},
-        {"isa", entity_isa},         {"prototype", entity_prototype}, {"parent", entity_parent},
-        {"child", entity_child},     {"children", entity_children},   {"attach", entity_attach},
-        {"detach", entity_detach},   {"attribute", entity_attribute}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"send", entity_send},
+                                       {"forward", entity_forward},
+                                       {"post", entity_post},
+                                       {"add", entity_add},
+                                       {"clone", entity_clone},
+                                       {"remove", entity_remove},
+                                       {"has", entity_has},
+                                       {"destroy", entity_destroy},
+                                       {"alive", entity_alive},
+                                       {"is", entity_is},
+                                       {"isa", entity_isa},
+                                       {"prototype", entity_prototype},
+                                       {"parent", entity_parent},
+                                       {"child", entity_child},
+                                       {"children", entity_children},
+                                       {"attach", entity_attach},
+                                       {"detach", entity_detach},
+                                       {"attribute", entity_attribute},
+                                       {NULL, NULL}};
     const ntl_schema *schema = context_of(lua)->schema;
     lua_pushlightuserdata(lua, NULL);
     ntl_vm_push_metatable(lua, "entity", metamethods);

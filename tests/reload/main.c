@@ -6,9 +6,9 @@
 static const struct {
     const char *name;
     int (*run)(void);
-} topics[] = {{"constants", test_constants}, {"damage", test_damage}, {"edits", test_edits},
-              {"handlers", test_handlers},   {"hosts", test_hosts},   {"logs", test_logs},
-              {"rebuilds", test_rebuilds}};
+} topics[] = {{"constants", test_constants},   {"damage", test_damage},    {"edits", test_edits},
+              {"handlers", test_handlers},     {"hosts", test_hosts},      {"logs", test_logs},
+              {"prototypes", test_prototypes}, {"rebuilds", test_rebuilds}};
 
 int main(int argument_count, char **arguments)
 {
@@ -17,7 +17,7 @@ int main(int argument_count, char **arguments)
             return topics[i].run() != 0;
         }
     }
-    fprintf(stderr, "usage: %s constants|damage|edits|handlers|hosts|logs|rebuilds\n",
+    fprintf(stderr, "usage: %s constants|damage|edits|handlers|hosts|logs|prototypes|rebuilds\n",
             arguments[0]);
     return 2;
 }

@@ -91,6 +91,7 @@ int test_edits(void);
 int test_handlers(void);
 int test_hosts(void);
 int test_logs(void);
+int test_prototypes(void);
 int test_rebuilds(void);
 
 #endif

@@ -51,6 +51,17 @@ add_test(NAME stress.variety COMMAND stress_variety)
 add_custom_target(stress
     DEPENDS stress_model stress_churn stress_sizes stress_threads stress_variety)
 
+ntl_add_schema(stress_lineage_modded lineage.ntl MODS lineage_mod.ntl NO_COMPILE)
+add_executable(stress_lineage lineage_test.c)
+ntl_add_schema(stress_lineage lineage.ntl)
+add_dependencies(stress_lineage stress_lineage_modded)
+target_compile_definitions(stress_lineage PRIVATE
+    PLAIN_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_lineage_ntl/lineage.lua"
+    MODDED_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_lineage_modded_ntl/lineage.lua")
+target_link_libraries(stress_lineage PRIVATE ntl_test_support)
+add_test(NAME stress.lineage COMMAND stress_lineage 10000 1 lineage.ntlreplay)
+add_dependencies(stress stress_lineage)
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_executable(stress_one_processor one_processor_test.c)
     target_compile_definitions(stress_one_processor PRIVATE _GNU_SOURCE)

@@ -519,6 +519,8 @@ NTL_API NTL_COLD void ntl_body_fault_through(ntl_context *context, const char *f
  * an entity that is not alive returns NTL_GONE and a timer of zero. */
 NTL_API ntl_entity ntl_body_spawn(ntl_context *context, ntl_id prototype,
                                   const ntl_initializer *initializers, size_t count);
+NTL_API ntl_entity ntl_body_clone(ntl_context *context, ntl_entity original,
+                                  const ntl_initializer *initializers, size_t count);
 NTL_API ntl_status ntl_body_add(ntl_context *context, ntl_entity entity,
                                 const ntl_initializer *initializers, size_t count, bool *added);
 NTL_API ntl_status ntl_body_remove(ntl_context *context, ntl_entity entity, ntl_id component);

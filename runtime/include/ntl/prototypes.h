@@ -1,4 +1,4 @@
-/* Prototypes as data, and the selectors that choose among prototypes and entities. */
+/* Prototypes as data, the selectors that choose among prototypes and entities, and clones. */
 #ifndef NTL_PROTOTYPES_H
 #define NTL_PROTOTYPES_H
 
@@ -41,7 +41,7 @@ NTL_API const void *ntl_prototype_value(const ntl_schema *schema, ntl_id prototy
 NTL_API ntl_id ntl_next_prototype(const ntl_schema *schema, ntl_id previous,
                                   const ntl_selector *selectors, size_t count);
 
-/* Thread, ownership and failures of the next calls are as in <ntl/context.h>. */
+/* Thread, ownership and failures of the next three are as in <ntl/context.h>. */
 
 /* ntl_query_begin with selectors. The components that they ask for are the columns, in their order.
  * It does not copy the selectors: keep them for as long as the query is used. */
@@ -50,6 +50,18 @@ NTL_API ntl_status ntl_query_select(ntl_query *query, ntl_context *context,
 
 /* ntl_isa for the entity's prototype; false after teardown. */
 NTL_API bool ntl_context_isa(const ntl_context *context, ntl_entity entity, ntl_id base);
+
+/* Spawns a copy of an entity that is not torn down, with its components, attributes and live
+ * descendants, and without a parent. References within the tree lead to the copies, and transient
+ * fields start anew. The initializers are then applied to the root, before any handler runs. */
+NTL_API ntl_entity ntl_context_clone(ntl_context *context, ntl_entity original,
+                                     const ntl_initializer *initializers, size_t count);
+
+/* The same as an action, which returns its handle at once as ntl_spawn does. Thread and failures
+ * are as in <ntl/gateway.h>. Each initializer must set whole fields of its component. If the
+ * original is gone by then, that is logged and the handle names nothing. */
+NTL_API ntl_entity ntl_clone(ntl_gateway *gateway, ntl_entity original,
+                             const ntl_initializer *initializers, size_t count);
 
 #ifdef __cplusplus
 }
