@@ -55,7 +55,11 @@ int ntl_scan(const unsigned char **position, const unsigned char *limit)
     ":"   { TOKEN(COLON); }
     "="   { TOKEN(ASSIGN); }
     "|"   { TOKEN(BAR); }
+    "+"   { TOKEN(PLUS); }
     "-"   { TOKEN(MINUS); }
+    "*"   { TOKEN(TIMES); }
+    "/"   { TOKEN(DIVIDE); }
+    "-" / "-"  { TOKEN(LUA_COMMENT); }
     ".."  { TOKEN(UP_TO); }
     "<"   { TOKEN(OPEN_ANGLE); }
     ">"   { TOKEN(CLOSE_ANGLE); }

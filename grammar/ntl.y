@@ -37,7 +37,8 @@ struct ntl_parser;
 %token EOF 0 "the end of the file"
 %token OPEN_BRACE "{" CLOSE_BRACE "}" OPEN_PARENTHESIS "(" CLOSE_PARENTHESIS ")"
 %token OPEN_BRACKET "[" CLOSE_BRACKET "]" OPEN_ANGLE "<" CLOSE_ANGLE ">"
-%token SEMICOLON ";" COMMA "," COLON ":" ASSIGN "=" BAR "|" MINUS "-" UP_TO ".."
+%token SEMICOLON ";" COMMA "," COLON ":" ASSIGN "=" UP_TO ".."
+%token BAR "|" PLUS "+" MINUS "-" TIMES "*" DIVIDE "/"
 %token WAS ".was" TRANSIENT ".transient"
 %token <struct word> NAME DOTTED_NAME PATH
 %token <struct literal *> INTEGER REAL STRING
@@ -58,7 +59,7 @@ struct ntl_parser;
 
 /* No rule takes these. */
 %token BLANK COMMENT DOC_COMMENT UNKNOWN_DIRECTIVE STRAY MALFORMED_NUMBER
-%token UNFINISHED_STRING UNFINISHED_COMMENT
+%token UNFINISHED_STRING UNFINISHED_COMMENT LUA_COMMENT
 
 %type <struct directive_block> directives block
 %type <struct directive *> directive braced_directive heading field
@@ -66,14 +67,15 @@ struct ntl_parser;
 %type <word_list> former_names bases separated_names
 %type <struct type_syntax *> type
 %type <type_syntax_list> types
-%type <struct literal *> value scalar
-%type <literal_list> values flags
+%type <struct literal *> value expression sum product factor operand
+%type <literal_list> values
 %type <struct item *> member initializer parameter
 %type <item_list> members families names assignments initializers children parameters optional_parameters
 
-/* A semicolon ends the directive before it, where there is one to end. */
+/* A semicolon ends the directive before it, where there is one to end. A minus after a number
+ * subtracts, and does not begin the next key of a map. */
 %precedence MISSING
-%precedence ";"
+%precedence ";" "-"
 
 %%
 
@@ -105,7 +107,7 @@ end
 directive
     : ".assembly" PATH end                  { $1->name = $2; }
     | ".namespace" qualified_name end       { $1->name = $2; }
-    | ".debug" scalar end                   { $1->value = $2; }
+    | ".debug" expression end               { $1->value = $2; }
     | ".include" PATH end                   { $1->name = $2; }
     | ".const" type NAME "=" value end      { $1->type = $2; $1->name = $3; $1->value = $5; }
     | heading ";"
@@ -114,7 +116,7 @@ directive
     | field "=" value ".transient" end      { $1->value = $3; $1->is_transient = true; }
     | ".function" type NAME "(" optional_parameters ")" end
                                             { $1->type = $2; $1->name = $3; $1->items = $5; }
-    | ".flags" flags end                    { $1->value = LITERAL(FLAGS, @2); $1->value->elements = $2; }
+    | ".flags" expression end               { $1->value = ntl_as_list(parser, LITERAL_FLAGS, $2); }
     | ".requires" separated_names end       { $1->references = $2; }
     | ".state" NAME end                     { $1->name = $2; }
     | ".priority" NAME end                  { $1->name = $2; }
@@ -173,11 +175,6 @@ separated_names
     | separated_names "," NAME      { $$ = $1; PUSH($$, $3); }
     ;
 
-flags
-    : scalar                        { $$ = (literal_list){0}; PUSH($$, $1); }
-    | flags "|" scalar              { $$ = $1; PUSH($$, $3); }
-    ;
-
 optional_parameters
     : %empty                        { $$ = (item_list){0}; }
     | parameters
@@ -214,12 +211,13 @@ members
 
 member
     : NAME former_names             { $$ = ITEM($1); $$->former_names = $2; }
-    | NAME former_names "=" scalar  { $$ = ITEM($1); $$->former_names = $2; $$->value = $4; }
+    | NAME former_names "=" expression
+                                    { $$ = ITEM($1); $$->former_names = $2; $$->value = $4; }
     ;
 
 assignments
     : %empty                        { $$ = (item_list){0}; }
-    | assignments scalar "=" value separator
+    | assignments expression "=" value separator
                                     { $$ = $1; PUSH($$, ntl_new_assignment(parser, $2, $4)); }
     ;
 
@@ -254,13 +252,14 @@ qualified_name: NAME | DOTTED_NAME ;
 
 type
     : qualified_name                { $$ = ntl_new_type(parser, $1, NULL, @$); }
-    | qualified_name "(" scalar ")" { $$ = ntl_new_type(parser, $1, $3, @$); }
+    | qualified_name "(" expression ")"
+                                    { $$ = ntl_new_type(parser, $1, $3, @$); }
     | qualified_name "(" ".." ")"   { $$ = ntl_new_type(parser, $1, NULL, @$); $$->grows = true; }
     | qualified_name "<" types ">"  { $$ = ntl_new_type(parser, $1, NULL, @$); $$->arguments = $3; }
     | type "[" "]"                  { $1->span = @$; PUSH($1->dimensions, (struct dimension){NULL, false}); }
     | type "[" ".." "]"             { $1->span = @$; PUSH($1->dimensions, (struct dimension){NULL, true}); }
-    | type "[" scalar "]"           { $1->span = @$; PUSH($1->dimensions, (struct dimension){$3, false}); }
-    | type "[" ".." scalar "]"      { $1->span = @$; PUSH($1->dimensions, (struct dimension){$4, true}); }
+    | type "[" expression "]"       { $1->span = @$; PUSH($1->dimensions, (struct dimension){$3, false}); }
+    | type "[" ".." expression "]"  { $1->span = @$; PUSH($1->dimensions, (struct dimension){$4, true}); }
     ;
 
 types
@@ -268,20 +267,41 @@ types
     | types "," type                { $$ = $1; PUSH($$, $3); }
     ;
 
-scalar
+expression
+    : sum %prec MISSING
+    | expression "|" sum %prec MISSING
+                                    { $$ = ntl_join_operand(parser, $1, '|', $3); }
+    ;
+
+sum
+    : product
+    | sum "+" product               { $$ = ntl_join_operand(parser, $1, '+', $3); }
+    | sum "-" product               { $$ = ntl_join_operand(parser, $1, '-', $3); }
+    ;
+
+product
+    : factor
+    | product "*" factor            { $$ = ntl_join_operand(parser, $1, '*', $3); }
+    | product "/" factor            { $$ = ntl_join_operand(parser, $1, '/', $3); }
+    ;
+
+factor
+    : operand
+    | "-" operand                   { $$ = ntl_negate(parser, $2, @$); }
+    ;
+
+operand
     : INTEGER
     | REAL
     | STRING
     | qualified_name                { $$ = LITERAL(NAME, @$); $$->text = $1.text; }
-    | "-" INTEGER                   { $$ = $2; $$->span = @$; $$->is_negated = true; }
-    | "-" REAL                      { $$ = $2; $$->span = @$; $$->is_negated = true; }
-    | "-" NAME                      { $$ = LITERAL(NAME, @$); $$->text = $2.text; $$->is_negated = true; }
+    | "(" value ")"                 { $$ = LITERAL(GROUP, @$); PUSH($$->elements, $2); }
+    | "(" values "," ")"            { $$ = LITERAL(VECTOR, @$); $$->elements = $2; }
+    | "(" values "," value ")"      { $$ = LITERAL(VECTOR, @$); $$->elements = $2; PUSH($$->elements, $4); }
     ;
 
 value
-    : scalar
-    | flags "|" scalar              { $$ = LITERAL(FLAGS, @$); $$->elements = $1; PUSH($$->elements, $3); }
-    | "(" values optional_comma ")" { $$ = LITERAL(VECTOR, @$); $$->elements = $2; }
+    : expression
     | "[" "]"                       { $$ = LITERAL(ARRAY, @$); }
     | "[" values optional_comma "]" { $$ = LITERAL(ARRAY, @$); $$->elements = $2; }
     | "{" assignments "}"           { $$ = LITERAL(STRUCT, @$); $$->assignments = $2; }

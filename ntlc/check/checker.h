@@ -187,7 +187,8 @@ void note_field_value(struct field *field, const struct value *value);
 /* For each field of `record`, its value in `assignments` or NULL. NULL if there are none. */
 const struct value **check_assignments(struct checker *checker, const struct record *record,
                                        item_list assignments);
-uint64_t check_flags(struct checker *checker, const struct directive_block *block);
+/* Returns zero after an error. */
+uint64_t find_family(struct checker *checker, const char *name, struct span span);
 
 /* totals.c */
 /* The `inner_count` of a record, an array or a list. */
@@ -215,6 +216,14 @@ bool number_of_value(const struct value *value, struct number *number);
 /* `type` is an integer, a float or an enum. */
 const struct value *fit_number(struct checker *checker, struct number number,
                                const struct type *type, const char *subject, struct span span);
+
+/* expressions.c */
+/* The number that is to be fitted to the target. A bare name in it may be a member of
+ * `enumeration`, unless that is NULL. */
+bool evaluate_expression(struct checker *checker, const struct literal *literal,
+                         const struct enumeration *enumeration, struct target target,
+                         struct number *result);
+uint64_t check_flags(struct checker *checker, const struct directive_block *block);
 
 /* records.c */
 bool define_enum(struct checker *checker, struct symbol *symbol);

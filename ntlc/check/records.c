@@ -27,6 +27,31 @@ static void sort_members(struct arena *arena, struct enumeration *enumeration)
     }
 }
 
+/* It may name the members before it. Returns zero after an error. */
+static int64_t check_member_value(struct checker *checker, const struct enumeration *enumeration,
+                                  const struct item *item)
+{
+    const struct literal *literal = item->value;
+    struct target target = {schema_simple_type(checker->schema, TYPE_INT32),
+                            arena_format(checker->arena, "member '%s'", item->name.text),
+                            literal->span};
+    const struct enum_member *alias = literal->kind == LITERAL_NAME && !literal->is_negated
+                                          ? enum_find_member(enumeration, literal->text)
+                                          : NULL;
+    if (alias) {
+        note_use(checker, literal->span, &alias->declaration);
+        return alias->value;
+    }
+    const struct value *value = NULL;
+    struct number number;
+    if (!literal_has_operands(literal)) {
+        value = check_value(checker, literal, target.type, target.subject);
+    } else if (evaluate_expression(checker, literal, enumeration, target, &number)) {
+        value = fit_number(checker, number, target.type, target.subject, target.span);
+    }
+    return value ? value->as.integer : 0;
+}
+
 /* `next` is its value if it gives none. */
 static struct enum_member *add_member(struct checker *checker, struct enumeration *enumeration,
                                       const struct directive *owner, const struct item *item,
@@ -39,18 +64,7 @@ static struct enum_member *add_member(struct checker *checker, struct enumeratio
     declaration->c_name =
         arena_format(checker->arena, "%s_%s", enumeration->declaration.c_name, declaration->name);
     if (item->value) {
-        /* A member may repeat an earlier one by its name. */
-        bool is_name = item->value->kind == LITERAL_NAME && !item->value->is_negated;
-        const struct enum_member *alias =
-            is_name ? enum_find_member(enumeration, item->value->text) : NULL;
-        const char *subject = arena_format(checker->arena, "member '%s'", declaration->name);
-        const struct type *int32 = schema_simple_type(checker->schema, TYPE_INT32);
-        const struct value *value =
-            alias ? NULL : check_value(checker, item->value, int32, subject);
-        if (alias) {
-            note_use(checker, item->value->span, &alias->declaration);
-        }
-        next = alias ? alias->value : value ? value->as.integer : 0;
+        next = check_member_value(checker, enumeration, item);
     } else if (next > INT32_MAX) {
         REPORT(checker, OUT_OF_RANGE, declaration->span,
                "member '%s' would be %jd, which int32 cannot hold", declaration->name,

@@ -227,8 +227,7 @@ static const struct value *find_member(struct checker *checker, const struct typ
     return NULL;
 }
 
-/* Returns zero after an error. */
-static uint64_t find_family(struct checker *checker, const char *name, struct span span)
+uint64_t find_family(struct checker *checker, const char *name, struct span span)
 {
     const struct schema *schema = checker->schema;
     const struct family *family = schema_find_family(schema, name);
@@ -397,51 +396,19 @@ static const struct value *from_array(struct checker *checker, literal_list elem
                : NULL;
 }
 
-/* Returns false after an error. */
-static bool check_flag(struct checker *checker, const struct literal *term, const char *subject,
-                       struct number *flag)
+static const struct value *from_expression(struct checker *checker, const struct literal *literal,
+                                           struct target target)
 {
-    const struct schema *schema = checker->schema;
-    if (term->kind == LITERAL_NAME && !term->is_negated && !strchr(term->text, '.') &&
-        (if_visible(schema_find_family(schema, term->text), term->span) ||
-         !as_constant(schema_find(schema, term->text)))) {
-        *flag = (struct number){.magnitude = find_family(checker, term->text, term->span),
-                                .names_family = true};
-        return flag->magnitude != 0;
+    if (literal->kind == LITERAL_GROUP && !literal->is_negated) {
+        return check_value(checker, literal->elements.items[0], target.type, target.subject);
     }
-    const struct value *value =
-        check_value(checker, term, schema_simple_type(schema, TYPE_UINT64), subject);
-    return value && number_of_value(value, flag);
-}
-
-/* Adds the terms to `flags`. Returns false after an error. */
-static bool join_flags(struct checker *checker, literal_list terms, const char *subject,
-                       struct number *flags)
-{
-    bool is_valid = true;
-    for (size_t i = 0; i < terms.count; i++) {
-        struct span span = terms.items[i]->span;
-        struct number flag = {0};
-        is_valid &= check_flag(checker, terms.items[i], subject, &flag);
-        if (flag.magnitude != 0 && (flags->magnitude & flag.magnitude) == flag.magnitude) {
-            REPORT(checker, REPEATED_ITEM, span, "%s is already among the flags",
-                   span_quote(checker->arena, span));
-        }
-        flags->magnitude |= flag.magnitude;
-        flags->names_family |= flag.names_family;
-    }
-    return is_valid;
-}
-
-static const struct value *from_flags(struct checker *checker, literal_list terms,
-                                      struct target target)
-{
-    if (!type_is_integer(target.type)) {
+    if (literal->kind == LITERAL_FLAGS && !type_is_integer(target.type) &&
+        target.type->kind != TYPE_ENUM) {
         return mismatch(checker, target, "flags");
     }
-    struct number flags = {0};
-    return join_flags(checker, terms, "an operand of '|'", &flags)
-               ? from_number(checker, flags, target)
+    struct number number;
+    return evaluate_expression(checker, literal, target.type->enumeration, target, &number)
+               ? from_number(checker, number, target)
                : NULL;
 }
 
@@ -484,7 +451,9 @@ const struct value *check_value(struct checker *checker, const struct literal *l
     case LITERAL_ARRAY:
         return from_array(checker, literal->elements, target);
     case LITERAL_FLAGS:
-        return from_flags(checker, literal->elements, target);
+    case LITERAL_CHAIN:
+    case LITERAL_GROUP:
+        return from_expression(checker, literal, target);
     case LITERAL_STRUCT:
         return from_braces(checker, literal->assignments, target);
     case LITERAL_MESSAGE:
@@ -537,16 +506,4 @@ const struct value **check_assignments(struct checker *checker, const struct rec
         }
     }
     return named;
-}
-
-uint64_t check_flags(struct checker *checker, const struct directive_block *block)
-{
-    struct number flags = {0};
-    for (size_t i = 0; i < block->directives.count; i++) {
-        const struct directive *directive = block->directives.items[i];
-        if (directive->kind == DIRECTIVE_FLAGS) {
-            join_flags(checker, directive->value->elements, "'.flags'", &flags);
-        }
-    }
-    return flags.magnitude;
 }

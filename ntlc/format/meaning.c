@@ -31,9 +31,9 @@ static void spell_literal(struct text *text, const struct literal *literal)
     if (!literal) {
         return;
     }
-    text_line(text, "literal %d %d %ju %a %s %zu", (int)literal->kind, literal->is_negated,
-              (uintmax_t)literal->magnitude, literal->real, literal->text ? literal->text : "-",
-              literal->elements.count);
+    text_line(text, "literal %d %d %d %ju %a %s %zu", (int)literal->kind, literal->is_negated,
+              literal->operation, (uintmax_t)literal->magnitude, literal->real,
+              literal->text ? literal->text : "-", literal->elements.count);
     for (size_t i = 0; i < literal->elements.count; i++) {
         spell_literal(text, literal->elements.items[i]);
     }

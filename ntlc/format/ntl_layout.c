@@ -41,7 +41,8 @@ static bool is_spaced(const struct printer *printer, const struct piece *piece)
 {
     int before = piece == printer->first ? NTL_TOKEN_EOF : piece[-1].kind;
     if (before == NTL_TOKEN_OPEN_PARENTHESIS || before == NTL_TOKEN_OPEN_BRACKET ||
-        before == NTL_TOKEN_MINUS || before == NTL_TOKEN_UP_TO || before == NTL_TOKEN_OPEN_ANGLE) {
+        (before == NTL_TOKEN_MINUS && !piece[-1].is_operator) || before == NTL_TOKEN_UP_TO ||
+        before == NTL_TOKEN_OPEN_ANGLE) {
         return false;
     }
     switch (piece->kind) {
@@ -55,7 +56,8 @@ static bool is_spaced(const struct printer *printer, const struct piece *piece)
     case NTL_TOKEN_OPEN_PARENTHESIS:
     case NTL_TOKEN_OPEN_BRACKET:
         return before == NTL_TOKEN_ASSIGN || before == NTL_TOKEN_COMMA ||
-               piece[-1].role == ROLE_COMMENT;
+               before == NTL_TOKEN_OPEN_BRACE || ntl_token_is_directive(before) ||
+               piece[-1].is_operator || piece[-1].role == ROLE_COMMENT;
     default:
         return true;
     }
@@ -142,7 +144,7 @@ static bool starts_line(const struct printer *printer, const struct group *group
     }
     if (!piece->starts_entry) {
         return piece->breaks > 0 &&
-               (piece->kind == NTL_TOKEN_BAR || piece[-1].kind == NTL_TOKEN_BAR ||
+               (piece->is_operator || piece[-1].is_operator ||
                 (piece[-1].kind == NTL_TOKEN_COMMA && piece->role == ROLE_WORD));
     }
     if (!page_line(&printer->page)->has_code) {

@@ -26,8 +26,8 @@ static void mark_items(unsigned char *marks, item_list items);
 
 static void mark_value(unsigned char *marks, const struct literal *value)
 {
-    for (size_t i = 0; value->kind != LITERAL_FLAGS && i < value->elements.count; i++) {
-        marks[value->elements.items[i]->span.start] = MARK_ITEM;
+    for (size_t i = 0; i < value->elements.count; i++) {
+        marks[value->elements.items[i]->span.start] |= literal_has_operands(value) ? 0 : MARK_ITEM;
         mark_value(marks, value->elements.items[i]);
     }
     marks[value->span.start] |= value->kind == LITERAL_MESSAGE ? MARK_MESSAGE : 0;
@@ -168,6 +168,19 @@ static void write_lua_on_one_line(struct arena *arena, struct piece *piece)
     piece->length = page.text.length;
 }
 
+/* A minus that follows no operand is a sign. */
+static bool is_binary_operator(const struct splitter *splitter, const struct ntl_token *token)
+{
+    if (token->kind != NTL_TOKEN_MINUS) {
+        return ntl_token_is_operator(token->kind);
+    }
+    int before = token[-1].kind;
+    return !is_item(splitter, token) &&
+           (before == NTL_TOKEN_INTEGER || before == NTL_TOKEN_REAL || before == NTL_TOKEN_STRING ||
+            before == NTL_TOKEN_NAME || before == NTL_TOKEN_DOTTED_NAME ||
+            before == NTL_TOKEN_CLOSE_PARENTHESIS);
+}
+
 static void add_token(struct splitter *splitter, const struct ntl_token *token)
 {
     struct piece piece = take(splitter, token->kind, token->span);
@@ -176,6 +189,7 @@ static void add_token(struct splitter *splitter, const struct ntl_token *token)
         return;
     }
     piece.role = role_of(splitter, token);
+    piece.is_operator = is_binary_operator(splitter, token);
     if (is_item(splitter, token)) {
         piece.starts_entry = true;
         add_comma(splitter);

@@ -22,6 +22,7 @@ struct piece {
     const char *text; /* NULL for Lua of several lines. */
     size_t length;
     size_t breaks;     /* Line feeds before it. */
+    bool is_operator;  /* Between two operands. */
     bool starts_entry; /* It is the first token of a directive, or of an item of a list. */
     /* A /// comment that ends a line describes the line's first token, which must stay first. */
     bool is_described;

@@ -115,7 +115,7 @@ static const struct type *type_at(const struct place *place, const struct ntl_to
 
 static bool starts_value(const struct ntl_token *token)
 {
-    return token[-1].kind == NTL_TOKEN_ASSIGN || token[-1].kind == NTL_TOKEN_BAR;
+    return token[-1].kind == NTL_TOKEN_ASSIGN || ntl_token_is_operator(token[-1].kind);
 }
 
 static void complete_value(const struct place *place)
@@ -348,6 +348,12 @@ static void complete_argument(const struct place *place)
     case DIRECTIVE_HANDLER:
         if (is_first) {
             offer_all(completion, DECLARATION_MESSAGE);
+        }
+        break;
+    case DIRECTIVE_ENUM:
+        if (opener && (starts_value(place->word) || opener->kind == NTL_TOKEN_OPEN_PARENTHESIS)) {
+            offer_members(completion, as_enum(named_by(place, place->directive + 1)), "");
+            offer_all(completion, DECLARATION_CONSTANT);
         }
         break;
     case DIRECTIVE_FLAGS:

@@ -204,7 +204,7 @@ void ntl_report_unexpected(struct ntl_parser *parser, const bool *is_expected)
     } else if (token->kind == NTL_TOKEN_WAS) {
         error->hint = "'.was' goes right after the name of a field, component, message, prototype, "
                       "family or enum member";
-    } else if (starts_with(token->span.source->text + token->span.start, "--")) {
+    } else if (token->kind == NTL_TOKEN_LUA_COMMENT) {
         error->hint = "outside Lua code, a comment starts with '//'";
     } else if (token->kind == NTL_TOKEN_OPEN_BRACKET && is_expected[NTL_TOKEN_TRANSIENT]) {
         error->hint = "the brackets belong to the type, as in '.field int32[4] Slots;'";

@@ -62,6 +62,12 @@ enum directive_kind ntl_token_extended(const struct ntl_token *token)
     return DIRECTIVE_EXTEND;
 }
 
+bool ntl_token_is_operator(int kind)
+{
+    return kind == NTL_TOKEN_BAR || kind == NTL_TOKEN_PLUS || kind == NTL_TOKEN_MINUS ||
+           kind == NTL_TOKEN_TIMES || kind == NTL_TOKEN_DIVIDE;
+}
+
 bool ntl_token_opens(int kind)
 {
     return kind == NTL_TOKEN_OPEN_BRACE || kind == NTL_TOKEN_OPEN_BRACKET ||

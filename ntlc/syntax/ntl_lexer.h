@@ -34,6 +34,9 @@ enum directive_kind ntl_token_extended(const struct ntl_token *token);
 bool ntl_token_opens(int kind);
 bool ntl_token_closes(int kind);
 
+/* One of a constant expression. */
+bool ntl_token_is_operator(int kind);
+
 /* A name, or a path without its quotes. */
 const char *ntl_token_text(struct arena *arena, const struct ntl_token *token);
 

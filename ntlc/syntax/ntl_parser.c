@@ -32,6 +32,39 @@ struct literal *ntl_new_literal(struct ntl_parser *parser, enum literal_kind kin
     return literal;
 }
 
+struct literal *ntl_as_list(struct ntl_parser *parser, enum literal_kind kind,
+                            struct literal *first)
+{
+    if (first->kind == kind) {
+        return first;
+    }
+    struct literal *list = ntl_new_literal(parser, kind, first->span);
+    ARRAY_PUSH(parser->arena, &list->elements, first);
+    return list;
+}
+
+/* A list, where a tree would be as deep as the expression is long. */
+struct literal *ntl_join_operand(struct ntl_parser *parser, struct literal *left, char operation,
+                                 struct literal *right)
+{
+    struct literal *list =
+        ntl_as_list(parser, operation == '|' ? LITERAL_FLAGS : LITERAL_CHAIN, left);
+    right->operation = operation;
+    ARRAY_PUSH(parser->arena, &list->elements, right);
+    list->span.end = right->span.end;
+    return list;
+}
+
+struct literal *ntl_negate(struct ntl_parser *parser, struct literal *operand, struct span span)
+{
+    bool is_plain = operand->kind == LITERAL_INTEGER || operand->kind == LITERAL_REAL ||
+                    (operand->kind == LITERAL_NAME && !strchr(operand->text, '.'));
+    struct literal *negated = is_plain ? operand : ntl_as_list(parser, LITERAL_GROUP, operand);
+    negated->is_negated = true;
+    negated->span = span;
+    return negated;
+}
+
 struct type_syntax *ntl_new_type(struct ntl_parser *parser, struct word name,
                                  const struct literal *capacity, struct span span)
 {

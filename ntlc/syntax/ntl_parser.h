@@ -23,6 +23,12 @@ struct item *ntl_new_assignment(struct ntl_parser *parser, const struct literal 
                                 const struct literal *value);
 struct literal *ntl_new_literal(struct ntl_parser *parser, enum literal_kind kind,
                                 struct span span);
+/* A literal of that kind is itself, and any other becomes the first element of one. */
+struct literal *ntl_as_list(struct ntl_parser *parser, enum literal_kind kind,
+                            struct literal *first);
+struct literal *ntl_join_operand(struct ntl_parser *parser, struct literal *left, char operation,
+                                 struct literal *right);
+struct literal *ntl_negate(struct ntl_parser *parser, struct literal *operand, struct span span);
 struct type_syntax *ntl_new_type(struct ntl_parser *parser, struct word name,
                                  const struct literal *capacity, struct span span);
 

@@ -65,13 +65,16 @@ enum literal_kind {
     LITERAL_VECTOR,  /* elements: (1, 2) */
     LITERAL_ARRAY,   /* elements: [1, 2] */
     LITERAL_FLAGS,   /* elements: A | B */
+    LITERAL_CHAIN,   /* elements, to be taken from left to right: A * B + C */
+    LITERAL_GROUP,   /* elements, of which there is one: (A), or the operand of -Metal.Iron */
     LITERAL_STRUCT,  /* assignments: { A = 1 }. Also a map, or an array by enum. */
     LITERAL_MESSAGE, /* text and assignments: Damage { Amount = 1 } */
 };
 
 struct literal {
     enum literal_kind kind;
-    bool is_negated;
+    bool is_negated; /* Only a number, a name without dots or a group is. */
+    char operation;  /* The one before it, in a chain. */
     struct span span;
     uint64_t magnitude;
     double real;
@@ -79,6 +82,12 @@ struct literal {
     literal_list elements;
     item_list assignments;
 };
+
+static inline bool literal_has_operands(const struct literal *literal)
+{
+    return literal->kind == LITERAL_FLAGS || literal->kind == LITERAL_CHAIN ||
+           literal->kind == LITERAL_GROUP;
+}
 
 struct dimension {
     const struct literal *length; /* NULL in [..] and in []. */

@@ -62,6 +62,8 @@ static void each_kind_of_name_is_renamed(void **state)
         ".const int32 @N = 2; .struct S { .field int32[..@N] A; .field string(@N) B; .field int32 "
         "C = -@N; }\n"
         ".test \"t\" { assert(@$N) local N = 1 assert(N) }",
+        ".const int32 @$N = 2; .const int32[@N * 2 - 3] K = [(1 - @N) * -@N | @N / 2];",
+        ".enum E { @$A = 2, B = @A * 2 - -@A } .const E K = @A + 4;",
         ".component @$A { .field int32 X; } .component B { .requires @A; } .view V { @A }\n"
         ".entity P { .components { @A } } .entity Q : P { .without { @A } }\n"
         ".test \"t\" { for e in each(@A) do e:add(@A { X = e.@A.X }) end }\n"
