@@ -1,6 +1,7 @@
 #include "calls.h"
 
 #include "constants.h"
+#include "containers.h"
 #include "instances.h"
 #include "native_calls.h"
 #include "solver.h"
@@ -72,10 +73,12 @@ static void call_host(struct analysis *analysis, struct call_target *target,
     bool is_exact =
         arguments->least == count && arguments->items.count == count && !arguments->is_open;
     target->way = is_exact ? WAY_DIRECT : WAY_VM;
-    if (function->result) {
+    const struct type *result = function->result;
+    if (result) {
         append_type(analysis, &target->results,
-                    function->result->record ? type_of_whole(function->result)
-                                             : type_of_field(function->result, 0, NULL));
+                    is_any_message(result)      ? with_nil(type_of_whole(NULL))
+                    : is_reference_type(result) ? type_of_whole(result)
+                                                : type_of_field(result, 0, NULL));
     }
 }
 

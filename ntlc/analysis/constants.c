@@ -83,12 +83,22 @@ static struct frozen frozen_of_constant(struct analysis *analysis, const struct 
                                      .as.declaration = &value->as.prototype->declaration}
                    : result;
     case TYPE_STRING:
+    case TYPE_GROWING_STRING:
         return frozen_name(value->as.string);
     case TYPE_ENUM:
         return frozen_integer(value->as.member->value);
+    case TYPE_MESSAGE:
+        if (value->as.aggregate.count == 0) {
+            return result;
+        }
+        record = ARENA_NEW(analysis->arena, struct frozen_record);
+        record->value = value_item(value, 0);
+        return (struct frozen){FROZEN_RECORD, .as.record = record};
     case TYPE_RECORD:
     case TYPE_ARRAY:
     case TYPE_LIST:
+    case TYPE_GROWING_LIST:
+    case TYPE_MAP:
         record = ARENA_NEW(analysis->arena, struct frozen_record);
         *record = (struct frozen_record){value, .constant = constant};
         return (struct frozen){FROZEN_RECORD, .as.record = record};
@@ -275,6 +285,16 @@ struct value_type type_of_global(struct analysis *analysis, const char *name)
                      as_constant(declaration)
                          ? frozen_of_constant(analysis, as_constant(declaration))
                          : (struct frozen){FROZEN_DECLARATION, .as.declaration = declaration});
+    }
+    return type_of_frozen(analysis, *slot);
+}
+
+struct value_type type_of_record_name(struct analysis *analysis, const struct record *record)
+{
+    struct frozen **slot = (struct frozen **)slot_of(analysis, "value", &record->declaration);
+    if (!*slot) {
+        *slot = keep(analysis,
+                     (struct frozen){FROZEN_DECLARATION, .as.declaration = &record->declaration});
     }
     return type_of_frozen(analysis, *slot);
 }

@@ -15,6 +15,7 @@ struct value_type type_of_builtin(struct analysis *analysis, const char *name);
 struct value_type type_of_member(struct analysis *analysis, const char *prefix, const char *name);
 
 struct value_type type_of_library(struct analysis *analysis, const struct library *library);
+struct value_type type_of_record_name(struct analysis *analysis, const struct record *record);
 struct value_type type_of_global(struct analysis *analysis, const char *name);
 struct value_type type_of_frozen(struct analysis *analysis, const struct frozen *value);
 

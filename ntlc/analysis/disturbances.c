@@ -27,8 +27,9 @@ static bool disturbs_between(const struct disturbance_walk *walk, const struct i
     for (size_t i = after > first ? after - first : 0;
          i < block->values.count && first + i < before; i++) {
         const struct value_fact *fact = fact_in(walk->instance, block->values.items[i]);
-        bool is_elsewhere =
-            effects == MOVES_PARTS && fact->moved && held && !type_contains(fact->moved, held);
+        bool is_elsewhere = effects == MOVES_PARTS && fact->moved && held &&
+                            !type_contains(fact->moved, held) &&
+                            !type_holds_kind(fact->moved, TYPE_MESSAGE);
         if (fact->is_reached && (fact->effects & effects) && !is_elsewhere) {
             return true;
         }

@@ -1,6 +1,7 @@
 #include "effects.h"
 
 #include "call_graph.h"
+#include "containers.h"
 #include "natives.h"
 
 static uint8_t effects_of_target(const struct function_instance *instance,
@@ -13,12 +14,15 @@ static uint8_t effects_of_target(const struct function_instance *instance,
         return target->callable ? RUNS_HANDLERS : 0;
     }
     bool changes_list = target->native->id == NATIVE_INSERT || target->native->id == NATIVE_REMOVE;
-    if (changes_list && target == direct_target(fact_in(instance, call))) {
-        fact_in(instance, call)->moved =
-            list_item(fact_in(instance, call)->arguments, 0).referent->element;
+    const struct type *list =
+        changes_list ? list_item(fact_in(instance, call)->arguments, 0).referent : NULL;
+    if (list && target == direct_target(fact_in(instance, call))) {
+        fact_in(instance, call)->moved = list->element;
     }
-    return (uint8_t)((target->native->flags & NATIVE_EFFECTS) |
-                     (changes_list && target->way != WAY_DIRECT ? MOVES_PARTS : 0));
+    /* The items of a list that grows move with it. */
+    bool moves = changes_list && (target->way != WAY_DIRECT || (list->kind == TYPE_GROWING_LIST &&
+                                                                is_reference_type(list->element)));
+    return (uint8_t)((target->native->flags & NATIVE_EFFECTS) | (moves ? MOVES_PARTS : 0));
 }
 
 /* Returns whether the instance's have grown. */
@@ -37,7 +41,7 @@ static bool grow_effects(struct function_instance *instance)
         if (value->op == IR_SET && fact->way != WAY_CALL &&
             (type_in(instance, value, 0).kinds & IS_REFERENCE)) {
             fact->moved = stored_type(instance, value);
-            bool is_scalar = fact->moved && !fact->moved->record && !fact->moved->element;
+            bool is_scalar = fact->moved && !is_reference_type(fact->moved);
             fact->effects = CHANGES_FIELDS | (is_scalar ? 0 : MOVES_PARTS);
         }
         instance->effects |= fact->effects;

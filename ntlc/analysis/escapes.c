@@ -55,7 +55,7 @@ static uint8_t escape_in_target(struct escape_walk *walk, const struct ir_value 
     if (target->way != WAY_CALL) {
         enum native_id id = target->native ? target->native->id : NATIVE_PLAIN;
         bool is_derived = id == NATIVE_DROP || id == NATIVE_PICK || id == NATIVE_ITEM ||
-                          id == NATIVE_REMOVE ||
+                          id == NATIVE_REMOVE || id == NATIVE_ENTRY_VALUE ||
                           (target->native && (target->native->flags & KEEPS_TEXT));
         return target->way != WAY_DIRECT || id == NATIVE_RAISE || id == NATIVE_SEARCH ||
                        id == NATIVE_SWAP_HANDLER || (id == NATIVE_SET_METATABLE && operand > 1)

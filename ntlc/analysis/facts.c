@@ -1,5 +1,7 @@
 #include "facts.h"
 
+#include "containers.h"
+
 const struct type *stored_type(const struct function_instance *instance, const struct ir_value *set)
 {
     struct value_type object = type_in(instance, set, 0);
@@ -8,7 +10,7 @@ const struct type *stored_type(const struct function_instance *instance, const s
     }
     const struct type *type = object.referent;
     return type->element
-               ? type->element
+               ? item_type_of(type)
                : record_find_field(type->record, constant_name(type_in(instance, set, 1)))->type;
 }
 
@@ -48,4 +50,11 @@ const struct record *sent_message(struct value_type type)
     bool is_declared = record && record->declaration.kind == DECLARATION_MESSAGE &&
                        record->declaration.index >= BUILTIN_MESSAGE_COUNT;
     return is_declared ? record : NULL;
+}
+
+bool may_be_any_message(struct value_type type)
+{
+    const struct type *referent = type.referent;
+    return (type.kinds & ~(uint32_t)IS_EMPTY) == IS_REFERENCE &&
+           (!referent || is_any_message(referent) || sent_message(type_of_whole(referent)));
 }

@@ -193,5 +193,7 @@ const struct record *named_record(struct value_type type);
 
 /* The declared message that a value is or names; or NULL. */
 const struct record *sent_message(struct value_type type);
+/* Whether it is a reference that may be to a declared message, if only the run can tell which. */
+bool may_be_any_message(struct value_type type);
 
 #endif

@@ -3,6 +3,7 @@
 #include "callables.h"
 #include "calls.h"
 #include "constants.h"
+#include "keyed.h"
 #include "layouts.h"
 #include "members.h"
 #include "operators.h"
@@ -114,6 +115,14 @@ static uint32_t kinds_of_narrowing(const struct function_instance *instance,
     return kinds;
 }
 
+static struct value_type analyze_narrowing(const struct analysis *analysis,
+                                           const struct ir_value *value)
+{
+    struct value_type type =
+        narrow_type(operand_type(analysis, value, 0), kinds_of_narrowing(analysis->current, value));
+    return value->as.narrowing.record ? narrow_to_record(type, value->as.narrowing.record) : type;
+}
+
 /* An instruction that gives no value has the type nil, unless it always fails. */
 static struct value_type analyze_simple(struct analysis *analysis, const struct ir_value *value,
                                         struct value_fact *fact)
@@ -137,7 +146,7 @@ static struct value_type analyze_simple(struct analysis *analysis, const struct 
     case IR_UPVALUE:
         return analyze_upvalue(analysis, value);
     case IR_NARROW:
-        return narrow_type(operand_type(analysis, value, 0), kinds_of_narrowing(instance, value));
+        return analyze_narrowing(analysis, value);
     case IR_CELL:
         fact->made.cell =
             fact->made.cell ? fact->made.cell : ARENA_NEW(analysis->arena, struct cell);

@@ -1,5 +1,6 @@
 #include "literals.h"
 
+#include "containers.h"
 #include "natives.h"
 
 #include <string.h>
@@ -42,9 +43,13 @@ static bool has_form(const struct function_instance *instance, const struct type
                    ? items == 0
                    : type_vector_size(type) && (items == 0 || items == type_vector_size(type));
     }
+    if (!is_sequence(type)) {
+        return is_map(type) && items == 0;
+    }
     /* A nil at the end would make it shorter. */
     return (items == 0 || !(type_in(instance, table, items - 1).kinds & IS_NIL)) &&
-           (type->kind == TYPE_LIST ? items <= type->length : items == type->length);
+           (type->kind == TYPE_GROWING_LIST ||
+            (type->kind == TYPE_LIST ? items <= type->length : items == type->length));
 }
 
 static void leave_unbuilt(struct function_instance *instance, const struct type *type,

@@ -2,7 +2,9 @@
 
 #include "calls.h"
 #include "constants.h"
+#include "containers.h"
 #include "field_names.h"
+#include "keyed.h"
 #include "slots.h"
 #include "solver.h"
 #include "tables.h"
@@ -118,12 +120,12 @@ static struct value_type any_member(struct analysis *analysis, struct value_type
                                     const char *name)
 {
     const struct type *referent = object.referent;
-    if (!referent) {
+    if (!referent || is_any_message(referent)) {
         return type_of_any_field();
     }
     struct value_type found = type_of_kinds(IS_NIL);
     if (!referent->record) {
-        return with_nil(type_of_field(referent->element, object.origins, object.place));
+        return with_nil(type_of_field(item_type_of(referent), object.origins, object.place));
     }
     for (size_t i = 0; i < referent->record->fields.count; i++) {
         const struct field *field = referent->record->fields.items[i];
@@ -144,7 +146,11 @@ static struct value_type member_of_reference(struct analysis *analysis, struct v
 {
     const char *name = constant_name(key);
     const struct type *referent = object.origins & MAY_BE_INITIALIZER ? NULL : object.referent;
-    if (referent && referent->element && is_index(key)) {
+    if (key_type_of(referent)) {
+        struct value_type found = type_under(object, key);
+        return found.kinds ? found : refuse(fact);
+    }
+    if (is_sequence(referent) && is_index(key)) {
         struct value_type item = type_of_field(referent->element, object.origins, object.place);
         bool is_in_range = referent->kind == TYPE_ARRAY && key.kinds == IS_INTEGER &&
                            key.integers.low >= 1 && key.integers.high <= referent->length;
@@ -204,8 +210,8 @@ static void set_in_reference(struct value_fact *fact, struct value_type object,
     const char *name = constant_name(key);
     if (!(object.origins & (MAY_BE_WRITABLE | MAY_BE_INITIALIZER))) {
         fact->type = refuse(fact);
-    } else if (!referent ||
-               (referent->element ? !is_index(key)
+    } else if (!referent || is_any_message(referent) ||
+               (referent->element ? !is_map(referent) && !is_index(key)
                                   : !name || !record_find_field(referent->record, name))) {
         fact->way = WAY_VM;
     }

@@ -1,6 +1,8 @@
 #include "native_calls.h"
 
 #include "constants.h"
+#include "containers.h"
+#include "keyed.h"
 #include "natives.h"
 #include "operator_types.h"
 #include "ranges.h"
@@ -25,11 +27,11 @@ static enum fit fit_of_argument(struct native_parameter parameter, struct value_
 {
     uint32_t accepted = accepted_kinds(parameter, argument, first);
     uint32_t others = argument.kinds & ~accepted & ~(uint32_t)IS_EMPTY;
-    uint32_t converted = strchr("nNiIF", parameter.letter)     ? IS_STRING | IS_NUMBER
-                         : parameter.letter == 's'             ? IS_NUMBER
-                         : strchr("mwczqlr", parameter.letter) ? IS_REFERENCE | IS_DECLARATION
-                         : strchr("V23", parameter.letter)     ? IS_VECTOR
-                                                               : 0;
+    uint32_t converted = strchr("nNiIF", parameter.letter)    ? IS_STRING | IS_NUMBER
+                         : parameter.letter == 's'            ? IS_NUMBER
+                         : strchr("mczqlr", parameter.letter) ? IS_REFERENCE | IS_DECLARATION
+                         : strchr("V23", parameter.letter)    ? IS_VECTOR
+                                                              : 0;
     return !(argument.kinds & accepted) ? FITS_NOT
            : others & converted         ? FITS_PARTLY
            : others                     ? FITS_SOME
@@ -123,7 +125,7 @@ static struct value_type copy_of(const struct type *type, const char *place)
 static struct value_type item_type(const struct native *native, struct value_type sequence)
 {
     if (native->result == IS_BOOLEAN) {
-        return type_of_kinds(sequence.referent->element ? IS_TRUE : IS_FALSE);
+        return type_of_kinds(is_sequence(sequence.referent) ? IS_TRUE : IS_FALSE);
     }
     return type_of_field(sequence.referent->element, sequence.origins, sequence.place);
 }
@@ -165,6 +167,12 @@ static struct value_type result_of(struct analysis *analysis, const struct nativ
     case NATIVE_REMOVE:
         /* The result is the item itself and no copy, so it may be a part too. */
         return with_nil(type_of_field(first.referent->element, MAY_BE_WRITABLE, first.place));
+    case NATIVE_TYPEOF:
+        return type_of_typeof(analysis, first);
+    case NATIVE_IS_KEYED:
+    case NATIVE_ENTRY_KEY:
+    case NATIVE_ENTRY_VALUE:
+        return type_of_keyed_native(native->id, first);
     case NATIVE_COPY:
         return copy_of(first.referent, first.place);
     default:

@@ -1,5 +1,6 @@
 #include "natives.h"
 
+#include "containers.h"
 #include "facts.h"
 
 #include <string.h>
@@ -31,6 +32,7 @@ const struct native natives[] = {
      .refusal = "$2 < 2 || $2 > 36"},
     {"tonumber", "", NULL, IS_NUMBER | IS_NIL},
     {"copy", "r", "", IS_REFERENCE, TAKES_NIL, NATIVE_COPY},
+    {"typeof", "v", "", IS_DECLARATION | IS_NIL, 0, NATIVE_TYPEOF},
     {"require", "", NULL, 0},
 
     {"math.abs", "I", "ntl_magnitude($1)", IS_INTEGER, 0, NATIVE_ABS},
@@ -122,7 +124,7 @@ const struct native natives[] = {
     {"e:clone", "e z*", "", IS_ENTITY, DELIVERS, NATIVE_SPAWN},
     {"e:destroy", "e", "ntl_context_destroy(context, $1)", 0, USES_WORLD | GIVES_STATUS},
     {"e:detach", "e", "ntl_context_detach(context, $1)", IS_BOOLEAN, USES_WORLD | CHANGES_HIERARCHY},
-    {"e:forward", "e w", "", IS_BOOLEAN, DELIVERS, NATIVE_FORWARD},
+    {"e:forward", "e m", "", IS_BOOLEAN, DELIVERS, NATIVE_FORWARD},
     {"e:has", "e c", "ntl_held_has(context, $1, $2)", IS_BOOLEAN, USES_WORLD},
     {"e:is", "e i", "((ntl_held_families(context, $1) & (ntl_families)$2) != 0)", IS_BOOLEAN, USES_WORLD},
     {"e:isa", "e p", "ntl_context_isa(context, $1, $2)", IS_BOOLEAN, USES_WORLD},
@@ -184,7 +186,7 @@ const struct native natives[] = {
     {"c.is_frozen", "t", "ntl_is_frozen($1)", IS_BOOLEAN},
     {"c.cursor", "", "$@", IS_STATE, .state = "ntl_cursor"},
     {"c.begin_keys", "t o", "ntl_cursor_begin(context, $2, $1)", 0, ALLOCATES},
-    {"c.rewind", "o", "((ntl_cursor *)$1)->position = 0", 0},
+    {"c.rewind", "o", "ntl_cursor_rewind($1)", 0},
     {"c.key", "t o", "ntl_cursor_next($2)", IS_ANYTHING, 0, NATIVE_KEY},
     {"c.next_key", "t v", "ntl_table_next(context, $1, $2)", IS_ANYTHING | IS_NIL, ALLOCATES, NATIVE_KEY},
     {"c.spread", "t I I", "ntl_table_spread(context, $1, $2, $3)", IS_ANYTHING, ALLOCATES | GIVES_MANY, NATIVE_SPREAD},
@@ -198,6 +200,13 @@ const struct native natives[] = {
      ALLOCATES | MAY_RAISE},
     {"c.rearrange", "v v t", "ntl_reference_rearrange(context, $1.as.pointer, $2.as.pointer, $3)", 0,
      ALLOCATES | MAY_RAISE | MOVES_PARTS | CHANGES_FIELDS},
+
+    /* Maps and arrays by enum, with a cursor. `seek` puts it at a key, or for nil before the first. */
+    {"c.is_keyed", "v", "", IS_BOOLEAN, 0, NATIVE_IS_KEYED},
+    {"c.seek", "v o v", "", IS_BOOLEAN, 0, NATIVE_SEEK},
+    {"c.advance", "v o", "", IS_BOOLEAN, 0, NATIVE_ADVANCE},
+    {"c.entry_key", "v o", "", IS_ANYTHING, 0, NATIVE_ENTRY_KEY},
+    {"c.entry_value", "v o", "", IS_ANYTHING, 0, NATIVE_ENTRY_VALUE},
 
     /* Text. */
     {"c.bytes", "s i i", "ntl_string_bytes(context, $1, $2, $3)", IS_INTEGER, ALLOCATES | GIVES_MANY,
@@ -247,13 +256,9 @@ static uint32_t accepted_references(char letter, struct value_type argument)
     const struct type *referent = plain_referent(argument);
     switch (letter) {
     case 'm':
-        return sent_message(argument) ? IS_REFERENCE | IS_DECLARATION : 0;
-    case 'w':
-        return sent_message(argument) &&
-                       (argument.origins == MAY_BE_WRITABLE ? !(argument.kinds & IS_DECLARATION)
-                                                            : !(argument.origins & MAY_BE_WRITABLE))
-                   ? IS_REFERENCE | IS_DECLARATION
-                   : 0;
+        return sent_message(argument)         ? IS_REFERENCE | IS_DECLARATION
+               : may_be_any_message(argument) ? IS_REFERENCE
+                                              : 0;
     case 'c':
         return is_component(named_record(argument)) ? IS_DECLARATION : 0;
     case 'z':
@@ -261,13 +266,13 @@ static uint32_t accepted_references(char letter, struct value_type argument)
                : argument.referent && is_component(argument.referent->record) ? IS_REFERENCE
                                                                               : 0;
     case 'q':
-        return argument.referent && argument.referent->element ? IS_REFERENCE : 0;
+        return is_sequence(argument.referent) ? IS_REFERENCE : 0;
     case 'l':
-        return referent && referent->kind == TYPE_LIST && (argument.origins & MAY_BE_WRITABLE)
+        return referent && type_is_list(referent) && (argument.origins & MAY_BE_WRITABLE)
                    ? IS_REFERENCE
                    : 0;
     default:
-        return referent ? IS_REFERENCE : 0;
+        return referent && !is_any_message(referent) ? IS_REFERENCE : 0;
     }
 }
 

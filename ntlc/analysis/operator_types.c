@@ -1,5 +1,6 @@
 #include "operator_types.h"
 
+#include "containers.h"
 #include "ranges.h"
 #include "tables.h"
 
@@ -55,9 +56,9 @@ enum way operator_way(enum lua_operator operation, struct value_type left, struc
         return WAY_DIRECT;
     }
     if (operation == LUA_OPERATOR_LENGTH) {
-        bool is_sequence =
-            truthy_kinds(left) == IS_REFERENCE && left.referent && left.referent->element;
-        return is_sequence || truthy_kinds(left) == IS_STRING || truthy_kinds(left) == IS_TABLE
+        bool has_count = truthy_kinds(left) == IS_REFERENCE &&
+                         (is_sequence(left.referent) || is_map(left.referent));
+        return has_count || truthy_kinds(left) == IS_STRING || truthy_kinds(left) == IS_TABLE
                    ? WAY_DIRECT
                : left.kinds & IS_REFERENCE ? WAY_VM
                                            : WAY_REFUSED;
@@ -105,9 +106,10 @@ static struct value_type length_type(struct value_type type)
         return type_of_integers(type.constant->as.table->length, type.constant->as.table->length);
     }
     const struct type *sequence = truthy_kinds(type) == IS_REFERENCE ? type.referent : NULL;
-    return sequence ? type_of_integers(sequence->kind == TYPE_ARRAY ? sequence->length : 0,
-                                       sequence->length)
-                    : type_of_integers(0, INT32_MAX);
+    return is_sequence(sequence) && sequence->length
+               ? type_of_integers(sequence->kind == TYPE_ARRAY ? sequence->length : 0,
+                                  sequence->length)
+               : type_of_integers(0, INT32_MAX);
 }
 
 struct value_type operator_type(struct analysis *analysis, enum lua_operator operation,

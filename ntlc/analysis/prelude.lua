@@ -365,6 +365,27 @@ end
 
 -- Traversal
 
+-- Of a map or an array by enum.
+function p.next_entry(object, _, cursor)
+    if is(object, "reference") and c.is_keyed(object) and c.advance(object, cursor) then
+        return c.entry_key(object, cursor), (c.entry_value(object, cursor))
+    end
+    return nil
+end
+
+function p.entries(object)
+    local cursor = c.cursor()
+    c.seek(object, cursor, nil)
+    return function(_, previous)
+        if previous == nil then c.rewind(cursor) end
+        return p.next_entry(object, nil, cursor)
+    end, object, nil
+end
+
+function p.check_numbered(call, list)
+    if is(list, "reference") and c.is_keyed(list) then c.refuse(call, list) end
+end
+
 function next(object, previous)
     if is(object, "table") then
         if previous ~= previous then c.raise("invalid key to 'next'", 1) end
@@ -373,6 +394,11 @@ function next(object, previous)
         return name, raw(object[name])
     end
     if not is(object, "reference") then c.refuse("next(...)", object) end
+    if c.is_keyed(object) then
+        local cursor = c.cursor()
+        if not c.seek(object, cursor, previous) then c.refuse("next(...)", object, previous) end
+        return p.next_entry(object, nil, cursor)
+    end
     local name = c.next_name(object, previous)
     if name == nil then return nil end
     return name, object[name]
@@ -381,6 +407,7 @@ end
 function pairs(...)
     local object = ...
     if is(object, "reference") then
+        if c.is_keyed(object) then return p.entries(object) end
         if c.is_sequence(object) then return p.next_item, object, nil end
         return next, object, nil
     end
@@ -422,6 +449,10 @@ function p.loop_of_pairs(cursor, ...)
         c.begin_keys(object, cursor)
         return p.next_pair, object, nil
     end
+    if is(object, "reference") and c.is_keyed(object) then
+        c.seek(object, cursor, nil)
+        return p.next_entry, object, nil
+    end
     local iterator, state, control = pairs(...)
     if is(object, "reference") then return iterator, state, control end
     return function(_, previous) return iterator(state, previous) end, nil, control
@@ -443,6 +474,7 @@ end
 function ipairs(...)
     local object = ...
     if c.count(...) == 0 then c.refuse("ipairs()") end
+    p.check_numbered("ipairs(...)", object)
     if is(object, "reference") and c.is_sequence(object) then return p.next_item, object, 0 end
     return p.next_index, object, 0
 end
@@ -847,6 +879,7 @@ end
 function table.concat(list, separator, first, last)
     local call = "table.concat(...)"
     if not is(list, "table") and not is(list, "reference") then c.refuse(call, list) end
+    p.check_numbered(call, list)
     local size = p.size(list)
     separator = separator == nil and "" or p.string(separator, call, list, separator)
     first = first == nil and 1 or p.integer(first, call, list, separator, first)
@@ -872,6 +905,7 @@ end
 
 function table.unpack(list, first, last)
     local call = "table.unpack({}, ...)"
+    p.check_numbered("table.unpack(...)", list)
     first = first == nil and 1 or p.integer(first, call, first)
     last = last == nil and p.size(list) or p.integer(last, call, first, last)
     if first <= last and not math.ult(last - first, 999000) then
@@ -958,6 +992,7 @@ function p.sort_sequence(sequence, before)
 end
 
 function table.sort(list, before)
+    p.check_numbered("table.sort(...)", list)
     if before == nil then
         before = p.less
     elseif not is(before, "function") then

@@ -65,6 +65,7 @@ struct value_type type_of_field(const struct type *type, uint32_t origins, const
     case TYPE_PROTOTYPE:
         return type_of_kinds(IS_PROTOTYPE | IS_NIL);
     case TYPE_STRING:
+    case TYPE_GROWING_STRING:
         return type_of_kinds(IS_STRING);
     case TYPE_ENUM:
         return type_of_integers(INT32_MIN, INT32_MAX);
@@ -74,11 +75,17 @@ struct value_type type_of_field(const struct type *type, uint32_t origins, const
     case TYPE_RECORD:
     case TYPE_ARRAY:
     case TYPE_LIST:
+    case TYPE_GROWING_LIST:
+    case TYPE_MAP:
+    case TYPE_MESSAGE:
         origins |= origins & MAY_BE_INITIALIZER ? MAY_BE_WRITABLE : 0;
         origins &= MAY_BE_WRITABLE | MAY_BE_READ_ONLY;
         origins |= origins & MAY_BE_WRITABLE ? MAY_BE_PART : 0;
-        return (struct value_type){
-            .kinds = IS_REFERENCE, .origins = (uint8_t)origins, .referent = type, .place = place};
+        return (struct value_type){.kinds =
+                                       IS_REFERENCE | (type->kind == TYPE_MESSAGE ? IS_NIL : 0),
+                                   .origins = (uint8_t)origins,
+                                   .referent = type,
+                                   .place = place};
     default:
         return type_of_integers(type_minimum(type), (int64_t)type_maximum(type));
     }

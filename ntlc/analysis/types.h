@@ -52,7 +52,7 @@ struct value_type {
     const struct frozen *constant; /* The one value that it has of the CONSTANT_KINDS, or NULL. */
     struct layout *layout;         /* Of its tables. */
     const struct callable_set *callables;
-    const struct type *referent; /* NULL for references of several types. */
+    const struct type *referent; /* NULL for references of several types. See is_any_message. */
     const char *place;           /* "Bag.Items", if a reference is always to that field. */
     struct cell *cell;
 };

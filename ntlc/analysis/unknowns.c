@@ -149,6 +149,9 @@ static bool analyze_unknown(struct analysis *analysis, const struct ir_value *va
         fact->type = type_of_kinds(value->as.narrowing.kinds & ~(uint32_t)IS_EMPTY
                                        ? IS_UNKNOWN
                                        : value->as.narrowing.kinds);
+        if (value->as.narrowing.record) {
+            fact->type = type_of_whole(value->as.narrowing.record->type);
+        }
         return true;
     case IR_BRANCH:
         fact->taken = 3;

@@ -1,7 +1,9 @@
 #include "builtin_calls.h"
 
+#include "containers.h"
 #include "functions.h"
 #include "guards.h"
+#include "keys.h"
 #include "nils.h"
 #include "queries.h"
 #include "reports.h"
@@ -180,6 +182,9 @@ uint8_t check_builtin(struct checker *checker, const struct builtin *builtin,
     bool is_right = check_arguments(checker, builtin, arguments);
     if (is_right && *builtin->parameters == 'f') {
         check_search(checker, builtin, arguments->call);
+    }
+    if (!check_numbered(checker, builtin, arguments->call)) {
+        return IS_INDIRECT;
     }
     switch (builtin->id) {
     case BUILTIN_ASSERT:

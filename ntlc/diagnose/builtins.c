@@ -51,6 +51,7 @@ static const struct builtin builtins[] = {
     ENTRY(GLOBAL, "prototypes", "|x*", IS_UNKNOWN, PROTOTYPES),
     ENTRY(GLOBAL, "referrers", "fe|x*", IS_UNKNOWN, EACH),
     ENTRY(GLOBAL, "spawn", "p|i*", IS_ENTITY, PLAIN),
+    ENTRY(GLOBAL, "typeof", "?", IS_UNKNOWN, OTHER),
     ENTRY(GLOBAL, "unpost", "n", IS_BOOLEAN, UNPOST),
     ENTRY(GLOBAL, "vec2", "|nn", IS_VEC2, VECTOR),
     ENTRY(GLOBAL, "vec3", "|nnn", IS_VEC3, VECTOR),

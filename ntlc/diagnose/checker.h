@@ -92,6 +92,7 @@ struct stores {
     struct map types; /* Structs, arrays and lists, by name. */
     struct map names; /* Of fields, where the record is unknown. */
     bool has_unknown_part;
+    bool has_message; /* One of them may be in a stored message. */
 };
 
 struct checker {

@@ -10,6 +10,16 @@
 #include "operators.h"
 #include "queries.h"
 
+static bool is_told_by_typeof(const struct checker *checker, const struct lua_expression *name)
+{
+    const struct ir_value *value =
+        checker->frame.entry.instance->function->expressions[name->index];
+    while (value && value->op == IR_NARROW && !value->as.narrowing.record) {
+        value = value->operands.items[0];
+    }
+    return value && value->op == IR_NARROW;
+}
+
 static uint8_t check_name(struct checker *checker, const struct lua_expression *name)
 {
     const struct lua_local *local = name->as.name.local;
@@ -18,6 +28,9 @@ static uint8_t check_name(struct checker *checker, const struct lua_expression *
                        is_absent_standard_name(name->as.name.text)
                    ? 0
                    : IS_INDIRECT;
+    }
+    if (is_told_by_typeof(checker, name)) {
+        return 0;
     }
     struct value_type type = expression_type(checker->frame.entry.instance, name);
     const struct variable *variable = variable_of(checker, local);

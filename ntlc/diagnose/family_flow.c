@@ -1,5 +1,6 @@
 #include "family_flow.h"
 
+#include "containers.h"
 #include <string.h>
 
 struct searched_function *function_of(struct search *search, const struct lua_function *source)
@@ -113,7 +114,8 @@ static void store(struct search *search, struct field *field, const struct type 
 {
     value = flow_with_callers(search, search->current, value);
     if (type->element) {
-        store(search, field, type->element, origin_of_item(&search->steps, value));
+        store(search, is_map(type) ? NULL : field, item_type_of(type),
+              origin_of_item(&search->steps, value));
     } else if (field && type_is_integer(type) && value.is_family && !field->holds_families) {
         field->holds_families = true;
         alert_steps(&search->steps, readers_of(search, field));
@@ -153,6 +155,8 @@ void flow_write_field(struct search *search, const struct lua_expression *object
         struct field *field = flow_field_of(type, name);
         if (field) {
             store(search, field, field->type, value);
+        } else if (is_map(type.referent)) {
+            store(search, NULL, item_type_of(type.referent), value);
         } else if (!name && type.referent && type.referent->element) {
             store(search, field_holding(search->findings->schema, type), type.referent->element,
                   value);

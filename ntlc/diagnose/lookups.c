@@ -1,5 +1,6 @@
 #include "lookups.h"
 
+#include "containers.h"
 #include "mod_names.h"
 #include "queries.h"
 #include "reports.h"
@@ -170,6 +171,10 @@ bool check_named_member(struct checker *checker, struct value_type object, const
     }
     uint32_t kinds = truthy_kinds(object);
     uint32_t size = size_of_vector(kinds);
+    /* A name is a key like any other, and a stored message may have any field. */
+    if (key_type_of(object.referent) || is_any_message(object.referent)) {
+        return true;
+    }
     if (member || (lane_named(name) >= 0 && (uint32_t)lane_named(name) < size) ||
         (scope_of(object) != SCOPE_GLOBAL && builtin_find(scope_of(object), name))) {
         return true;

@@ -1,7 +1,9 @@
 #include "members.h"
 
+#include "containers.h"
 #include "expressions.h"
 #include "guards.h"
+#include "keys.h"
 #include "lookups.h"
 #include "nils.h"
 #include "queries.h"
@@ -32,7 +34,9 @@ static struct value_type check_object(struct checker *checker,
         return type_of_kinds(IS_UNKNOWN);
     }
     object = narrow_type(object, kinds);
-    if (constant_key(expression)) {
+    if (object.kinds == IS_REFERENCE && key_type_of(object.referent)) {
+        check_key(checker, object, expression);
+    } else if (constant_key(expression)) {
         note_member_access(checker, object, constant_key(expression));
     } else if (key && object.kinds == IS_REFERENCE && object.referent->element &&
                is_never(type_of(checker, key), IS_NUMBER, key)) {
@@ -67,7 +71,7 @@ uint8_t check_member(struct checker *checker, const struct lua_expression *expre
     const struct lua_expression *source = indexed_object(expression);
     struct value_type object = check_object(checker, expression);
     const char *name = constant_key(expression);
-    if (!name) {
+    if (!name || key_type_of(object.referent)) {
         checker->frame.reads_tag |= checker->frame.may_vary && object.kinds != IS_REFERENCE;
         bool has_items = (object.referent && object.referent->element) ||
                          (object.kinds == IS_TABLE && !builtin_of(object));
@@ -105,7 +109,7 @@ void check_member_store(struct checker *checker, const struct lua_expression *ta
     bool may_value_vary = checker->frame.may_vary;
     checker->frame.may_vary = false;
     struct value_type object = check_object(checker, target);
-    const char *name = constant_key(target);
+    const char *name = key_type_of(object.referent) ? NULL : constant_key(target);
     if (object.kinds == IS_ENTITY && name) {
         diagnostic_hint(diagnose_here(checker, DIAGNOSTIC_READ_ONLY, target->span,
                                       "cannot assign to '%s' of an entity", name),
@@ -135,8 +139,8 @@ void check_member_store(struct checker *checker, const struct lua_expression *ta
         check_store(checker, schema_simple_type(checker->schema, TYPE_FLOAT),
                     arena_format(checker->arena, "a vector's %s", name), value, source,
                     target->span);
-    } else if (!name && type && type->element) {
-        check_store(checker, type->element, object.place ? object.place : type->name, value, source,
-                    target->span);
+    } else if (!name && item_type_of(type) && !(is_map(type) && value.kinds == IS_NIL)) {
+        check_store(checker, item_type_of(type), object.place ? object.place : type->name, value,
+                    source, target->span);
     }
 }

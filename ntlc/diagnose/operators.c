@@ -1,5 +1,6 @@
 #include "operators.h"
 
+#include "containers.h"
 #include "expressions.h"
 #include "guards.h"
 #include "nils.h"
@@ -49,10 +50,12 @@ uint8_t check_unary(struct checker *checker, const struct lua_expression *expres
     }
     uint8_t marks = check_expression(checker, operand);
     check_called(checker, operand, DIAGNOSTIC_TYPE_MISMATCH);
-    uint32_t kinds = operation == LUA_OPERATOR_NEGATE       ? IS_NUMBER | IS_VECTOR
-                     : operation == LUA_OPERATOR_BIT_NOT    ? IS_NUMBER
-                     : record_of(type_of(checker, operand)) ? IS_TABLE
-                                                            : IS_TABLE | IS_REFERENCE;
+    const struct type *referent = type_of(checker, operand).referent;
+    bool has_length = !referent || is_sequence(referent) || is_map(referent);
+    uint32_t kinds = operation == LUA_OPERATOR_NEGATE    ? IS_NUMBER | IS_VECTOR
+                     : operation == LUA_OPERATOR_BIT_NOT ? IS_NUMBER
+                     : !has_length                       ? IS_TABLE
+                                                         : IS_TABLE | IS_REFERENCE;
     if (!check_operand(checker, operation, operand, kinds | IS_STRING)) {
         return IS_INDIRECT;
     }

@@ -1,5 +1,6 @@
 #include "statements.h"
 
+#include "containers.h"
 #include "expressions.h"
 #include "guards.h"
 #include "instances.h"
@@ -130,8 +131,9 @@ static void check_iterator(struct checker *checker, const struct lua_expression 
                       "a 'for' loop needs an iterator, not %s", describe(checker, type));
     if (type.kinds & (IS_DECLARATION | IS_REFERENCE | IS_TABLE)) {
         diagnostic_hint(diagnostic,
-                        type.kinds & IS_DECLARATION ? "write 'for e in each(%s) do'"
-                                                    : "write 'for i, item in ipairs(%s) do'",
+                        type.kinds & IS_DECLARATION  ? "write 'for e in each(%s) do'"
+                        : key_type_of(type.referent) ? "write 'for key, value in pairs(%s) do'"
+                                                     : "write 'for i, item in ipairs(%s) do'",
                         span_text(checker->arena, source->span));
     }
 }

@@ -1,6 +1,7 @@
 #include "stored_fields.h"
 
 #include "characters.h"
+#include "containers.h"
 
 #include <string.h>
 
@@ -14,6 +15,8 @@ static void note_part(struct checker *checker, struct value_type part)
     const struct record *record = strcmp(owner, "globals") == 0
                                       ? checker->schema->globals
                                       : as_record(schema_find(checker->schema, owner));
+    checker->stores.has_message |= !record || record->declaration.kind == DECLARATION_MESSAGE ||
+                                   record->declaration.kind == DECLARATION_STRUCT;
     if (record && record->declaration.kind == DECLARATION_MESSAGE) {
         return;
     }
@@ -30,8 +33,10 @@ static void note_store(struct checker *checker, struct value_type object, const 
 {
     const struct record *record = record_of(object);
     if (record && record->declaration.kind == DECLARATION_MESSAGE) {
+        checker->stores.has_message |= (object.origins & MAY_BE_PART) != 0;
         return;
     }
+    checker->stores.has_message |= !object.referent || is_any_message(object.referent);
     if (record && record->declaration.kind != DECLARATION_STRUCT) {
         struct field *named = name ? (struct field *)record_find_field(record, name) : NULL;
         if (named) {
@@ -76,6 +81,9 @@ void note_stored_field(struct checker *checker, const struct function_instance *
 /* `known` has, by type: zero until it is asked, then one more than the answer. */
 static bool has_stored_part(const struct stores *stores, uint8_t *known, const struct type *type)
 {
+    if (is_any_message(type)) {
+        return stores->has_message;
+    }
     if (known[type->index] || (!type->element && !type->record)) {
         return known[type->index] > 1;
     }

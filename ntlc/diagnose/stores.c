@@ -1,5 +1,7 @@
 #include "stores.h"
 
+#include "containers.h"
+#include "keys.h"
 #include "lookups.h"
 #include "nils.h"
 #include "queries.h"
@@ -41,7 +43,9 @@ const struct type *written_type(const struct checker *checker,
     const char *name = constant_key(expression);
     const struct field *field =
         name && record_of(object) ? record_find_field(record_of(object), name) : NULL;
-    return field ? field->type : name ? NULL : object.referent->element;
+    return field                              ? field->type
+           : name && !is_map(object.referent) ? NULL
+                                              : item_type_of(object.referent);
 }
 
 const struct enumeration *written_enum(const struct checker *checker,
@@ -129,7 +133,10 @@ static bool check_table(struct checker *checker, const struct type *type, const 
     } else if (type_vector_size(type)) {
         check_vector_table(checker, type, place, table);
     }
-    for (size_t i = 0; type->element && i < table->as.table.count; i++) {
+    if (key_type_of(type)) {
+        check_keyed_table(checker, type, place, table);
+    }
+    for (size_t i = 0; is_sequence(type) && i < table->as.table.count; i++) {
         const struct lua_item *item = &table->as.table.items[i];
         if (item->kind == LUA_ITEM_NAMED) {
             diagnose_here(checker, DIAGNOSTIC_UNKNOWN_FIELD, item->name.span,
@@ -141,15 +148,24 @@ static bool check_table(struct checker *checker, const struct type *type, const 
     return type->record || type->element || type_vector_size(type);
 }
 
+static bool may_convert(const struct type *from, const struct type *to)
+{
+    return from == to || (is_sequence(from) && is_sequence(to)) || (is_map(from) && is_map(to)) ||
+           (to->index_enum && from->index_enum == to->index_enum);
+}
+
 static bool may_fit(const struct type *type, struct value_type value,
                     const struct lua_expression *source)
 {
     uint32_t kinds = type_of_field(type, 0, NULL).kinds;
     if (kinds & IS_NUMBER) {
         kinds = IS_NUMBER;
+    } else if (is_any_message(type)) {
+        kinds = sent_message(narrow_type(value, IS_REFERENCE | IS_DECLARATION))
+                    ? IS_REFERENCE | IS_DECLARATION | IS_NIL
+                    : IS_NIL;
     } else if (kinds & (IS_VECTOR | IS_REFERENCE)) {
-        bool is_other =
-            value.referent && value.referent != type && !(value.referent->element && type->element);
+        bool is_other = value.referent && !may_convert(value.referent, type);
         kinds = IS_TABLE | (is_other ? 0 : kinds);
     }
     return !is_never(value, kinds, source);

@@ -1,14 +1,17 @@
 #include "values.h"
 #include "field_names.h"
 
+#include "containers.h"
+
 #include <string.h>
 
 struct value_type plain_type(struct value_type type)
 {
     uint32_t detailed = type.kinds & (IS_DECLARATION | IS_REFERENCE | IS_TABLE | IS_FUNCTION);
-    bool is_vague = (type.kinds & IS_UNKNOWN) || (detailed && !is_one_kind(detailed)) ||
-                    (detailed == IS_REFERENCE && !type.referent) ||
-                    (detailed == IS_DECLARATION && !type.constant);
+    bool is_vague =
+        (type.kinds & IS_UNKNOWN) || (detailed && !is_one_kind(detailed)) ||
+        (detailed == IS_REFERENCE && (!type.referent || is_any_message(type.referent))) ||
+        (detailed == IS_DECLARATION && !type.constant);
     return is_vague ? type_of_kinds(IS_UNKNOWN) : type;
 }
 
@@ -166,7 +169,8 @@ const char *describe_value(struct arena *arena, const struct schema *schema,
         return arena_format(arena, "the name of the field %s", constant_name(value));
     }
     if (value.referent) {
-        return arena_format(arena, "the array %s", value.referent->name);
+        return arena_format(arena, is_map(value.referent) ? "a %s" : "the array %s",
+                            value.referent->name);
     }
     for (size_t i = 0; i < COUNT_OF(plain); i++) {
         if (value.kinds & plain[i].kinds) {

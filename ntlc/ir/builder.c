@@ -1,5 +1,7 @@
 #include "builder.h"
 
+#include "lookahead.h"
+
 #include <string.h>
 
 const char *ir_op_name(enum ir_op op)
@@ -208,6 +210,47 @@ static bool holds(const struct binding *binding, const struct ir_value *value)
     return binding->value && ir_unnarrowed(binding->value) == ir_unnarrowed(value);
 }
 
+/* The `x` of a value that is `typeof(x)`, or NULL. */
+static struct ir_value *argument_of_typeof(const struct builder *builder,
+                                           const struct ir_value *value)
+{
+    value = ir_unnarrowed(value);
+    const struct ir_value *call =
+        value->op == IR_ITEM && value->as.index == 0 ? value->operands.items[0] : NULL;
+    bool is_typeof = call && call->op == IR_CALL && call->source && !call->is_method &&
+                     ir_fixed_count(call) > 1 &&
+                     names_builtin(builder->schema, call->source->as.call.callee, "typeof");
+    return is_typeof ? call->operands.items[1] : NULL;
+}
+
+/* What one side of a branch knows of a value. */
+struct finding {
+    struct ir_value *value;
+    uint32_t kinds;
+    const struct record *record;
+};
+
+/* After `typeof(x) == Name` that is about `x`, and otherwise about the value itself. */
+static struct finding finding_of(const struct builder *builder, struct ir_value *value,
+                                 uint32_t kinds)
+{
+    const struct ir_value *test = ir_unnarrowed(value);
+    bool is_negated = test->op == IR_UNARY && test->as.operation == LUA_OPERATOR_NOT;
+    test = is_negated ? ir_unnarrowed(test->operands.items[0]) : test;
+    bool is_equal = test->op == IR_BINARY && test->as.operation == LUA_OPERATOR_EQUAL &&
+                    !(kinds & (is_negated ? IS_TRUE : IS_FALSE));
+    for (size_t i = 0; is_equal && i < 2; i++) {
+        struct ir_value *subject = argument_of_typeof(builder, test->operands.items[i]);
+        const struct ir_value *name = ir_unnarrowed(test->operands.items[1 - i]);
+        const struct record *record =
+            name->op == IR_GLOBAL ? as_record(schema_find(builder->schema, name->as.name)) : NULL;
+        if (subject && record) {
+            return (struct finding){subject, IS_REFERENCE | IS_DECLARATION, record};
+        }
+    }
+    return (struct finding){value, kinds, NULL};
+}
+
 /* Each side has a block of its own, so that no edge leads from a branch to a phi. */
 void branch(struct builder *builder, struct ir_value *value, uint32_t kinds, struct label *yes,
             struct label *no)
@@ -221,15 +264,19 @@ void branch(struct builder *builder, struct ir_value *value, uint32_t kinds, str
         begin_block(builder, new_block(builder));
         connect(builder, (struct edge){from, side, NULL}, builder->block);
         struct binding *bindings = builder->bindings.items;
+        struct finding own = {value, side == 0 ? kinds : IS_ANYTHING & ~kinds, NULL};
+        struct finding implied = finding_of(builder, value, own.kinds);
         for (size_t i = 0; i < builder->bindings.count; i++) {
-            if (holds(&bindings[i], value)) {
+            struct finding found = holds(&bindings[i], value) ? own : implied;
+            if (holds(&bindings[i], found.value)) {
                 bindings[i].value = emit1(builder, IR_NARROW, bindings[i].value);
-                bindings[i].value->as.narrowing.kinds = side == 0 ? kinds : IS_ANYTHING & ~kinds;
+                bindings[i].value->as.narrowing.kinds = found.kinds;
+                bindings[i].value->as.narrowing.record = found.record;
             }
         }
         jump(builder, side == 0 ? yes : no);
         for (size_t i = 0; i < builder->bindings.count; i++) {
-            if (holds(&bindings[i], value)) {
+            if (holds(&bindings[i], value) || holds(&bindings[i], implied.value)) {
                 bindings[i].value = bindings[i].value->operands.items[0];
             }
         }

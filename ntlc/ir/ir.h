@@ -65,9 +65,10 @@ struct ir_table {
 
 struct ir_narrowing {
     uint32_t kinds;
-    uint32_t depth;             /* How long the chain of them is. */
-    struct ir_value *root;      /* What that began with. */
-    const uint32_t *edge_kinds; /* Where paths meet: the kinds from each predecessor. */
+    uint32_t depth;              /* How long the chain of them is. */
+    struct ir_value *root;       /* What that began with. */
+    const struct record *record; /* What `typeof` has given for it, or NULL. */
+    const uint32_t *edge_kinds;  /* Where paths meet: the kinds from each predecessor. */
 };
 
 /* An instruction, and the value that it gives. */

@@ -2,6 +2,7 @@
 
 #include "interpret.h"
 #include "lists.h"
+#include "messages.h"
 #include "natives.h"
 #include "operands.h"
 #include "operators.h"
@@ -40,7 +41,7 @@ static const char *present_argument(struct writer *writer, const struct native *
         return native->flags & ALLOCATES ? in_form(writer, argument, FORM_VALUE)
                                          : lent(writer, argument);
     case 'm':
-        return spell(writer, "%s, %s", record_id(writer->unit, sent_message(argument.type)),
+        return spell(writer, "%s, %s", message_id(writer, argument),
                      message_address(writer, argument));
     default:
         return in_form(writer, argument,
@@ -80,7 +81,7 @@ static const char *expand(struct writer *writer, const struct native_call *call,
             text_print(&code, "vec%u", (unsigned)size_of_vector(call->taken.items[0].type.kinds));
         } else if (*pattern == '@') {
             size_t size = strcmp(native->state, "ntl_string") == 0   ? 16
-                          : strcmp(native->state, "ntl_cursor") == 0 ? 168
+                          : strcmp(native->state, "ntl_cursor") == 0 ? 192
                                                                      : 512;
             text_append(&code, new_storage(writer, native->state, size,
                                            fact_at_hand(writer)->is_local, true));
@@ -105,7 +106,8 @@ static const char *take_arguments(struct writer *writer, struct native_call *cal
         struct operand argument = item_of(writer, call->arguments, i, type);
         uint32_t kinds = accepted_kinds(parameter, type, list_item(call->types, 0));
         add_condition(&misfit, has_kind(writer, argument, ~kinds));
-        argument = narrowed(argument, kinds);
+        argument = parameter.letter == 'm' ? take_message(writer, argument, &misfit)
+                                           : narrowed(argument, kinds);
         if (parameter.letter == 'v' && i >= call->types->least) {
             add_condition(&misfit,
                           spell(writer, "%s <= %zu", count_code(writer, call->arguments), i));

@@ -1,6 +1,7 @@
 #include "calls.h"
 
 #include "builtins.h"
+#include "containers.h"
 #include "instance_calls.h"
 #include "interpret.h"
 #include "lists.h"
@@ -8,6 +9,7 @@
 #include "lua_queries.h"
 #include "members.h"
 #include "operands.h"
+#include "owners.h"
 #include "signatures.h"
 #include "stores.h"
 
@@ -20,6 +22,45 @@ static struct stored argument_at(struct writer *writer, const struct operands *a
     return (struct stored){
         item_of(writer, arguments, index, list_item(fact_at_hand(writer)->arguments, index)),
         index + 1 < ir_fixed_count(call) ? call->operands.items[index + 1] : NULL};
+}
+
+/* One that grows is a copy, since the function may run handlers that change the original. Returns
+ * the owner of each. */
+static string_list fill_arguments(struct writer *writer, const struct host_function *function,
+                                  const char *packed, const struct operands *arguments)
+{
+    string_list owners = {0};
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        const char *owner = begin_temporary(writer, function->parameters.items[i]->type, true);
+        ARRAY_PUSH(writer->arena, &owners, owner);
+    }
+    put(writer, "memset(%s, 0, sizeof *%s);", packed, packed);
+    for (size_t i = 0; i < owners.count; i++) {
+        const struct parameter *parameter = function->parameters.items[i];
+        const char *place =
+            spell(writer, "%s.%s", function->declaration.name, parameter->declaration.name);
+        const char *lvalue = spell(writer, "%s->%s", packed, parameter->declaration.c_name);
+        fill_field(writer, parameter->type, place, lvalue, argument_at(writer, arguments, i));
+        own_value(writer, parameter->type, place, spell(writer, "&%s", lvalue));
+        adopt_value(writer, parameter->type, owners.items[i], spell(writer, "&%s", lvalue));
+    }
+    return owners;
+}
+
+static struct operand read_result(struct writer *writer, const struct type *type,
+                                  const char *address, struct value_type result)
+{
+    if (!is_any_message(type)) {
+        return read_field(writer, type, spell(writer, "(*%s)", address), result);
+    }
+    /* Without its capacity it does not count as a stored one, and can be changed. */
+    writer->written->behavior.allocates = true;
+    return (struct operand){
+        result, FORM_REFERENCE,
+        spell(writer,
+              "ntl_hold_message(context, ntl_message_or_nil(&(ntl_message){%s->id, 0, %s->value}), "
+              "false)",
+              address, address)};
 }
 
 static struct operands call_host(struct writer *writer, const struct call_target *target,
@@ -35,29 +76,29 @@ static struct operands call_host(struct writer *writer, const struct call_target
         size += pinned_size(writer->unit->pinning, function->parameters.items[i]->type);
     }
     const char *packed =
-        new_storage(writer, spell(writer, "struct ntlc_arguments_%s", name), size, true, false);
-    put(writer, "memset(%s, 0, sizeof *%s);", packed, packed);
-    for (size_t i = 0; i < function->parameters.count; i++) {
-        const struct parameter *parameter = function->parameters.items[i];
-        fill_field(writer, parameter->type,
-                   spell(writer, "%s.%s", name, parameter->declaration.name),
-                   spell(writer, "%s->%s", packed, parameter->declaration.c_name),
-                   argument_at(writer, arguments, i));
-    }
+        new_storage(writer, spell(writer, "struct ntlc_arguments_%s", name), size, true, true);
+    string_list owners = fill_arguments(writer, function, packed, arguments);
     const struct type *type = function->result;
-    const char *result =
-        type ? new_record(writer, type, !type->record || fact_at_hand(writer)->is_local) : "NULL";
+    bool is_local = type && (!is_reference_type(type) || fact_at_hand(writer)->is_local);
+    const char *owner = type ? begin_temporary(writer, type, is_local) : NULL;
+    const char *result = type ? new_record(writer, type, is_local) : "NULL";
     writer->written->behavior.uses_world = true;
     fail_if(writer,
             spell(writer, "ntl_is_error(ntl_body_call(context, %u, %s, %s))",
                   (unsigned)pinned_index(writer->unit->pinning, &function->declaration), packed,
                   result),
             NULL);
+    for (size_t i = 0; i < owners.count; i++) {
+        if (owners.items[i]) {
+            put(writer, "ntl_end_local(&%s);", owners.items[i]);
+        }
+    }
     if (!type) {
         return (struct operands){0};
     }
-    return one_operand(writer, kept(writer, read_field(writer, type, spell(writer, "(*%s)", result),
-                                                       list_item(&target->results, 0))));
+    adopt_value(writer, type, owner, result);
+    return one_operand(
+        writer, kept(writer, read_result(writer, type, result, list_item(&target->results, 0))));
 }
 
 static struct operands construct(struct writer *writer, const struct call_target *target,

@@ -27,6 +27,7 @@ static bool may_be_broadcast(const struct unit *unit, const struct handler *hand
     const struct record *message = handler->message;
     uint32_t index = message->declaration.index;
     return !handler->on && (index == MESSAGE_TICK || index >= BUILTIN_MESSAGE_COUNT) &&
+           !message->type->grows &&
            pinned_size(unit->pinning, message->type) <= MOST_BATCHED_MESSAGE_BYTES;
 }
 
@@ -153,7 +154,8 @@ static void prepare_speculative(struct unit *unit, struct job *job)
     const struct handler *handler = job->handler;
     struct function_instance *row = confined_row(unit, job);
     job->speculative = NULL;
-    if (!row || row->written->behavior.may_run_long ||
+    /* A plain copy of what grows would share its items with the original. */
+    if (!row || row->written->behavior.may_run_long || handler->component->type->grows ||
         siblings_of_row(unit->arena, row).count > 0 ||
         pinned_size(unit->pinning, handler->message->type) > MOST_SPECULATIVE_BYTES ||
         pinned_size(unit->pinning, handler->component->type) > MOST_SPECULATIVE_BYTES) {

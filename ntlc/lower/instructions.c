@@ -5,6 +5,7 @@
 #include "lists.h"
 #include "loops.h"
 #include "members.h"
+#include "messages.h"
 #include "operands.h"
 #include "operators.h"
 #include "tables.h"
@@ -22,6 +23,17 @@ static void alias(struct writer *writer, struct operand operand)
         (struct operand){fact->type, is_constant ? FORM_CONSTANT : operand.form, operand.code};
     if (!is_constant && operand.form == FORM_CONSTANT) {
         writer->operands[writer->value->index] = operand;
+    }
+}
+
+static void write_narrowing(struct writer *writer)
+{
+    struct value_type type = fact_at_hand(writer)->type;
+    struct operand value = narrowed(operand_at(writer, 0), type.kinds);
+    if (value.type.referent == type.referent) {
+        alias(writer, value);
+    } else {
+        give(writer, as_known_message(writer, value, type));
     }
 }
 
@@ -156,7 +168,7 @@ bool write_value(struct writer *writer)
                                                       value->as.index))));
         break;
     case IR_NARROW:
-        alias(writer, narrowed(operand_at(writer, 0), fact->type.kinds));
+        write_narrowing(writer);
         break;
     case IR_ITEM:
         alias(writer, item_of(writer, &writer->lists[value->operands.items[0]->index],

@@ -1,11 +1,16 @@
 #include "members.h"
 
+#include "containers.h"
 #include "indexed_stores.h"
 #include "instance_calls.h"
 #include "interpret.h"
 #include "lists.h"
 #include "lua_queries.h"
+#include "maps.h"
+#include "messages.h"
 #include "operands.h"
+#include "owners.h"
+#include "sequences.h"
 #include "stores.h"
 #include "tables.h"
 
@@ -20,6 +25,12 @@ const char *place_of(struct value_type reference)
 const char *length_code(struct writer *writer, struct operand sequence)
 {
     const struct type *type = sequence.type.referent;
+    if (type->kind >= TYPE_GROWING_LIST) {
+        return spell(writer,
+                     is_map(type) ? "(int64_t)ntl_map_count((ntl_growing *)%s)"
+                                  : "(int64_t)%s->count",
+                     in_form(writer, sequence, FORM_ADDRESS));
+    }
     return type->kind == TYPE_ARRAY
                ? spell(writer, "%u", (unsigned)type->length)
                : spell(writer, "ntl_list_length(%s->count, %u)",
@@ -30,15 +41,17 @@ const char *item_code(struct writer *writer, struct operand sequence, const char
 {
     const struct type *type = sequence.type.referent;
     const char *address = in_form(writer, sequence, FORM_ADDRESS);
-    return type->kind == TYPE_LIST
-               ? spell(writer, "%s->items[(size_t)%s - 1]", address, index)
-               : spell(writer, "(*(%s)%s)[(size_t)%s - 1]",
-                       c_declaration(writer->arena, type, "(*)"), address, index);
+    return type_is_list(type) ? spell(writer, "%s->items[(size_t)%s - 1]", address, index)
+                              : spell(writer, "(*(%s)%s)[(size_t)%s - 1]",
+                                      c_declaration(writer->arena, type, "(*)"), address, index);
 }
 
 static struct operand read_text(struct writer *writer, const struct type *type, const char *lvalue)
 {
-    const char *length = spell(writer, "ntl_field_length(%s, %u)", lvalue, (unsigned)type->length);
+    const char *length =
+        type->grows ? spell(writer, "%s.count", lvalue)
+                    : spell(writer, "ntl_field_length(%s, %u)", lvalue, (unsigned)type->length);
+    lvalue = type->grows ? spell(writer, "ntl_text_of(&%s)", lvalue) : lvalue;
     if (writer->value->op == IR_GET && fact_at_hand(writer)->is_local) {
         const char *string = new_variable(writer, "ntl_string", "text");
         put(writer, "%s = (ntl_string){(uint32_t)%s, 0, %s};", string, length, lvalue);
@@ -54,6 +67,7 @@ struct operand read_field(struct writer *writer, const struct type *type, const 
 {
     switch (type->kind) {
     case TYPE_STRING:
+    case TYPE_GROWING_STRING:
         return read_text(writer, type, lvalue);
     case TYPE_BOOL:
         return plain_operand(IS_BOOLEAN, FORM_BOOL, lvalue);
@@ -69,9 +83,16 @@ struct operand read_field(struct writer *writer, const struct type *type, const 
                              spell(writer, "ntl_body_entity(context, %s)", lvalue));
     case TYPE_PROTOTYPE:
         return plain_operand(IS_PROTOTYPE | IS_NIL, FORM_ID, lvalue);
+    case TYPE_MESSAGE:
+        /* No type tells where a store in the message goes. */
+        writer->written->behavior.uses_world = true;
+        return (struct operand){result, FORM_ADDRESS,
+                                spell(writer, "ntl_message_or_nil(&%s)", lvalue)};
     case TYPE_RECORD:
     case TYPE_ARRAY:
     case TYPE_LIST:
+    case TYPE_GROWING_LIST:
+    case TYPE_MAP:
         return (struct operand){narrow_type(result, IS_REFERENCE), FORM_ADDRESS,
                                 spell(writer, "(&%s)", lvalue)};
     default:
@@ -79,28 +100,26 @@ struct operand read_field(struct writer *writer, const struct type *type, const 
     }
 }
 
-/* A part of what may or may not be read-only is the same as that. */
-static struct operand part_of(struct writer *writer, struct operand whole, struct operand part)
+struct operand read_part(struct writer *writer, struct operand whole, const struct type *type,
+                         const char *lvalue, struct value_type result)
 {
+    struct operand part = read_field(writer, type, lvalue, result);
     if (part.form != FORM_ADDRESS || plain_referent(part.type)) {
         return part;
     }
     struct operand writable = part;
     writable.type.origins &= (uint8_t)~MAY_BE_READ_ONLY;
-    part.type.origins = MAY_BE_READ_ONLY;
-    const char *code = spell(
-        writer, "(%s->referent.is_read_only ? %s : %s)", in_form(writer, whole, FORM_REFERENCE),
-        in_form(writer, part, FORM_REFERENCE), in_form(writer, writable, FORM_REFERENCE));
-    part.type.origins |= writable.type.origins;
-    return (struct operand){part.type, FORM_REFERENCE, code};
+    return (struct operand){part.type, FORM_REFERENCE,
+                            spell(writer, "ntl_as_part_of(%s, %s)",
+                                  in_form(writer, whole, FORM_REFERENCE),
+                                  in_form(writer, writable, FORM_REFERENCE))};
 }
 
 struct operand read_item(struct writer *writer, struct operand sequence, const char *index,
                          struct value_type result)
 {
-    return part_of(writer, sequence,
-                   read_field(writer, sequence.type.referent->element,
-                              item_code(writer, sequence, index), result));
+    return read_part(writer, sequence, sequence.type.referent->element,
+                     item_code(writer, sequence, index), result);
 }
 
 static void get_item(struct writer *writer, struct operand sequence, struct operand key)
@@ -186,6 +205,9 @@ static bool leave_to_others(struct writer *writer, struct operand object, const 
         give(writer, call_delegate(writer, &operands));
     } else if (fact->way == WAY_REFUSED) {
         refuse_if(writer, NULL, script, &operands);
+    } else if (writer->value->op == IR_GET && is_any_message(object.type.referent) &&
+               constant_name(operands.items.items[1].type)) {
+        give(writer, read_any_message(writer, object, operands.items.items[1]));
     } else if (fact->way == WAY_VM) {
         add_remark(writer, "the VM does this, since the %s is known only at run time",
                    object.type.referent || object.type.kinds != IS_REFERENCE
@@ -220,45 +242,15 @@ void write_get(struct writer *writer)
                                    spell(writer, "(double)%s.%s",
                                          in_home(writer, object, type_of_kinds(kinds), IN_VARIABLE),
                                          constant_name(key.type))));
+    } else if (key_type_of(object.type.referent)) {
+        get_keyed(writer, object, key);
     } else if (object.type.referent->element) {
         get_item(writer, object, key);
     } else {
         const struct field *field = field_of(object, key);
-        give(writer,
-             part_of(writer, object,
-                     read_field(writer, field->type, field_code(writer, object, field), type)));
-    }
-}
-
-static void set_item(struct writer *writer, struct operand sequence, struct operand key)
-{
-    const struct type *type = sequence.type.referent;
-    const char *place = place_of(sequence.type);
-    struct text is_wrong = {.arena = writer->arena};
-    add_condition(&is_wrong, has_kind(writer, key, IS_EMPTY));
-    struct operand whole = as_whole_number(writer, narrowed(key, IS_NUMBER), &is_wrong);
-    const char *index = in_form(writer, whole, FORM_INTEGER);
-    const char *length = length_code(writer, sequence);
-    if (type->kind == TYPE_LIST) {
-        length = put_variable(writer, "int64_t", length);
-        add_condition(&is_wrong, spell(writer, "!ntl_is_index(%s, %s + (%s < %u))", index, length,
-                                       length, (unsigned)type->length));
-    } else if (whole.type.integers.low < 1 || whole.type.integers.high > type->length) {
-        add_condition(&is_wrong, spell(writer, "!ntl_is_index(%s, %s)", index, length));
-    }
-    if (is_wrong.length) {
-        struct operands operands = one_operand(writer, sequence);
-        ARRAY_PUSH(writer->arena, &operands.items, key);
-        refuse_if(writer, text_string(&is_wrong), set_script, &operands);
-    }
-    store_field(writer, type->element, place, item_code(writer, sequence, index),
-                stored_operand(writer, 2));
-    note_store(writer, type, item_code(writer, sequence, index));
-    if (type->kind == TYPE_LIST) {
-        note_store(writer, type,
-                   spell(writer, "%s->count", in_form(writer, sequence, FORM_ADDRESS)));
-        put(writer, "if (%s > %s) { %s->count = (uint32_t)%s; }", index, length,
-            in_form(writer, sequence, FORM_ADDRESS), index);
+        const char *lvalue = field_code(writer, object, field);
+        note_growing_global(writer, object.type.referent->record, field, lvalue);
+        give(writer, read_part(writer, object, field->type, lvalue, type));
     }
 }
 
@@ -282,7 +274,7 @@ void write_set(struct writer *writer)
         write_entry(writer, object, key, operand_at(writer, 2));
     } else if (object.type.referent->element) {
         note_written_type(writer, object.type.referent);
-        set_item(writer, object, key);
+        (is_sequence(object.type.referent) ? set_item : set_keyed)(writer, object, key);
     } else {
         const struct field *field = field_of(object, key);
         note_written_type(writer, object.type.referent);
@@ -290,6 +282,8 @@ void write_set(struct writer *writer)
                     spell(writer, "%s.%s", object.type.referent->name, field->declaration.name),
                     field_code(writer, object, field), stored_operand(writer, 2));
         note_store(writer, object.type.referent, field_code(writer, object, field));
+        note_growing_global(writer, object.type.referent->record, field,
+                            field_code(writer, object, field));
         note_indexed_field(writer, field, field_code(writer, object, field));
     }
 }
@@ -314,6 +308,9 @@ void write_lane(struct writer *writer)
     struct operand result = declare_result(writer, writer->value);
     uint32_t index = writer->value->as.index;
     char lane = "xyzw"[index];
+    fail_with_text(writer, has_kind(writer, vector, IS_NIL),
+                   "the vector became nil while its lane was being assigned");
+    vector = narrowed(vector, ~(uint32_t)IS_NIL);
     fail_with_text(writer, has_kind(writer, vector, ~(uint32_t)IS_VECTOR),
                    "the vector was replaced while its lane was being assigned");
     vector = narrowed(vector, IS_VECTOR);

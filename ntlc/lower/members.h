@@ -16,6 +16,9 @@ const char *place_of(struct value_type reference);
 struct operand read_field(struct writer *writer, const struct type *type, const char *lvalue,
                           struct value_type result);
 
+/* The same, and read-only if `whole` is. */
+struct operand read_part(struct writer *writer, struct operand whole, const struct type *type,
+                         const char *lvalue, struct value_type result);
 struct operand read_item(struct writer *writer, struct operand sequence, const char *index,
                          struct value_type result);
 

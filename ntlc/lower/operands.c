@@ -1,6 +1,7 @@
 #include "operands.h"
 
 #include "constants.h"
+#include "containers.h"
 
 #include <string.h>
 
@@ -84,13 +85,29 @@ static const char *as_reference(struct writer *writer, struct operand operand, b
     if (operand.form != FORM_ADDRESS) {
         return operand.code;
     }
+    writer->written->behavior.allocates |= !may_lend;
+    if (is_any_message(operand.type.referent)) {
+        return spell(writer,
+                     may_lend ? "ntl_lend_message(context, &(ntl_reference){0}, %s, %s)"
+                              : "ntl_hold_message(context, %s, %s)",
+                     operand.code, operand.type.origins & MAY_BE_READ_ONLY ? "true" : "false");
+    }
     if (may_lend) {
         return spell(writer, "ntl_lend(&(ntl_reference){0}, %s, %s)", operand.code,
                      referent_of(writer, operand.type));
     }
-    writer->written->behavior.allocates = true;
     return spell(writer, "ntl_hold(context, %s, %s)", operand.code,
                  referent_of(writer, operand.type));
+}
+
+static const char *address_in(struct writer *writer, struct value_type type, const char *reference)
+{
+    if (is_any_message(type.referent)) {
+        writer->written->behavior.allocates = true;
+        return spell(writer, "ntl_message_header_of(context, %s)", reference);
+    }
+    return spell(writer, "((%s)ntl_address_of(%s))", c_type_of(writer->unit, type, FORM_ADDRESS),
+                 reference);
 }
 
 static const char *box_vector(struct writer *writer, struct operand operand, bool may_lend)
@@ -166,8 +183,7 @@ static const char *unbox(struct writer *writer, struct operand operand, enum for
         return spell(writer, "((%s)%s.as.integer)", c_type_of(writer->unit, operand.type, form),
                      code);
     case FORM_ADDRESS:
-        return spell(writer, "((%s)ntl_address_of(%s.as.pointer))",
-                     c_type_of(writer->unit, operand.type, form), code);
+        return address_in(writer, operand.type, spell(writer, "%s.as.pointer", code));
     default:
         return spell(writer, "((%s)%s.as.pointer)", c_type_of(writer->unit, operand.type, form),
                      code);
@@ -218,8 +234,7 @@ const char *in_form(struct writer *writer, struct operand operand, enum form for
     case FORM_REFERENCE:
         return as_reference(writer, operand, false);
     default:
-        return spell(writer, "((%s)ntl_address_of(%s))",
-                     c_type_of(writer->unit, operand.type, form), operand.code);
+        return address_in(writer, operand.type, operand.code);
     }
 }
 

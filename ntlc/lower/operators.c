@@ -1,5 +1,6 @@
 #include "operators.h"
 
+#include "containers.h"
 #include "instance_calls.h"
 #include "interpret.h"
 #include "lists.h"
@@ -89,7 +90,8 @@ static const char *equality(struct writer *writer, struct operand left, struct o
     }
     enum form form = form_of(writer->unit, type_of_kinds(kinds), IN_VARIABLE);
     const struct type *referent = left.type.referent;
-    if (form == FORM_REFERENCE && referent && referent == right.type.referent) {
+    if (form == FORM_REFERENCE && referent && referent == right.type.referent &&
+        !is_any_message(referent)) {
         form = FORM_ADDRESS;
     }
     if (form == FORM_VALUE || form == FORM_REFERENCE) {

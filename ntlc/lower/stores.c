@@ -2,9 +2,14 @@
 
 #include "c_files.h"
 #include "constants.h"
+#include "containers.h"
 #include "indexed_stores.h"
+#include "messages.h"
 #include "operands.h"
+#include "owners.h"
 #include "runtime_limits.h"
+
+#include "base/unicode.h"
 
 #include <string.h>
 
@@ -66,8 +71,8 @@ static void check_member(struct writer *writer, const struct type *type, struct 
     }
 }
 
-static const char *checked_integer(struct writer *writer, const struct type *type,
-                                   struct operand number, struct text *misfit)
+const char *checked_integer(struct writer *writer, const struct type *type, struct operand number,
+                            struct text *misfit)
 {
     struct operand integer = as_whole_number(writer, number, misfit);
     struct integer_range range = integer.type.integers;
@@ -102,11 +107,40 @@ static bool is_same_enum(const struct writer *writer, const struct type *type,
     const char *name =
         holder && holder->record ? constant_name(type_in(writer->instance, source, 1)) : NULL;
     return holder &&
-           (name ? record_find_field(holder->record, name)->type : holder->element) == type;
+           (name ? record_find_field(holder->record, name)->type : item_type_of(holder)) == type;
+}
+
+/* A `string(..)` borrows the text, unless it `is_owned`. */
+static void store_text(struct writer *writer, const struct type *type, const char *place,
+                       const char *lvalue, struct operand value, bool is_owned)
+{
+    const char *string = in_form(writer, value, FORM_STRING);
+    const struct lua_string *constant = constant_string(value.type);
+    if (!type->grows) {
+        fail_if(writer,
+                spell(writer,
+                      "!ntl_body_store_string(context, \"%s\", %s, %u, %s->bytes, %s->length)",
+                      place, lvalue, (unsigned)type->length, string, string),
+                NULL);
+    } else if (is_owned) {
+        fail_if(writer,
+                spell(writer, "!ntl_body_store_text(context, \"%s\", &%s, %s->bytes, %s->length)",
+                      place, lvalue, string, string),
+                NULL);
+    } else {
+        if (!constant || strlen(constant->bytes) != constant->length ||
+            !ntl_utf8_is_valid(constant->bytes, constant->length)) {
+            fail_if(writer,
+                    spell(writer, "!ntl_check_text(context, \"%s\", NTL_MAX_GROWING_COUNT, %s)",
+                          place, string),
+                    NULL);
+        }
+        put(writer, "%s = ntl_borrow_text(%s);", lvalue, string);
+    }
 }
 
 static void store_scalar(struct writer *writer, const struct type *type, const char *place,
-                         const char *lvalue, struct stored stored)
+                         const char *lvalue, struct stored stored, bool is_owned)
 {
     struct operand value = stored.operand;
     struct value_type held = type_of_field(type, 0, NULL);
@@ -115,7 +149,7 @@ static void store_scalar(struct writer *writer, const struct type *type, const c
     struct text misfit = {.arena = writer->arena};
     add_condition(&misfit, has_kind(writer, value, ~kinds));
     const char *code = NULL;
-    if (!fitting.type.kinds || type->kind == TYPE_STRING) {
+    if (!fitting.type.kinds || type_is_string(type)) {
         code = NULL;
     } else if (held.kinds == IS_FLOAT) {
         code = spell(writer, "(%s)%s", type->c_name, as_real(writer, fitting));
@@ -131,13 +165,59 @@ static void store_scalar(struct writer *writer, const struct type *type, const c
     if (code) {
         put(writer, "%s = %s;", lvalue, code);
     } else if (fitting.type.kinds) {
-        const char *string = in_form(writer, fitting, FORM_STRING);
-        fail_if(writer,
-                spell(writer,
-                      "!ntl_body_store_string(context, \"%s\", %s, %u, %s->bytes, %s->length)",
-                      place, lvalue, (unsigned)type->length, string, string),
-                NULL);
+        store_text(writer, type, place, lvalue, fitting, is_owned);
     }
+}
+
+static void fill_message(struct writer *writer, const struct type *type, const char *place,
+                         const char *lvalue, struct operand value)
+{
+    put(writer, "%s = %s;", lvalue, borrowed_message(writer, value));
+    if (!sent_message(value.type) || (value.type.kinds & IS_BOOLEAN)) {
+        fail_if(writer,
+                spell(writer, "!%s.id && %s", lvalue, has_kind(writer, value, ~(uint32_t)IS_NIL)),
+                store_in_vm(writer, type, place, NULL, value));
+    }
+}
+
+static bool is_of_type(struct stored value, const struct type *type)
+{
+    return (value.operand.type.kinds & ~(uint32_t)IS_EMPTY) == IS_REFERENCE &&
+           value.operand.type.referent == type;
+}
+
+/* Whether the runtime makes the value, by its type's description. */
+static bool is_converted(const struct writer *writer, const struct type *type, struct stored value)
+{
+    return is_aggregate(type) && (type->grows || type->index_enum) && !is_unbuilt(writer, value) &&
+           !is_of_type(value, type);
+}
+
+/* A pointer to an owned value, which the heap releases. */
+static const char *converted(struct writer *writer, const struct type *type, const char *place,
+                             struct operand value)
+{
+    writer->written->behavior.allocates = writer->written->behavior.uses_world = true;
+    const char *made =
+        put_variable(writer, "void *",
+                     spell(writer, "ntl_convert(context, %s, %s)",
+                           referent_constant(writer->unit, type, place, 0), lent(writer, value)));
+    fail_if(writer, spell(writer, "!%s", made), NULL);
+    return made;
+}
+
+/* An array has no name in C, so it goes inside a struct. */
+static const char *wrapper_type(struct writer *writer, const struct type *type, const char *member,
+                                size_t flags)
+{
+    const char *members = spell(writer, "%s;%s", c_declaration(writer->arena, type, member),
+                                flags ? spell(writer, " bool named[%zu];", flags) : "");
+    bool is_new;
+    const char *name = unique_name(writer->unit, "struct ntlc_value", members, &is_new);
+    if (is_new) {
+        text_line(&writer->unit->types, "%s { %s };", name, members);
+    }
+    return name;
 }
 
 /* `clears` tells that a literal nil means null. */
@@ -150,9 +230,14 @@ static void fill(struct writer *writer, const struct type *type, const char *pla
     uint32_t kinds = value.operand.type.kinds & ~(uint32_t)IS_EMPTY;
     if (is_unbuilt(writer, value)) {
         fill_from_table(writer, type, place, lvalue, value.source, clears);
+    } else if (is_any_message(type)) {
+        fill_message(writer, type, place, lvalue, value.operand);
+    } else if (is_converted(writer, type, value)) {
+        const char *made = converted(writer, type, place, value.operand);
+        put(writer, "memcpy(&%s, %s, sizeof %s);", lvalue, made, lvalue);
     } else if (!is_aggregate(type) && !(type_vector_size(type) && (kinds & IS_TABLE))) {
-        store_scalar(writer, type, place, lvalue, value);
-    } else if (kinds == IS_REFERENCE && value.operand.type.referent == type) {
+        store_scalar(writer, type, place, lvalue, value, false);
+    } else if (is_of_type(value, type)) {
         fail_if(writer, has_kind(writer, value.operand, IS_EMPTY),
                 store_in_vm(writer, type, place, NULL, narrowed(value.operand, IS_EMPTY)));
         put(writer, "memmove(&%s, %s, sizeof %s);", lvalue,
@@ -188,7 +273,7 @@ static void fill_record(struct writer *writer, const struct record *record, cons
     for (size_t i = 0; i < record->fields.count; i++) {
         const struct field *field = record->fields.items[i];
         struct stored value = values[i];
-        bool takes_nil = field->type->kind == TYPE_ENTITY || field->type->kind == TYPE_PROTOTYPE;
+        bool takes_nil = (type_of_field(field->type, 0, NULL).kinds & IS_NIL) != 0;
         bool stores_nil =
             value.source && takes_nil &&
             ((clears && value.source->is_nil_item) || (!named && field->default_value->is_zero));
@@ -224,15 +309,21 @@ static void fill_from_table(struct writer *writer, const struct type *type, cons
         return;
     }
     put(writer, "memset(&%s, 0, sizeof %s);", lvalue, lvalue);
-    if (type->kind == TYPE_LIST) {
+    if (type_is_list(type)) {
         put(writer, "%s.count = %zu;", lvalue, count);
+    }
+    if (type->kind == TYPE_GROWING_LIST && count > 0) {
+        const char *items = new_storage(
+            writer, wrapper_type(writer, type->element, spell(writer, "value[%zu]", count), 0),
+            count * pinned_size(writer->unit->pinning, type->element), true, true);
+        put(writer, "%s.items = %s->value;", lvalue, items);
     }
     for (size_t i = 0; i < count; i++) {
         struct stored item = item_of_table(writer, table, keyed ? 2 * i + 1 : i);
         if (type->element) {
             fill(writer, type->element, place,
-                 spell(writer, type->kind == TYPE_LIST ? "%s.items[%zu]" : "%s[%zu]", lvalue, i),
-                 item, clears);
+                 spell(writer, type_is_list(type) ? "%s.items[%zu]" : "%s[%zu]", lvalue, i), item,
+                 clears);
         } else {
             put(writer, "%s.%c = (float)%s;", lvalue,
                 keyed ? *constant_name(type_in(writer->instance, table, 2 * i)) : "xyzw"[i],
@@ -241,24 +332,11 @@ static void fill_from_table(struct writer *writer, const struct type *type, cons
     }
 }
 
-/* An array has no name in C, so it goes inside a struct. */
-static const char *wrapper_type(struct writer *writer, const struct type *type, size_t flags)
-{
-    const char *members = spell(writer, "%s;%s", c_declaration(writer->arena, type, "value"),
-                                flags ? spell(writer, " bool named[%zu];", flags) : "");
-    bool is_new;
-    const char *name = unique_name(writer->unit, "struct ntlc_value", members, &is_new);
-    if (is_new) {
-        text_line(&writer->unit->types, "%s { %s };", name, members);
-    }
-    return name;
-}
-
 const char *new_record(struct writer *writer, const struct type *type, bool is_local)
 {
     const char *memory =
-        new_storage(writer, type->c_name ? type->c_name : wrapper_type(writer, type, 0),
-                    pinned_size(writer->unit->pinning, type), is_local, false);
+        new_storage(writer, type->c_name ? type->c_name : wrapper_type(writer, type, "value", 0),
+                    pinned_size(writer->unit->pinning, type), is_local, type->grows);
     return type->c_name ? memory : spell(writer, "(&%s->value)", memory);
 }
 
@@ -268,6 +346,45 @@ const char *stage_value(struct writer *writer, const struct type *type, const ch
     const char *staged = new_record(writer, type, true);
     fill_field(writer, type, place, spell(writer, "(*%s)", staged), value);
     return staged;
+}
+
+const char *stage_owned(struct writer *writer, const struct type *type, const char *place,
+                        struct stored value)
+{
+    if (type->grows && is_converted(writer, type, value)) {
+        return converted(writer, type, place, value.operand);
+    }
+    const char *staged = stage_value(writer, type, place, value);
+    own_value(writer, type, place, staged);
+    return staged;
+}
+
+static void store_growing(struct writer *writer, const struct type *type, const char *place,
+                          const char *lvalue, struct stored value)
+{
+    writer->written->behavior.uses_world = true;
+    if (type_is_string(type) && !is_unbuilt(writer, value)) {
+        store_scalar(writer, type, place, lvalue, value, true);
+        return;
+    }
+    bool is_owned = is_converted(writer, type, value);
+    const char *staged = (is_owned ? stage_owned : stage_value)(writer, type, place, value);
+    /* Stored onto itself, nothing changes. */
+    open_block(writer, "if (%s) {",
+               is_any_message(type)
+                   ? spell(writer, "!%s.id || %s.value != %s->value", lvalue, lvalue, staged)
+               : is_of_type(value, type)
+                   ? spell(writer, "(const void *)&%s != %s", lvalue,
+                           in_form(writer, narrowed(value.operand, IS_REFERENCE), FORM_ADDRESS))
+                   : "true");
+    if (!is_owned) {
+        own_value(writer, type, place, staged);
+    }
+    fail_if(writer,
+            spell(writer, "!ntl_body_move(context, %s, &%s, %s)", type_address(writer->arena, type),
+                  lvalue, staged),
+            NULL);
+    close_block(writer);
 }
 
 bool may_move_parts(struct writer *writer)
@@ -282,8 +399,12 @@ void store_field(struct writer *writer, const struct type *type, const char *pla
                  const char *lvalue, struct stored value)
 {
     struct operand source = narrowed(value.operand, ~(uint32_t)IS_EMPTY);
-    bool is_same_type = source.type.kinds == IS_REFERENCE && source.type.referent == type;
-    if (!is_aggregate(type) || !(is_same_type || is_unbuilt(writer, value))) {
+    bool is_same_type = is_of_type(value, type);
+    if (type->grows) {
+        store_growing(writer, type, place, lvalue, value);
+        return;
+    }
+    if (!is_aggregate(type) || !(is_same_type || is_unbuilt(writer, value) || type->index_enum)) {
         fill_field(writer, type, place, lvalue, value);
         return;
     }
@@ -312,16 +433,35 @@ void note_store(struct writer *writer, const struct type *holder, const char *lv
     note_indexed_item(writer, holder, lvalue);
 }
 
+static struct operand construct_at_run_time(struct writer *writer, struct operand table,
+                                            struct value_type type)
+{
+    writer->written->behavior.allocates = writer->written->behavior.uses_world = true;
+    struct operand made = kept(
+        writer,
+        (struct operand){type, FORM_ADDRESS,
+                         spell(writer, "ntl_construct(context, %s, %s)",
+                               referent_constant(writer->unit, type.referent, NULL, type.origins),
+                               lent(writer, table))});
+    fail_if(writer, spell(writer, "!%s", made.code), NULL);
+    return made;
+}
+
 struct operand construct_record(struct writer *writer, const struct record *record,
                                 const struct stored *table, struct value_type type)
 {
+    if (record->type->grows && table && !is_unbuilt(writer, *table)) {
+        return construct_at_run_time(writer, table->operand, type);
+    }
     bool is_local = fact_at_hand(writer)->is_local;
+    bool is_owned = record->type->grows && !is_only_copied(writer);
+    const char *owner = is_owned ? begin_temporary(writer, record->type, is_local) : NULL;
     size_t flags = type.origins & MAY_BE_INITIALIZER ? record->fields.count : 0;
     const char *memory =
-        flags
-            ? new_storage(writer, wrapper_type(writer, record->type, flags),
-                          pinned_size(writer->unit->pinning, record->type) + flags, is_local, false)
-            : new_record(writer, record->type, is_local);
+        flags ? new_storage(writer, wrapper_type(writer, record->type, "value", flags),
+                            pinned_size(writer->unit->pinning, record->type) + flags, is_local,
+                            record->type->grows)
+              : new_record(writer, record->type, is_local);
     const char *lvalue = spell(writer, flags ? "%s->value" : "(*%s)", memory);
     const struct ir_value *items = table && is_unbuilt(writer, *table) ? table->source : NULL;
     fill_record(writer, record, lvalue, flags ? spell(writer, "%s->named", memory) : NULL, items,
@@ -334,6 +474,10 @@ struct operand construct_record(struct writer *writer, const struct record *reco
                       referent_constant(writer->unit, record->type, NULL, type.origins), memory,
                       lent(writer, table->operand)),
                 NULL);
+    }
+    if (is_owned) {
+        own_value(writer, record->type, record->type->name, memory);
+        adopt_value(writer, record->type, owner, memory);
     }
     return (struct operand){type, FORM_ADDRESS, flags ? spell(writer, "(&%s)", lvalue) : memory};
 }

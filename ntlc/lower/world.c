@@ -2,23 +2,19 @@
 
 #include "c_files.h"
 #include "lists.h"
+#include "maps.h"
 #include "members.h"
+#include "messages.h"
 #include "natives.h"
 #include "operands.h"
+#include "owners.h"
+#include "sequences.h"
 #include "stores.h"
 
 #include <string.h>
 
-const char *message_address(struct writer *writer, struct operand message)
-{
-    return message.type.kinds == IS_REFERENCE
-               ? in_form(writer, message, FORM_ADDRESS)
-               : spell(writer, "&%s",
-                       c_name(writer->arena, &sent_message(message.type)->declaration, C_DEFAULT));
-}
-
-static struct stored stored_argument(const struct writer *writer, const struct native_call *call,
-                                     size_t index)
+struct stored stored_argument(const struct writer *writer, const struct native_call *call,
+                              size_t index)
 {
     const struct ir_value *value = writer->value;
     return (struct stored){call->taken.items[index], index + 1 < ir_fixed_count(value)
@@ -41,12 +37,18 @@ static const struct ir_value *own_constructor(const struct writer *writer,
 
 static struct operand copy_of(struct writer *writer, const char *address, struct value_type type)
 {
-    const char *copy = new_record(writer, type.referent, fact_at_hand(writer)->is_local);
+    bool is_local = fact_at_hand(writer)->is_local;
+    const char *owner = begin_temporary(writer, type.referent, is_local);
+    const char *copy = new_record(writer, type.referent, is_local);
     put(writer, "memcpy(%s, %s, sizeof *%s);", copy, address, copy);
+    own_value(writer, type.referent, place_of(type), copy);
+    adopt_value(writer, type.referent, owner, copy);
     return (struct operand){narrow_type(type, IS_REFERENCE), FORM_ADDRESS, copy};
 }
 
-static struct operands write_send(struct writer *writer, const struct native_call *call)
+/* Returns the status. */
+static const char *send_known_message(struct writer *writer, const struct native_call *call,
+                                      struct operand *answer)
 {
     struct operand message = call->taken.items[1];
     struct value_type type = list_item(&call->target->results, 0);
@@ -54,14 +56,22 @@ static struct operands write_send(struct writer *writer, const struct native_cal
                   own_constructor(writer, stored_argument(writer, call, 1).source);
     const char *copy = is_own ? message_address(writer, message)
                               : copy_of(writer, message_address(writer, message), type).code;
-    const char *status = put_variable(writer, "ntl_status",
-                                      spell(writer, "ntl_body_send(context, %s, %s, %s)",
-                                            in_form(writer, call->taken.items[0], FORM_ENTITY),
-                                            record_id(writer->unit, type.referent->record), copy));
+    *answer = (struct operand){type, FORM_ADDRESS, copy};
+    return spell(writer, "ntl_body_send(context, %s, %s, %s)",
+                 in_form(writer, call->taken.items[0], FORM_ENTITY), message_id(writer, message),
+                 copy);
+}
+
+static struct operands write_send(struct writer *writer, const struct native_call *call)
+{
+    struct operand answer;
+    bool is_known = sent_message(call->taken.items[1].type);
+    const char *status =
+        put_variable(writer, "ntl_status",
+                     (is_known ? send_known_message : send_any_message)(writer, call, &answer));
     fail_if(writer, spell(writer, "ntl_is_error(%s)", status), NULL);
-    struct operands results = one_operand(
-        writer, (struct operand){type, FORM_ADDRESS,
-                                 spell(writer, "(%s == NTL_GONE ? NULL : %s)", status, copy)});
+    answer.code = spell(writer, "(%s == NTL_GONE ? NULL : %s)", status, answer.code);
+    struct operands results = one_operand(writer, answer);
     struct operand is_whole =
         plain_operand(IS_BOOLEAN, FORM_BOOL, spell(writer, "(%s == NTL_OK)", status));
     ARRAY_PUSH(writer->arena, &results.items, is_whole);
@@ -69,19 +79,26 @@ static struct operands write_send(struct writer *writer, const struct native_cal
     return results;
 }
 
-/* What cannot change is copied first. */
-static struct operands write_forward(struct writer *writer, const struct native_call *call)
+/* What cannot change is copied first. Returns the status. */
+static const char *forward_whole_message(struct writer *writer, const struct native_call *call)
 {
     struct operand message = call->taken.items[1];
-    const struct record *record = sent_message(message.type);
     const char *address = message_address(writer, message);
     if (message.type.origins != MAY_BE_WRITABLE) {
-        address = copy_of(writer, address, type_of_whole(record->type)).code;
+        address = copy_of(writer, address, type_of_whole(sent_message(message.type)->type)).code;
     }
-    const char *status = put_variable(writer, "ntl_status",
-                                      spell(writer, "ntl_body_forward(context, %s, %s, %s)",
-                                            in_form(writer, call->taken.items[0], FORM_ENTITY),
-                                            record_id(writer->unit, record), address));
+    return spell(writer, "ntl_body_forward(context, %s, %s, %s)",
+                 in_form(writer, call->taken.items[0], FORM_ENTITY), message_id(writer, message),
+                 address);
+}
+
+static struct operands write_forward(struct writer *writer, const struct native_call *call)
+{
+    struct value_type type = call->taken.items[1].type;
+    bool is_whole = sent_message(type) && !(type.origins & MAY_BE_PART);
+    const char *status =
+        put_variable(writer, "ntl_status",
+                     (is_whole ? forward_whole_message : forward_any_message)(writer, call));
     fail_if(writer, spell(writer, "ntl_is_error(%s)", status), NULL);
     return one_operand(writer, plain_operand(IS_BOOLEAN, FORM_BOOL,
                                              spell(writer, "(%s != NTL_CANCELLED)", status)));
@@ -92,9 +109,9 @@ static struct operands write_post(struct writer *writer, const struct native_cal
     struct operand message = call->taken.items[1];
     struct operand delay = call->taken.items[2];
     const char *timer = new_variable(writer, "ntl_timer", "timer");
-    const char *arguments = spell(
-        writer, "context, %s, %s, %s", in_form(writer, call->taken.items[0], FORM_ENTITY),
-        record_id(writer->unit, sent_message(message.type)), message_address(writer, message));
+    const char *arguments =
+        spell(writer, "context, %s, %s, %s", in_form(writer, call->taken.items[0], FORM_ENTITY),
+              message_id(writer, message), message_address(writer, message));
     const char *post = spell(writer, "ntl_body_post(%s, &%s)", arguments, timer);
     const char *code = post;
     if (delay.type.kinds != IS_NIL) {
@@ -211,80 +228,6 @@ static struct operands write_add(struct writer *writer, const struct native_call
     return one_operand(writer, plain_operand(IS_BOOLEAN, FORM_BOOL, added));
 }
 
-static void refuse_position_if(struct writer *writer, const char *condition, struct operand list,
-                               const char *position, const char *length)
-{
-    fail_if(writer, condition,
-            spell(writer, "ntl_body_refuse_index(context, \"%s\", %s, (uint32_t)%s)",
-                  place_of(list.type), position, length));
-}
-
-static struct operands write_insert(struct writer *writer, const struct native_call *call)
-{
-    struct operand list = call->taken.items[0];
-    const struct type *type = list.type.referent;
-    const char *place = place_of(list.type);
-    const char *length = put_variable(writer, "int64_t", length_code(writer, list));
-    const char *position =
-        call->taken.count > 2 ? in_form(writer, call->taken.items[1], FORM_INTEGER) : NULL;
-    if (position) {
-        refuse_position_if(writer, spell(writer, "!ntl_is_index(%s, %s + 1)", position, length),
-                           list, position, length);
-    }
-    fail_if(writer, spell(writer, "%s == %u", length, (unsigned)type->length),
-            spell(writer, "ntl_body_refuse_length(context, \"%s\", %u, %u)", place,
-                  (unsigned)type->length + 1, (unsigned)type->length));
-    const char *value = stage_value(writer, type->element, place,
-                                    stored_argument(writer, call, call->taken.count - 1));
-    const char *address = in_form(writer, list, FORM_ADDRESS);
-    note_written_type(writer, type);
-    if (position) {
-        may_move_parts(writer);
-        put(writer, "memcpy(ntl_list_open(context, %s, %s, (uint32_t)%s - 1), %s, sizeof *%s);",
-            type_address(writer->arena, type), address, position, value, value);
-    } else {
-        put(writer, "memcpy(&%s->items[%s], %s, sizeof *%s);", address, length, value, value);
-        put(writer, "%s->count = (uint32_t)%s + 1;", address, length);
-        note_store(writer, type, spell(writer, "%s->items[%s]", address, length));
-        note_store(writer, type, spell(writer, "%s->count", address));
-    }
-    return (struct operands){0};
-}
-
-static struct operands write_remove(struct writer *writer, const struct native_call *call)
-{
-    struct operand list = call->taken.items[0];
-    const struct type *type = list.type.referent;
-    struct value_type item = list_item(&call->target->results, 0);
-    const char *length = put_variable(writer, "int64_t", length_code(writer, list));
-    const char *position =
-        call->taken.count > 1 ? in_form(writer, call->taken.items[1], FORM_INTEGER) : length;
-    /* The result is the very item, which its reference follows out of the list. */
-    struct operand result = writer->value->users.count
-                                ? operand_of(writer->unit, item, IN_HELD_VARIABLE, NULL)
-                                : (struct operand){0};
-    if (result.form != FORM_CONSTANT) {
-        result.code = put_variable(writer, c_type_of(writer->unit, item, result.form),
-                                   zero_of(writer->unit, item, result.form));
-    }
-    note_written_type(writer, type);
-    may_move_parts(writer);
-    open_block(writer, "if (%s != %s + 1 && (%s != 0 || %s != 0)) {", position, length, position,
-               length);
-    refuse_position_if(writer, spell(writer, "!ntl_is_index(%s, %s)", position, length), list,
-                       position, length);
-    if (result.form != FORM_CONSTANT) {
-        assign(writer, result,
-               read_field(writer, type->element, item_code(writer, list, position), item));
-    }
-    fail_if(writer,
-            spell(writer, "!ntl_list_close(context, %s, %s, (uint32_t)%s - 1)",
-                  type_address(writer->arena, type), in_form(writer, list, FORM_ADDRESS), position),
-            NULL);
-    close_block(writer);
-    return one_operand(writer, result);
-}
-
 /* How a loop goes through the children: "snapshot", "filter" or "walk". See <ntl/compiled.h>. */
 static const char *way_through_children(const struct writer *writer, const struct ir_value *begin)
 {
@@ -355,6 +298,14 @@ struct operands write_world_native(struct writer *writer, const struct native_ca
         return write_remove(writer, call);
     case NATIVE_COPY:
         return one_operand(writer, copy_of(writer, in_form(writer, taken[0], FORM_ADDRESS), type));
+    case NATIVE_TYPEOF:
+        return one_operand(writer, write_typeof(writer, taken[0], type));
+    case NATIVE_IS_KEYED:
+    case NATIVE_SEEK:
+    case NATIVE_ADVANCE:
+    case NATIVE_ENTRY_KEY:
+    case NATIVE_ENTRY_VALUE:
+        return write_keyed_native(writer, call);
     case NATIVE_SEND:
         return write_send(writer, call);
     case NATIVE_FORWARD:

@@ -1,8 +1,8 @@
-/* The built-ins that work on entities, messages and lists, and take more than one expression. */
+/* The built-ins that work on entities and messages, and take more than one expression. */
 #ifndef NTLC_LOWER_WORLD_H
 #define NTLC_LOWER_WORLD_H
 
-#include "writer.h"
+#include "stores.h"
 
 struct native_call {
     const struct call_target *target;
@@ -12,6 +12,7 @@ struct native_call {
 };
 
 struct operands write_world_native(struct writer *writer, const struct native_call *call);
-const char *message_address(struct writer *writer, struct operand message);
+struct stored stored_argument(const struct writer *writer, const struct native_call *call,
+                              size_t index);
 
 #endif

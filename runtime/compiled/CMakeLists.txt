@@ -1,12 +1,16 @@
 ntl_add_runtime_layer(ntl_compiled
     collector.c
+    convert.c
     errors.c
     find.c
     heap.c
     interpret.c
+    keyed.c
     lists.c
     maps.c
+    messages.c
     order.c
+    owners.c
     prototypes.c
     run.c
     searches.c

@@ -1,5 +1,6 @@
 /* Finding the objects that are still in use. Pages are swept as they are allocated from. */
 #include "compiled/collector.h"
+#include "compiled/owners.h"
 
 #include "base/sanitizer.h"
 
@@ -17,6 +18,8 @@ typedef struct marker {
     ntl_heap *heap;
     uintptr_t low;
     uintptr_t span;
+    uintptr_t blocks_low; /* the same two, for the blocks of owners */
+    uintptr_t blocks_span;
     ntl_region *latest;
     size_t count; /* of heap->unsearched */
     size_t live_bytes;
@@ -67,8 +70,21 @@ NTL_INLINE_ALWAYS bool locate(const ntl_region *segment, uintptr_t address, ntl_
     return *index < (*page)->count;
 }
 
+/* A pointer into a block keeps the object that owns it. */
+NTL_INLINE_NEVER uintptr_t owner_of(const ntl_heap *heap, uintptr_t address)
+{
+    const ntl_owned_block *block = heap->blocks;
+    for (size_t count = heap->block_count; count > 1; count -= count / 2) {
+        block += block[count / 2].start <= address ? count / 2 : 0;
+    }
+    return address - block->start < block->size ? (uintptr_t)block->owner : address;
+}
+
 NTL_INLINE_ALWAYS void mark(marker *self, uintptr_t address)
 {
+    if (NTL_UNLIKELY(address - self->blocks_low < self->blocks_span)) {
+        address = owner_of(self->heap, address);
+    }
     ntl_region *region = address - self->low < self->span ? find_region(self, address) : NULL;
     ntl_page *page;
     uint32_t index;
@@ -135,13 +151,40 @@ NTL_INLINE_NEVER void search_stack(marker *self)
     search_frames(self, __builtin_frame_address(0), self->heap->stack_base, true);
 }
 
-static bool is_in_use(void *user, const ntl_part_ref *reference)
+static bool is_marked(void *user, const void *object)
 {
-    const ntl_region *segment = find_region(user, (uintptr_t)reference);
+    const ntl_region *region = find_region(user, (uintptr_t)object);
     ntl_page *page;
     uint32_t index;
-    return locate(segment, (uintptr_t)reference, &page, &index) &&
-           (page->marks[index / 64] >> index % 64 & 1);
+    return !region->pages ? region->is_marked
+                          : locate(region, (uintptr_t)object, &page, &index) &&
+                                (page->marks[index / 64] >> index % 64 & 1);
+}
+
+static bool is_in_use(void *user, const ntl_part_ref *reference)
+{
+    return is_marked(user, reference);
+}
+
+static void find_blocks(marker *self)
+{
+    const ntl_heap *heap = self->heap;
+    self->has_failed = !ntl_list_owned_blocks(self->context);
+    if (heap->block_count) {
+        const ntl_owned_block *last = &heap->blocks[heap->block_count - 1];
+        self->blocks_low = heap->blocks->start;
+        self->blocks_span = last->start + last->size - self->blocks_low;
+    }
+}
+
+/* Listing the blocks of those that stay is work for each collection, as marking is. */
+static void release_owners(marker *self)
+{
+    const ntl_heap *heap = self->heap;
+    for (size_t i = 0; i < heap->block_count; i++) {
+        self->live_bytes += is_marked(self, heap->blocks[i].owner) ? heap->blocks[i].size : 0;
+    }
+    ntl_filter_owners(self->context, is_marked, self);
 }
 
 static void sort_page(marker *self, ntl_page *page)
@@ -213,6 +256,7 @@ bool ntl_collect(ntl_context *context)
     const ntl_region *last = &heap->regions[heap->region_count - 1];
     marker self = {context, heap, .low = (uintptr_t)heap->regions->start, .latest = heap->regions};
     self.span = (uintptr_t)last->start + last->size - self.low;
+    find_blocks(&self);
     if (heap->stack_base) {
         __builtin_unwind_init();
         search_stack(&self);
@@ -223,6 +267,7 @@ bool ntl_collect(ntl_context *context)
         return false;
     }
     ntl_parts_filter(context, &context->parts[NTL_PARTS_OF_COMPILED], is_in_use, &self);
+    release_owners(&self);
     sweep(&self);
     heap->handed_out = 0;
     /* Sweeping takes time for each page, so a larger heap is collected less often. */

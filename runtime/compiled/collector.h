@@ -53,6 +53,26 @@ typedef struct ntl_extent {
     size_t size;
 } ntl_extent;
 
+/* An object that is an owned value: see owners.h. */
+typedef struct ntl_owner {
+    void *value;
+    const ntl_type *type;
+} ntl_owner;
+
+typedef struct ntl_owned_block {
+    uintptr_t start;
+    size_t size;
+    const void *owner;
+} ntl_owned_block;
+
+/* A constant map has only its entries, so its hash index is kept here. */
+typedef struct ntl_constant_index {
+    const void *entries; /* NULL in a free one */
+    uint32_t *words;     /* each zero, or a position from one */
+    uint32_t mask;
+    uint32_t count;
+} ntl_constant_index;
+
 /* What the collector keeps, besides the stack. */
 typedef struct ntl_heap_roots {
     ntl_value error;
@@ -90,6 +110,19 @@ typedef struct ntl_heap {
 
     ntl_extent *unsearched;
     size_t unsearched_capacity;
+
+    struct ntl_local_owner *locals; /* the latest first */
+    ntl_owner *owners;
+    size_t owner_count;
+    size_t owner_capacity;
+    uint64_t taken_before;   /* the world's `taken_bytes` when no owner was garbage */
+    ntl_owned_block *blocks; /* of the owners, during a collection */
+    size_t block_count;
+    size_t block_capacity;
+
+    ntl_constant_index *indexes; /* a hash table */
+    size_t index_count;
+    size_t index_capacity;
 } ntl_heap;
 
 static inline ntl_heap *ntl_heap_of(const ntl_context *context)

@@ -1,5 +1,6 @@
 #include "compiled/heap.h"
 
+#include "compiled/owners.h"
 #include "dispatch/budget.h"
 #include "script/heap.h"
 #include "script/script.h"
@@ -16,10 +17,16 @@ enum {
 static const uint16_t slow_sizes[NTL_REFERENCE_CLASS - NTL_HEAP_QUICK_CLASSES] = {
     384, 512, 768, 1024, 1536, 2048, 3072, NTL_MOST_PAGED_BYTES};
 
+static _Noreturn void escape(ntl_heap *heap)
+{
+    ntl_end_skipped_locals(heap);
+    longjmp(*heap->escape, 1);
+}
+
 void ntl_heap_give_up(ntl_context *context, bool is_capped)
 {
     ntl_run_out_of_memory(context, is_capped);
-    longjmp(*ntl_heap_of(context)->escape, 1);
+    escape(ntl_heap_of(context));
 }
 
 static bool has_room(const ntl_context *context, size_t size)
@@ -72,7 +79,7 @@ static void *allocate_large(ntl_context *context, size_t size, bool has_pointers
         }
     }
     if (!ntl_body_step(context, 0)) {
-        longjmp(*heap->escape, 1);
+        escape(heap);
     }
     ntl_region *region = add_region(context, size, 0);
     region->has_pointers = has_pointers;
@@ -214,6 +221,13 @@ void ntl_heap_close(ntl_context *context)
     }
     NTL_RELEASE_ARRAY(&context->allocator, heap->regions, heap->region_capacity);
     NTL_RELEASE_ARRAY(&context->allocator, heap->unsearched, heap->unsearched_capacity);
+    NTL_RELEASE_ARRAY(&context->allocator, heap->owners, heap->owner_capacity);
+    NTL_RELEASE_ARRAY(&context->allocator, heap->blocks, heap->block_capacity);
+    for (size_t i = 0; i < heap->index_capacity; i++) {
+        ntl_release(&context->allocator, heap->indexes[i].words,
+                    ((size_t)heap->indexes[i].mask + 1) * sizeof(uint32_t));
+    }
+    NTL_RELEASE_ARRAY(&context->allocator, heap->indexes, heap->index_capacity);
     ntl_release(&context->allocator, heap, sizeof *heap);
     context->head.heap = NULL;
 }

@@ -14,6 +14,8 @@ ntl_reference *ntl_allocate_reference(ntl_context *context);
 /* Frees an object that nothing refers to at once, if it is large. */
 void ntl_heap_discard(ntl_context *context, void *object, size_t size);
 
+/* The heap, which is made if there is none. NULL if there is no memory for that. */
+ntl_heap *ntl_heap_open(ntl_context *context);
 void ntl_heap_close(ntl_context *context);
 
 #endif

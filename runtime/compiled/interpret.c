@@ -63,6 +63,7 @@ static void push_reference(lua_State *lua, const ntl_reference *reference)
     *pushed = (ntl_vm_reference){.tag = NTL_VM_REFERENCE,
                                  .id = referent->id,
                                  .read_only = referent->is_read_only,
+                                 .is_stored = referent->is_stored,
                                  .cell = cell_of(referent, reference->part.address),
                                  .named = named_fields(referent, reference->part.address)};
 }
@@ -195,8 +196,9 @@ static void push_value(lua_State *lua, ntl_value value, int depth)
 static ntl_value take_reference(ntl_context *context, const ntl_vm_reference *reference)
 {
     const ntl_vm_cell *cell = &reference->cell;
-    ntl_referent referent = {cell->type,    cell->owner,          cell->field,
-                             reference->id, reference->read_only, reference->named != NULL};
+    ntl_referent referent = {cell->type,          cell->owner,          cell->field,
+                             reference->id,       reference->read_only, reference->named != NULL,
+                             reference->is_stored};
     void *address = cell->address;
     if (address == reference + 1) {
         size_t size = cell->type->size + (reference->named ? cell->type->count : 0);
@@ -286,8 +288,9 @@ static int run_script(lua_State *lua)
 static int run_store(lua_State *lua)
 {
     request *self = lua_touserdata(lua, 1);
-    void *address =
-        self->address ? self->address : lua_newuserdatauv(lua, self->referent->type->size, 0);
+    void *address = self->address
+                        ? self->address
+                        : ntl_vm_push_free(lua, self->referent->type, 0, NULL, false)->cell.address;
     ntl_vm_cell cell = cell_of(self->referent, address);
     push_value(lua, *self->arguments.items, 0);
     ntl_vm_store(lua, lua_gettop(lua), &cell);

@@ -11,6 +11,13 @@ void *ntl_list_open(ntl_context *context, const ntl_type *list, void *address, u
     return ntl_parts_insert_item(context, list, address, position);
 }
 
+bool ntl_list_insert(ntl_context *context, const char *place, const ntl_type *type, void *list,
+                     uint32_t position, void *owned)
+{
+    context->head.steps -= (ntl_item_count(type, list) - position) / NTL_ITEMS_PER_STEP;
+    return ntl_body_insert_item(context, place, type, list, position, owned);
+}
+
 bool ntl_list_close(ntl_context *context, const ntl_type *list, void *address, uint32_t position)
 {
     context->head.steps -= (ntl_item_count(list, address) - position - 1) / NTL_ITEMS_PER_STEP;
@@ -45,13 +52,17 @@ bool ntl_reference_rearrange(ntl_context *context, const ntl_reference *sequence
             (uint32_t)ntl_array_get(parts.array, parts.map, parts.layout->items, i + 1).as.integer -
             1;
     }
-    if (ntl_is_aggregate(type->element)) {
+    size_t size = type->element->size;
+    unsigned char *items = count ? ntl_item_of(type, sequence->part.address, 0) : NULL;
+    const unsigned char *sources = count ? ntl_item_of(type, original->part.address, 0) : NULL;
+    if (count && (ntl_is_aggregate(type->element) || type->element->grows)) {
         /* The comparisons were given the items themselves, and may have changed them. */
-        ntl_copy_value(type, original->part.address, sequence->part.address);
+        sources = memcpy(ntl_allocate_object(context, count * size, false), items, count * size);
         ntl_body_permute(context, type, sequence->part.address, positions, count);
     }
-    ntl_permute_items(type, sequence->part.address, original->part.address, positions);
-    ntl_body_note_store(context, sequence->part.address,
-                        type->items_offset + (size_t)count * type->element->size);
+    for (uint32_t i = 0; i < count; i++) {
+        memcpy(items + i * size, sources + positions[i] * size, size);
+    }
+    ntl_body_note_items(context, type, sequence->part.address, 0, count);
     return true;
 }

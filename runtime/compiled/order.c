@@ -72,20 +72,58 @@ static void find_among_added(const ntl_context *context, ntl_reference *referenc
     }
 }
 
+static bool rank_within(const ntl_context *context, ntl_id component, const void *whole,
+                        const ntl_reference *reference, uint64_t *rank)
+{
+    return whole && ntl_rank_of_part(context->schema, component, whole, reference->part.address,
+                                     reference->part.type, rank);
+}
+
+static void find_in_blocks(const ntl_context *context, ntl_reference *reference)
+{
+    for (uint32_t i = 0; !reference->entity && i < context->schema->component_count; i++) {
+        const ntl_type *type = context->schema->components[i].type;
+        ntl_id component = NTL_FIRST_COMPONENT + i;
+        for (uint32_t slot = 1; type->grows && slot < context->storage.head.slot_count; slot++) {
+            ntl_entity entity = ntl_body_entity(context, ntl_handle_of(context, slot));
+            if (entity && rank_within(context, component,
+                                      ntl_held_get(context, entity, component, type->size),
+                                      reference, &(uint64_t){0})) {
+                reference->entity = entity;
+                reference->component = component;
+                break;
+            }
+        }
+    }
+}
+
+static const void *component_of(const ntl_context *context, const ntl_reference *reference)
+{
+    return ntl_held_get(context, reference->entity, reference->component,
+                        ntl_component_of(context, reference->component)->type->size);
+}
+
 /* Compiled code keeps only addresses, so this has to search for the entity. The result is cached.
  */
 static uint64_t rank_of_whole(const ntl_context *context, ntl_reference *reference)
 {
     const unsigned char *address = reference->part.address;
-    if (context->schema->globals &&
-        is_within(address, context->head.globals, context->schema->globals->size)) {
+    if (rank_within(context, 0, context->head.globals, reference, &(uint64_t){0})) {
         return 0;
     }
-    if (!reference->referent.is_read_only && reference->located != address) {
+    /* What lies in a block keeps its address as it leaves the world, so that is looked at again. */
+    if (reference->entity &&
+        !rank_within(context, reference->component, component_of(context, reference), reference,
+                     &(uint64_t){0})) {
+        reference->located = NULL;
+    }
+    if ((!reference->referent.is_read_only || reference->referent.is_stored) &&
+        reference->located != address) {
         reference->located = address;
         reference->entity = 0;
         if (!find_in_rows(context, reference)) {
             find_among_added(context, reference);
+            find_in_blocks(context, reference);
         }
     }
     return reference->entity ? 1 + ntl_visit_rank(context, reference->entity) : UINT64_MAX;
@@ -94,13 +132,11 @@ static uint64_t rank_of_whole(const ntl_context *context, ntl_reference *referen
 static uint64_t position_in_world(const ntl_context *context, const ntl_reference *reference,
                                   bool is_global)
 {
-    ntl_id component = is_global ? 0 : reference->component;
-    const unsigned char *whole =
-        is_global ? context->head.globals
-                  : ntl_held_get(context, reference->entity, component,
-                                 ntl_component_of(context, component)->type->size);
-    return ntl_rank_in_world(context->schema, component, (size_t)(reference->part.address - whole),
-                             reference->part.type);
+    uint64_t rank = 0;
+    rank_within(context, is_global ? 0 : reference->component,
+                is_global ? context->head.globals : component_of(context, reference), reference,
+                &rank);
+    return rank;
 }
 
 static bool is_reference_before(const ntl_context *context, ntl_reference *a, ntl_reference *b)

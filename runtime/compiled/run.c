@@ -1,6 +1,7 @@
 /* Running a compiled handler on the heap, and checking the depth of its calls. */
 #include "compiled/heap.h"
 #include "compiled/interpret.h"
+#include "compiled/owners.h"
 #include "dispatch/budget.h"
 #include "script/heap.h"
 
@@ -25,7 +26,7 @@ static void *allocate_part(void *owner, const ntl_type *type)
     heap->is_pinned = true;
     heap->head.serial++;
     if (!setjmp(escape)) {
-        copy = ntl_allocate_object(context, type->size, false);
+        copy = ntl_new_owner(context, type, 0);
     }
     heap->is_pinned = false;
     heap->escape = outer;
@@ -39,17 +40,15 @@ static void note_move(void *owner, ntl_part_ref *part, bool into_copy)
     }
 }
 
-NTL_INLINE_NEVER bool open_heap(ntl_context *context)
+__attribute__((noinline)) ntl_heap *ntl_heap_open(ntl_context *context)
 {
-    context->head.heap = ntl_allocate_zeroed(&context->allocator, sizeof(ntl_heap));
     if (!context->head.heap) {
-        ntl_run_out_of_memory(context, false);
-        return false;
+        context->head.heap = ntl_allocate_zeroed(&context->allocator, sizeof(ntl_heap));
+        context->parts[NTL_PARTS_OF_COMPILED].allocate = allocate_part;
+        context->parts[NTL_PARTS_OF_COMPILED].moved = note_move;
+        context->parts[NTL_PARTS_OF_COMPILED].owner = context;
     }
-    context->parts[NTL_PARTS_OF_COMPILED].allocate = allocate_part;
-    context->parts[NTL_PARTS_OF_COMPILED].moved = note_move;
-    context->parts[NTL_PARTS_OF_COMPILED].owner = context;
-    return true;
+    return ntl_heap_of(context);
 }
 
 static void end_outermost(ntl_context *context)
@@ -62,6 +61,9 @@ static void end_outermost(ntl_context *context)
     if (context->parts[NTL_PARTS_OF_COMPILED].count) {
         ntl_parts_clear(context, &context->parts[NTL_PARTS_OF_COMPILED]);
     }
+    if (heap->owner_count) {
+        ntl_filter_owners(context, NULL, NULL);
+    }
     if (NTL_UNLIKELY(heap->bytes > KEPT_BYTES || context->dispatch.runaway)) {
         memset(&heap->roots, 0, sizeof heap->roots);
         ntl_collect(context);
@@ -72,7 +74,8 @@ static void end_outermost(ntl_context *context)
 bool ntl_run_on_heap(ntl_context *context, ntl_entity entity, void *self, void *message,
                      ntl_heap_handler *handler, const ntl_program *program)
 {
-    if (NTL_UNLIKELY(!context->head.heap) && !open_heap(context)) {
+    if (NTL_UNLIKELY(!context->head.heap) && !ntl_heap_open(context)) {
+        ntl_run_out_of_memory(context, false);
         return ntl_report_error(context);
     }
     ntl_heap *heap = ntl_heap_of(context);

@@ -239,6 +239,20 @@ bool ntl_table_shift(ntl_context *context, void *table, int64_t from, int64_t to
     return true;
 }
 
+ntl_value ntl_table_get(const ntl_context *context, const void *table, ntl_value key)
+{
+    ntl_table_parts parts = ntl_parts_of_table(context, table);
+    if (key.kind == NTL_INTEGER && parts.array) {
+        return ntl_array_get(parts.array, parts.map, parts.layout->items, key.as.integer);
+    }
+    for (uint32_t i = 0; key.kind == NTL_STRING && i < parts.layout->field_count; i++) {
+        if (ntl_string_equal(parts.layout->fields[i].name, key.as.pointer)) {
+            return ntl_field_value(table, &parts.layout->fields[i]);
+        }
+    }
+    return ntl_map_get(parts.map ? *parts.map : NULL, key);
+}
+
 void ntl_table_visit(const ntl_context *context, const void *table,
                      void (*visit)(void *user, ntl_value key, ntl_value value), void *user)
 {

@@ -43,6 +43,9 @@ static inline ntl_value ntl_field_value(const void *table, const ntl_table_field
 /* Moves all items to the map for good. */
 void ntl_table_drop_array(ntl_context *context, const void *table);
 
+/* Raw. The key is no float that equals an integer. */
+ntl_value ntl_table_get(const ntl_context *context, const void *table, ntl_value key);
+
 /* In no particular order. */
 void ntl_table_visit(const ntl_context *context, const void *table,
                      void (*visit)(void *user, ntl_value key, ntl_value value), void *user);

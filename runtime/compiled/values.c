@@ -1,5 +1,6 @@
 /* Tagged values, and the references among them. */
 #include "compiled/heap.h"
+#include "compiled/owners.h"
 #include "value/value.h"
 
 #include <ntl/compiled.h>
@@ -51,6 +52,10 @@ ntl_reference *ntl_hold(ntl_context *context, const void *address, const ntl_ref
     ntl_parts *set = &context->parts[NTL_PARTS_OF_COMPILED];
     ntl_reference *reference = (ntl_reference *)ntl_parts_find(set, referent->type, address);
     if (!reference) {
+        /* What it holds may be replaced, and become a temporary where none can be collected. */
+        if (NTL_UNLIKELY(ntl_heap_of(context)->owner_count)) {
+            ntl_pace_owners(context);
+        }
         reference = ntl_allocate_reference(context);
         reference->part.address = (unsigned char *)address;
         reference->part.type = referent->type;

@@ -162,6 +162,12 @@ unsigned char *ntl_body_put(ntl_context *context, const char *place, const ntl_t
     return entry;
 }
 
+unsigned char *ntl_body_add_number(ntl_context *context, const char *place, const ntl_type *type,
+                                   ntl_growing *map, uint64_t bits)
+{
+    return add_key(context, place, type, map, (ntl_map_key){bits, NULL}, &(ntl_text){0});
+}
+
 bool ntl_body_remove_key(ntl_context *context, const ntl_type *type, ntl_growing *map,
                          ntl_map_key key)
 {

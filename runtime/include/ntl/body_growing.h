@@ -61,6 +61,10 @@ NTL_API bool ntl_body_remove_item(ntl_context *context, const ntl_type *type, vo
 NTL_API unsigned char *ntl_body_put(ntl_context *context, const char *place, const ntl_type *type,
                                     ntl_growing *map, ntl_map_key key, void *owned);
 
+/* The same for a number that is absent, and a flat value, which the caller then writes. */
+NTL_API unsigned char *ntl_body_add_number(ntl_context *context, const char *place,
+                                           const ntl_type *type, ntl_growing *map, uint64_t bits);
+
 /* Does nothing if the key is absent. False in a runaway. */
 NTL_API bool ntl_body_remove_key(ntl_context *context, const ntl_type *type, ntl_growing *map,
                                  ntl_map_key key);

@@ -65,6 +65,19 @@ NTL_INLINE_ALWAYS uint64_t ntl_map_key_bits(const void *key, size_t key_size)
                            : *(const uint64_t *)key;
 }
 
+NTL_INLINE_ALWAYS void ntl_map_write_key(void *key, size_t key_size, uint64_t bits)
+{
+    if (key_size == 1) {
+        *(uint8_t *)key = (uint8_t)bits;
+    } else if (key_size == 2) {
+        *(uint16_t *)key = (uint16_t)bits;
+    } else if (key_size == 4) {
+        *(uint32_t *)key = (uint32_t)bits;
+    } else {
+        *(uint64_t *)key = bits;
+    }
+}
+
 /* The entry that a word of the index names, even if it is removed. */
 NTL_INLINE_ALWAYS unsigned char *ntl_map_entry_of(const ntl_growing *map, size_t entry_size,
                                                   uint32_t word)

@@ -3,6 +3,7 @@
 #define NTL_COMPILED_H
 
 #include <ntl/body_find.h>
+#include <ntl/compiled_growing.h>
 #include <ntl/compiled_prototypes.h>
 #include <ntl/compiled_strings.h>
 #include <ntl/compiled_tables.h>

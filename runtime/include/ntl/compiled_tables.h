@@ -6,6 +6,7 @@
 #ifndef NTL_COMPILED_TABLES_H
 #define NTL_COMPILED_TABLES_H
 
+#include <ntl/body_maps.h>
 #include <ntl/compiled_strings.h>
 
 /* The values of the keys from zero up to the capacity, some of which may be nil. */
@@ -234,9 +235,18 @@ typedef struct ntl_cursor {
     int64_t run;
     ntl_keys rest;
     ntl_value room[8];
+    /* For a map in a field. An array by enum needs only the position. */
+    ntl_map_cursor in_map;
+    void *entry;
 } ntl_cursor;
 
 NTL_API void ntl_cursor_begin(ntl_context *context, ntl_cursor *cursor, const void *table);
+
+NTL_INLINE_SMALL void ntl_cursor_rewind(ntl_cursor *cursor)
+{
+    cursor->position = 0;
+    cursor->in_map.position = 0;
+}
 
 /* Nil after the last. */
 NTL_INLINE_SMALL ntl_value ntl_cursor_next(ntl_cursor *cursor)

@@ -36,6 +36,7 @@ typedef struct ntl_referent {
     ntl_id id;         /* of a whole component or message; else zero */
     bool is_read_only;
     bool is_initializer; /* a bool for each field follows the struct */
+    bool is_stored;      /* it is read-only since it lies in a stored message */
 } ntl_referent;
 
 /* A reference that is tagged, or must follow what it holds through stores, inserts and sorts. */
@@ -235,6 +236,16 @@ NTL_INLINE_SMALL ntl_value ntl_box_vector(ntl_context *context, uint64_t kind, n
 /* The one reference to what is at the address; NULL for NULL. */
 NTL_API ntl_reference *ntl_hold(ntl_context *context, const void *address,
                                 const ntl_referent *referent);
+
+/* Makes a part read-only if the whole is. It may be NULL. */
+static inline ntl_reference *ntl_as_part_of(const ntl_reference *whole, ntl_reference *part)
+{
+    if (part && whole->referent.is_read_only) {
+        part->referent.is_read_only = true;
+        part->referent.is_stored = whole->referent.is_stored;
+    }
+    return part;
+}
 
 /* A library's table cannot hold the address of `globals`, and has none in its place. */
 static inline ntl_value ntl_with_globals(ntl_context *context, ntl_value value)

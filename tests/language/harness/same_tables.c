@@ -1,5 +1,6 @@
 #include "same_tables.h"
 
+#include <ntl/growing.h>
 #include <ntl/prototypes.h>
 
 #include <stdio.h>
@@ -8,6 +9,7 @@
 typedef struct comparison {
     const char *subject;
     size_t differences;
+    const ntl_schema *schema;
 } comparison;
 
 static bool expect(comparison *self, bool is_same, const char *what)
@@ -23,6 +25,8 @@ static bool expect(comparison *self, bool is_same, const char *what)
 #define SAME_TEXT(member) expect(self, same_text(a->member, b->member), #member)
 #define SAME_NAMES(member) expect(self, same_names(a->member, b->member), #member)
 #define SAME_BYTES(member, size) expect(self, same_bytes(a->member, b->member, size), #member)
+#define SAME_VALUE(member, type) \
+    expect(self, same_value(self->schema, type, a->member, b->member), #member)
 
 static bool same_text(const char *a, const char *b)
 {
@@ -41,6 +45,61 @@ static bool same_bytes(const void *a, const void *b, size_t size)
     return a && b ? memcmp(a, b, size) == 0 : a == b;
 }
 
+static bool same_value(const ntl_schema *schema, const ntl_type *type, const void *a,
+                       const void *b);
+
+/* The fields that lie in `size` bytes from `offset`, which `a` and `b` begin with. */
+static bool same_fields(const ntl_schema *schema, const ntl_type *type, size_t offset, size_t size,
+                        const char *a, const char *b)
+{
+    if (!type->grows || !a || !b) {
+        return same_bytes(a, b, size);
+    }
+    bool is_same = true;
+    for (uint32_t i = 0; is_same && i < type->count; i++) {
+        size_t start = type->fields[i].offset - offset;
+        is_same = start >= size || same_value(schema, type->fields[i].type, a + start, b + start);
+    }
+    return is_same;
+}
+
+static bool same_items(const ntl_schema *schema, const ntl_type *type, size_t count, const char *a,
+                       const char *b)
+{
+    bool is_same = true;
+    for (size_t i = 0; is_same && i < count; i++) {
+        is_same = same_value(schema, type, a + i * type->size, b + i * type->size);
+    }
+    return is_same;
+}
+
+/* What grows is compared by what it points to, and all else by its bytes. */
+static bool same_value(const ntl_schema *schema, const ntl_type *type, const void *a, const void *b)
+{
+    if (!type->grows || !a || !b) {
+        return same_bytes(a, b, type->size);
+    }
+    if (type->kind == NTL_KIND_STRUCT) {
+        return same_fields(schema, type, 0, type->size, a, b);
+    }
+    uint32_t count = type->kind == NTL_KIND_ARRAY ? type->count : *(const uint32_t *)a;
+    if (type->kind != NTL_KIND_ARRAY && count != *(const uint32_t *)b) {
+        return false;
+    }
+    if (type->kind == NTL_KIND_ARRAY || type->kind == NTL_KIND_LIST) {
+        return same_items(schema, type->element, count, (const char *)a + type->items_offset,
+                          (const char *)b + type->items_offset);
+    }
+    const void *first = ((const ntl_growing *)a)->items;
+    const void *second = ((const ntl_growing *)b)->items;
+    if (type->element) {
+        return same_items(schema, type->element, count, first, second);
+    }
+    return !count || (type->kind == NTL_KIND_MESSAGE
+                          ? same_value(schema, ntl_type_of(schema, count), first, second)
+                          : same_bytes(first, second, count + (size_t)1));
+}
+
 static void compare_types(comparison *self, const ntl_type *a, const ntl_type *b);
 
 static void compare_fields(comparison *self, const ntl_field *a, const ntl_field *b)
@@ -57,11 +116,12 @@ static void compare_types(comparison *self, const ntl_type *a, const ntl_type *b
     }
     self->subject = a->name;
     if (!(SAME_TEXT(name) && SAME_NAMES(former_names) && SAME(kind) && SAME(size) && SAME(count) &&
-          SAME(items_offset) && SAME(constrained) && SAME(built_size) &&
-          SAME_BYTES(defaults, a->size))) {
+          SAME(items_offset) && SAME(constrained) && SAME(built_size) && SAME(grows) &&
+          SAME_VALUE(defaults, a))) {
         return;
     }
-    for (uint32_t i = 0; a->kind == NTL_KIND_ENUM && i < a->count; i++) {
+    for (uint32_t i = 0; (a->kind == NTL_KIND_ENUM || (a->index && b->index)) && i < a->count;
+         i++) {
         (void)(SAME_TEXT(members[i].name) && SAME_NAMES(members[i].former_names) &&
                SAME(members[i].value));
     }
@@ -69,6 +129,7 @@ static void compare_types(comparison *self, const ntl_type *a, const ntl_type *b
         compare_fields(self, &a->fields[i], &b->fields[i]);
     }
     compare_types(self, a->element, b->element);
+    compare_types(self, a->index, b->index);
 }
 
 static void compare_components(comparison *self, const ntl_component *a, const ntl_component *b)
@@ -84,7 +145,12 @@ static void compare_children(comparison *self, const ntl_child *a, const ntl_chi
     for (uint32_t i = 0; is_alike && i < a->initializer_count; i++) {
         (void)(SAME(initializers[i].component) && SAME(initializers[i].offset) &&
                SAME(initializers[i].size) &&
-               SAME_BYTES(initializers[i].value, a->initializers[i].size));
+               expect(self,
+                      same_fields(self->schema,
+                                  ntl_type_of(self->schema, a->initializers[i].component),
+                                  a->initializers[i].offset, a->initializers[i].size,
+                                  a->initializers[i].value, b->initializers[i].value),
+                      "an initializer"));
     }
 }
 
@@ -96,7 +162,7 @@ static void compare_prototypes(comparison *self, const ntl_schema *schema, const
                     SAME(part_count) && SAME(child_count);
     for (uint32_t i = 0; is_alike && i < a->part_count; i++) {
         (void)(SAME(parts[i].component) &&
-               SAME_BYTES(parts[i].value, ntl_type_of(schema, a->parts[i].component)->size));
+               SAME_VALUE(parts[i].value, ntl_type_of(schema, a->parts[i].component)));
     }
     for (uint32_t i = 0; is_alike && i < a->child_count; i++) {
         compare_children(self, &a->children[i], &b->children[i]);
@@ -150,7 +216,7 @@ static void compare_code(comparison *self, const ntl_schema *a, const ntl_schema
     for (uint32_t i = 0; i < a->constant_count; i++) {
         compare_types(self, a->constants[i].type, b->constants[i].type);
         (void)(SAME_TEXT(constants[i].name) &&
-               SAME_BYTES(constants[i].value, a->constants[i].type->size));
+               SAME_VALUE(constants[i].value, a->constants[i].type));
     }
     self->subject = "the code";
     for (uint32_t i = 0; i < a->handler_count; i++) {
@@ -176,7 +242,7 @@ static void compare_code(comparison *self, const ntl_schema *a, const ntl_schema
 
 size_t count_differences(const ntl_schema *built, const ntl_schema *opened)
 {
-    comparison *self = &(comparison){"the schema", 0};
+    comparison *self = &(comparison){"the schema", 0, built};
     const ntl_schema *a = built;
     const ntl_schema *b = opened;
     if (SAME_TEXT(assembly) && SAME(debug) && SAME(digest) && SAME(declarations_digest) &&

@@ -1,0 +1,22 @@
+/* What maps, arrays by enum and `typeof` give. */
+#ifndef NTLC_ANALYSIS_KEYED_H
+#define NTLC_ANALYSIS_KEYED_H
+
+#include "natives.h"
+
+/* Whether an array by enum surely has an item for the key. */
+bool is_member_of(const struct type *array, struct value_type key);
+
+/* `keyed[key]`. It is empty if that always fails. */
+struct value_type type_under(struct value_type keyed, struct value_type key);
+
+/* The result of `c.is_keyed`, `c.entry_key` or `c.entry_value`. */
+struct value_type type_of_keyed_native(enum native_id id, struct value_type keyed);
+
+/* `typeof(value)`. */
+struct value_type type_of_typeof(struct analysis *analysis, struct value_type value);
+
+/* What is left of the value where `typeof` has given that record. */
+struct value_type narrow_to_record(struct value_type value, const struct record *record);
+
+#endif

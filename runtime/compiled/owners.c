@@ -1,0 +1,153 @@
+#include "compiled/owners.h"
+
+#include "compiled/heap.h"
+#include "storage/blocks.h"
+#include "storage/owned.h"
+
+#include <ntl/compiled_growing.h>
+
+#include <stdlib.h>
+
+enum {
+    LEAST_ALLOWANCE = 1024 * 1024,
+    /* Garbage may take this part of what is left of limits.field_bytes. */
+    SHARE_OF_ROOM = 8
+};
+
+void ntl_adopt_local(ntl_context *context, ntl_local_owner *owner, const ntl_type *type,
+                     void *value)
+{
+    ntl_heap *heap = ntl_heap_of(context);
+    owner->value = value;
+    owner->type = type;
+    owner->context = context;
+    owner->escape = heap ? heap->escape : NULL;
+    if (owner->escape) {
+        owner->next = heap->locals;
+        owner->link = &heap->locals;
+        if (owner->next) {
+            owner->next->link = &owner->next;
+        }
+        heap->locals = owner;
+    }
+}
+
+void ntl_release_local(ntl_local_owner *owner)
+{
+    if (owner->escape) {
+        *owner->link = owner->next;
+        if (owner->next) {
+            owner->next->link = owner->link;
+        }
+    }
+    ntl_body_release(owner->context, owner->type, owner->value);
+    owner->value = NULL;
+}
+
+void ntl_end_skipped_locals(ntl_heap *heap)
+{
+    while (heap->locals && heap->locals->escape == heap->escape) {
+        ntl_release_local(heap->locals);
+    }
+}
+
+void ntl_pace_owners(ntl_context *context)
+{
+    const ntl_heap *heap = ntl_heap_of(context);
+    const ntl_blocks *blocks = context->storage.blocks;
+    uint64_t taken = blocks->taken_bytes - heap->taken_before;
+    if (heap->owner_count && !heap->is_pinned &&
+        (taken > heap->allowance + LEAST_ALLOWANCE ||
+         taken > (blocks->limit - blocks->used_bytes) / SHARE_OF_ROOM) &&
+        !ntl_collect(context)) {
+        ntl_heap_give_up(context, false);
+    }
+}
+
+void ntl_adopt(ntl_context *context, const ntl_type *type, void *value)
+{
+    ntl_heap *heap = ntl_heap_of(context);
+    if (!NTL_RESERVE(&context->allocator, heap->owners, heap->owner_capacity,
+                     heap->owner_count + 1)) {
+        ntl_body_release(context, type, value);
+        ntl_heap_give_up(context, false);
+    }
+    if (!heap->owner_count) {
+        heap->taken_before = context->storage.blocks->taken_bytes;
+    }
+    heap->owners[heap->owner_count++] = (ntl_owner){value, type};
+    ntl_pace_owners(context);
+}
+
+void *ntl_new_owner(ntl_context *context, const ntl_type *type, size_t extra)
+{
+    void *value = ntl_allocate_object(context, type->size + extra, false);
+    if (type->grows) {
+        ntl_adopt(context, type, value);
+    }
+    return value;
+}
+
+void *ntl_copy_to_heap(ntl_context *context, const char *place, const ntl_type *type,
+                       const void *value, size_t extra)
+{
+    void *copy = memcpy(ntl_new_owner(context, type, extra), value, type->size + extra);
+    return ntl_body_own(context, place, type, copy) ? copy : NULL;
+}
+
+typedef struct listing {
+    ntl_context *context;
+    const void *owner;
+    bool has_failed;
+} listing;
+
+static void list_block(void *user, const void *start, size_t size)
+{
+    listing *job = user;
+    ntl_heap *heap = ntl_heap_of(job->context);
+    if (NTL_RESERVE(&job->context->allocator, heap->blocks, heap->block_capacity,
+                    heap->block_count + 1)) {
+        heap->blocks[heap->block_count++] = (ntl_owned_block){(uintptr_t)start, size, job->owner};
+    } else {
+        job->has_failed = true;
+    }
+}
+
+static int compare_blocks(const void *first, const void *second)
+{
+    uintptr_t left = ((const ntl_owned_block *)first)->start;
+    uintptr_t right = ((const ntl_owned_block *)second)->start;
+    return (left > right) - (left < right);
+}
+
+bool ntl_list_owned_blocks(ntl_context *context)
+{
+    ntl_heap *heap = ntl_heap_of(context);
+    listing job = {.context = context};
+    heap->block_count = 0;
+    for (size_t i = 0; i < heap->owner_count; i++) {
+        job.owner = heap->owners[i].value;
+        ntl_visit_blocks(context->schema, heap->owners[i].type, job.owner, list_block, &job);
+    }
+    if (heap->block_count) {
+        qsort(heap->blocks, heap->block_count, sizeof *heap->blocks, compare_blocks);
+    }
+    return !job.has_failed;
+}
+
+void ntl_filter_owners(ntl_context *context, bool (*keeps)(void *user, const void *value),
+                       void *user)
+{
+    ntl_heap *heap = ntl_heap_of(context);
+    size_t kept = 0;
+    for (size_t i = 0; i < heap->owner_count; i++) {
+        ntl_owner owner = heap->owners[i];
+        if (keeps && keeps(user, owner.value)) {
+            heap->owners[kept++] = owner;
+        } else {
+            ntl_body_release(context, owner.type, owner.value);
+        }
+    }
+    heap->owner_count = kept;
+    heap->taken_before = context->storage.blocks->taken_bytes;
+}
