@@ -106,7 +106,10 @@ const struct value *message_value(struct checker *checker, struct word name, ite
                                   struct target target)
 {
     struct symbol *symbol = find_symbol(checker, name, DECLARATION_MESSAGE);
-    if (symbol && !symbol->syntax) {
+    if (!symbol) {
+        return NULL;
+    }
+    if (!symbol->syntax) {
         REPORT(checker, WRONG_KIND, name.span, "%s takes a declared message, and '%s' is built in",
                target.subject, name.text);
         return NULL;

@@ -77,7 +77,11 @@ static void put_type(ntl_json_writer *writer, const char *key, const struct type
                                         [TYPE_ENUM] = "enum",
                                         [TYPE_RECORD] = "struct",
                                         [TYPE_ARRAY] = "array",
-                                        [TYPE_LIST] = "list"};
+                                        [TYPE_LIST] = "list",
+                                        [TYPE_GROWING_LIST] = "growing_list",
+                                        [TYPE_GROWING_STRING] = "growing_string",
+                                        [TYPE_MAP] = "map",
+                                        [TYPE_MESSAGE] = "message"};
     if (!type) {
         ntl_json_literal(writer, key, "null");
         return;
@@ -87,11 +91,24 @@ static void put_type(ntl_json_writer *writer, const char *key, const struct type
     ntl_json_string(writer, "name", type->name);
     ntl_json_integer(writer, "size", type->size);
     ntl_json_integer(writer, "alignment", type->alignment);
-    if (type->kind == TYPE_STRING || type->element) {
+    if (type->length > 0) {
         ntl_json_integer(writer, "length", type->length);
     }
-    if (type->element) {
+    if (type->kind == TYPE_MAP) {
+        put_type(writer, "key", type_key_field(type)->type);
+        put_type(writer, "value", type_value_field(type)->type);
+        ntl_json_integer(writer, "value_offset", type_value_field(type)->offset);
+        ntl_json_integer(writer, "entry_size", type->element->size);
+    } else if (type->element) {
         put_type(writer, "element", type->element);
+    }
+    if (type->index_enum) {
+        put_type(writer, "index", type->index_enum);
+        ntl_json_begin(writer, "members", '[', NTL_JSON_FLAT);
+        for (uint32_t i = 0; i < type->length; i++) {
+            ntl_json_string(writer, NULL, type->members[i]->declaration.name);
+        }
+        ntl_json_end(writer, ']');
     }
     ntl_json_end(writer, '}');
 }
@@ -125,6 +142,17 @@ static void put_aggregate(ntl_json_writer *writer, const char *key, const struct
     ntl_json_end(writer, record ? '}' : ']');
 }
 
+static void put_stored_message(ntl_json_writer *writer, const char *key, const struct value *value)
+{
+    if (value->is_zero) {
+        ntl_json_literal(writer, key, "null");
+        return;
+    }
+    ntl_json_begin(writer, key, '{', NTL_JSON_FLAT);
+    put_value(writer, value_item(value, 0)->type->name, value_item(value, 0));
+    ntl_json_end(writer, '}');
+}
+
 /* Many readers of JSON keep numbers as doubles, so 64 bits go in a string. */
 static void put_value(ntl_json_writer *writer, const char *key, const struct value *value)
 {
@@ -144,7 +172,11 @@ static void put_value(ntl_json_writer *writer, const char *key, const struct val
         put_real(writer, key, value->as.real, value->type->kind == TYPE_FLOAT);
         break;
     case TYPE_STRING:
+    case TYPE_GROWING_STRING:
         ntl_json_string(writer, key, value->as.string);
+        break;
+    case TYPE_MESSAGE:
+        put_stored_message(writer, key, value);
         break;
     case TYPE_ENUM:
         ntl_json_string(writer, key, value->as.member->declaration.name);

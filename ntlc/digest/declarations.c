@@ -6,10 +6,10 @@
 struct declaration_digests begin_declaration_digests(struct arena *arena,
                                                      const struct schema *schema)
 {
-    return (struct declaration_digests){arena, schema,
-                                        ARENA_NEW_ARRAY(arena, uint64_t, schema->types.count),
-                                        ARENA_NEW_ARRAY(arena, uint64_t, schema->types.count),
-                                        ARENA_NEW_ARRAY(arena, uint64_t, schema->constants.count)};
+    return (struct declaration_digests){
+        arena, schema, .types = ARENA_NEW_ARRAY(arena, uint64_t, schema->types.count),
+        ARENA_NEW_ARRAY(arena, uint64_t, schema->types.count),
+        ARENA_NEW_ARRAY(arena, uint64_t, schema->constants.count)};
 }
 
 static uint64_t digest_spelling(struct arena *arena, uint64_t digest, const struct value *value)
@@ -41,6 +41,19 @@ static uint64_t digest_record(struct declaration_digests *digests, uint64_t dige
                : digest;
 }
 
+/* Code that has a stored message in hand may meet any of them. Their order is nothing to it. */
+static uint64_t digest_all_messages(const struct declaration_digests *digests)
+{
+    const struct schema *schema = digests->schema;
+    struct declaration_digests inner = begin_declaration_digests(digests->arena, schema);
+    inner.is_in_stored_message = true;
+    uint64_t sum = 0;
+    for (size_t i = BUILTIN_MESSAGE_COUNT; i < schema->messages.count; i++) {
+        sum += digest_type(&inner, schema->messages.items[i]->type);
+    }
+    return sum;
+}
+
 uint64_t digest_type(struct declaration_digests *digests, const struct type *type)
 {
     if (digests->types[type->index]) {
@@ -58,6 +71,8 @@ uint64_t digest_type(struct declaration_digests *digests, const struct type *typ
         digest = mix(digest, digest_type(digests, type->element));
     } else if (type->record) {
         digest = digest_record(digests, digest, type->record);
+    } else if (type->kind == TYPE_MESSAGE && !digests->is_in_stored_message) {
+        digest = mix(digest, digest_all_messages(digests));
     }
     return digests->types[type->index] = digest;
 }

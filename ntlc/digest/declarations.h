@@ -12,6 +12,7 @@ struct declaration_digests {
     uint64_t *types;
     uint64_t *defaults;
     uint64_t *constants;
+    bool is_in_stored_message; /* Then `message` is only a name, or a digest would have no end. */
 };
 
 struct declaration_digests begin_declaration_digests(struct arena *arena,

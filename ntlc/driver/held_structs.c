@@ -10,18 +10,29 @@ struct holder {
 
 struct holders {
     struct arena *arena;
-    struct map by_struct; /* The first that holds the struct of each name. */
+    /* By name: the first that holds each struct, or an array by each enum. */
+    struct map by_type;
 };
+
+static void note_holder(struct holders *holders, struct holder holder)
+{
+    if (!map_get(&holders->by_type, holder.held->name)) {
+        struct holder *kept = ARENA_NEW(holders->arena, struct holder);
+        *kept = holder;
+        map_put(holders->arena, &holders->by_type, holder.held->name, kept);
+    }
+}
 
 static void hold(struct holders *holders, const ntl_type *type, const char *owner, const char *name)
 {
     while (type && type->element) {
-        type = type->element;
+        if (type->index) {
+            note_holder(holders, (struct holder){type->index, owner, name});
+        }
+        type = type->kind == NTL_KIND_MAP ? type->element->fields[1].type : type->element;
     }
-    if (type && type->kind == NTL_KIND_STRUCT && !map_get(&holders->by_struct, type->name)) {
-        struct holder *holder = ARENA_NEW(holders->arena, struct holder);
-        *holder = (struct holder){type, owner, name};
-        map_put(holders->arena, &holders->by_struct, type->name, holder);
+    if (type && type->kind == NTL_KIND_STRUCT) {
+        note_holder(holders, (struct holder){type, owner, name});
     }
 }
 
@@ -63,15 +74,38 @@ static bool is_built(const ntl_type *built, const struct declaration *field)
     return is_known;
 }
 
+static void check_index(struct diagnostics *diagnostics, const struct enumeration *enumeration,
+                        const struct holder *holder)
+{
+    for (size_t i = 0; i < enumeration->members.count; i++) {
+        const struct enum_member *member = enumeration->members.items[i];
+        struct span span = member->declaration.span;
+        if (span.source->mod && !ntl_member_name(holder->held, member->value)) {
+            diagnose(diagnostics, DIAGNOSTIC_MOD_FORBIDDEN, span,
+                     "a mod cannot add a member to '%s', by which the game's C indexes %s.%s",
+                     enumeration->declaration.name, holder->owner, holder->name)
+                ->hint = "a game that lets mods add members uses a map in place of that array";
+        }
+    }
+}
+
 void check_held_structs(struct diagnostics *diagnostics, const struct schema *schema,
                         const ntl_schema *built)
 {
     struct holders holders = {.arena = diagnostics->arena};
     find_holders(&holders, built);
+    for (size_t i = 0; i < schema->enums.count; i++) {
+        const struct enumeration *enumeration = schema->enums.items[i];
+        const struct holder *holder = map_get(&holders.by_type, enumeration->declaration.name);
+        if (holder && holder->held->kind == NTL_KIND_ENUM) {
+            check_index(diagnostics, enumeration, holder);
+        }
+    }
     for (size_t i = 0; i < schema->structs.count; i++) {
         const struct record *record = schema->structs.items[i];
-        const struct holder *holder = map_get(&holders.by_struct, record->declaration.name);
-        for (size_t j = 0; holder && j < record->fields.count; j++) {
+        const struct holder *holder = map_get(&holders.by_type, record->declaration.name);
+        for (size_t j = 0;
+             holder && holder->held->kind == NTL_KIND_STRUCT && j < record->fields.count; j++) {
             const struct declaration *field = &record->fields.items[j]->declaration;
             if (field->span.source && field->span.source->mod && !is_built(holder->held, field)) {
                 diagnose(diagnostics, DIAGNOSTIC_MOD_FORBIDDEN, field->span,

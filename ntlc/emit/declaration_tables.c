@@ -125,12 +125,30 @@ const char *native_adapter_name(struct arena *arena, const struct schema *schema
     return arena_format(arena, "ntlc_native_%s_%u", schema->prefix, (unsigned)handler->index);
 }
 
+static bool is_native_that_grows(const struct handler *handler)
+{
+    return handler->native_name &&
+           (handler->component->type->grows || handler->message->type->grows);
+}
+
+static bool has_native_that_grows(const struct schema *schema)
+{
+    bool has_one = false;
+    for (size_t i = 0; i < schema->handlers.count; i++) {
+        has_one |= is_native_that_grows(schema->handlers.items[i]);
+    }
+    return has_one;
+}
+
 static void print_native_adapter(struct source_file *file, const struct handler *handler,
                                  bool is_apart)
 {
     text_open(file->output,
               "\n%svoid %s(ntl_context *context, ntl_entity entity, void *self, void *message)\n{",
               is_apart ? "" : "static ", native_adapter_name(file->arena, file->schema, handler));
+    if (is_native_that_grows(handler)) {
+        text_line(file->output, "ntl_body_show_to_native(context, self, message);");
+    }
     text_line(file->output, "%s(context, entity, self, message);", handler->native_name);
     text_close(file->output, "}");
 }
@@ -427,6 +445,9 @@ void print_declarations(struct text *output, const struct schema *schema, bool i
     text_line(output, "#include \"%s.h\"", schema->stem);
     hide_lowercase_constants(&file);
     text_line(output, "\n#include <ntl/generated.h>\n");
+    if (has_native_that_grows(schema)) {
+        text_line(output, "#include <ntl/body_growing.h>\n");
+    }
     print_abi_check(output);
     if (is_apart) {
         declare_tables(output, schema);

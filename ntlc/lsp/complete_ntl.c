@@ -7,6 +7,7 @@
 #include "path.h"
 #include "pipes.h"
 #include "signatures.h"
+#include "typing.h"
 
 #include <string.h>
 
@@ -60,9 +61,15 @@ static const struct declaration *named_by(const struct place *place, const struc
 
 /* ---- Values */
 
-static const struct type *declared_type(const struct place *place)
+static const struct type *new_type(const struct place *place, struct type description)
 {
-    const struct ntl_token *name = place->directive + 1;
+    struct type *type = ARENA_NEW(place->completion->arena, struct type);
+    *type = description;
+    return type;
+}
+
+static const struct type *named_type(const struct place *place, const struct ntl_token *name)
+{
     const struct declaration *declaration = named_by(place, name);
     if (as_enum(declaration) || as_record(declaration)) {
         return as_enum(declaration) ? as_enum(declaration)->type : as_record(declaration)->type;
@@ -73,44 +80,74 @@ static const struct type *declared_type(const struct place *place)
             return type;
         }
     }
+    if (equal_ignoring_case(text_of(place, name), "message")) {
+        return new_type(place, (struct type){.kind = TYPE_MESSAGE});
+    }
     const struct type *families = place->completion->schema->families_type;
     return equal_ignoring_case(text_of(place, name), families->name) ? families : NULL;
+}
+
+/* As much of a type as completion needs, or NULL. It moves `next` past it, but not past the word.
+ * A map comes out as an array that is indexed by its key, since their values are written alike. */
+static const struct type *read_type(const struct place *place, const struct ntl_token **next,
+                                    int depth)
+{
+    const struct type *type = *next < place->word ? named_type(place, (*next)++) : NULL;
+    if ((*next)->kind == NTL_TOKEN_OPEN_ANGLE && depth < MAX_TYPE_DEPTH) {
+        ++*next;
+        const struct type *key = read_type(place, next, depth + 1);
+        *next += (*next)->kind == NTL_TOKEN_COMMA;
+        const struct type *value = read_type(place, next, depth + 1);
+        *next += (*next)->kind == NTL_TOKEN_CLOSE_ANGLE;
+        type = new_type(place, (struct type){TYPE_ARRAY, .element = value, .index_enum = key});
+    }
+    while (*next < place->word && ntl_token_opens((*next)->kind)) {
+        const struct ntl_token *opener = *next;
+        while (*next < place->word && !ntl_token_closes((*next)++->kind)) {
+        }
+        const struct enumeration *index = as_enum(named_by(place, opener + 1));
+        if (opener->kind == NTL_TOKEN_OPEN_BRACKET) {
+            type = new_type(place, (struct type){TYPE_ARRAY, .element = type,
+                                                 .index_enum = index ? index->type : NULL});
+        }
+    }
+    return type;
 }
 
 static const struct type *type_at(const struct place *place, const struct ntl_token *value,
                                   int depth);
 
-/* The record whose fields are set within a brace, or NULL. */
-static const struct record *record_in(const struct place *place, const struct ntl_token *brace,
+/* The type whose fields or keys are set within a brace, or NULL. */
+static const struct type *braced_type(const struct place *place, const struct ntl_token *brace,
                                       int depth)
 {
-    if (brace[-1].kind == NTL_TOKEN_NAME) {
-        return as_record(named_by(place, brace - 1));
+    if (brace[-1].kind != NTL_TOKEN_NAME) {
+        return type_at(place, brace, depth + 1);
     }
-    const struct type *type = type_at(place, brace, depth + 1);
-    return type ? type->record : NULL;
+    const struct record *record = as_record(named_by(place, brace - 1));
+    return record ? record->type : NULL;
 }
 
-/* The type of the value that starts at a token, or of its items; or NULL. */
+/* The type of the value that starts at a token, or NULL. */
 static const struct type *type_at(const struct place *place, const struct ntl_token *value,
                                   int depth)
 {
     const struct ntl_token *opener = opener_of(place, value);
     if (!opener || depth > MAX_TYPE_DEPTH) {
-        return !opener && value[-1].kind == NTL_TOKEN_ASSIGN ? declared_type(place) : NULL;
+        const struct ntl_token *first = place->directive + 1;
+        return !opener && value[-1].kind == NTL_TOKEN_ASSIGN ? read_type(place, &first, 0) : NULL;
     }
     if (opener->kind != NTL_TOKEN_OPEN_BRACE) {
-        return opener->kind == NTL_TOKEN_OPEN_BRACKET ? type_at(place, opener, depth + 1) : NULL;
+        return opener->kind == NTL_TOKEN_OPEN_BRACKET ? item_type(type_at(place, opener, depth + 1))
+                                                      : NULL;
     }
-    const struct record *record =
-        value[-1].kind == NTL_TOKEN_ASSIGN ? record_in(place, opener, depth) : NULL;
+    const struct type *whole = braced_type(place, opener, depth);
+    if (value[-1].kind != NTL_TOKEN_ASSIGN) {
+        return key_type(whole);
+    }
     const struct field *field =
-        record ? record_find_field(record, text_of(place, value - 2)) : NULL;
-    const struct type *type = field ? field->type : NULL;
-    while (type && type->element) {
-        type = type->element;
-    }
-    return type;
+        whole && whole->record ? record_find_field(whole->record, text_of(place, value - 2)) : NULL;
+    return field ? field->type : item_type(whole);
 }
 
 static bool starts_value(const struct ntl_token *token)
@@ -118,7 +155,7 @@ static bool starts_value(const struct ntl_token *token)
     return token[-1].kind == NTL_TOKEN_ASSIGN || ntl_token_is_operator(token[-1].kind);
 }
 
-static void complete_value(const struct place *place)
+static void complete_value(const struct place *place, bool is_key)
 {
     struct completion *completion = place->completion;
     const struct type *type = type_at(place, place->word, 0);
@@ -128,12 +165,20 @@ static void complete_value(const struct place *place)
     if (type && type->kind == TYPE_PROTOTYPE) {
         offer_all(completion, DECLARATION_PROTOTYPE);
     }
+    const struct schema *schema = completion->schema;
+    for (size_t i = BUILTIN_MESSAGE_COUNT;
+         type && type->kind == TYPE_MESSAGE && i < schema->messages.count; i++) {
+        offer_declaration(completion, &schema->messages.items[i]->declaration);
+    }
     if (type) {
+        bool may_be_null = (type->kind == TYPE_ENTITY || type->kind == TYPE_PROTOTYPE ||
+                            type->kind == TYPE_MESSAGE) &&
+                           !is_key;
         offer_members(completion, type->enumeration, "");
         offer_words(completion,
-                    type->kind == TYPE_BOOL                                     ? "true false "
-                    : type->kind == TYPE_ENTITY || type->kind == TYPE_PROTOTYPE ? "null "
-                                                                                : "",
+                    type->kind == TYPE_BOOL ? "true false "
+                    : may_be_null           ? "null "
+                                            : "",
                     ITEM_KEYWORD);
     }
     completion->rank = RANK_OTHER;
@@ -157,11 +202,13 @@ static bool is_assigned(const struct ntl_token *brace, const char *name)
 /* Within the braces, brackets or parentheses of a value. */
 static void complete_assignment(const struct place *place, const struct ntl_token *opener)
 {
-    if (opener->kind != NTL_TOKEN_OPEN_BRACE || starts_value(place->word)) {
-        complete_value(place);
+    bool is_key = opener->kind == NTL_TOKEN_OPEN_BRACE && !starts_value(place->word);
+    const struct type *whole = is_key ? braced_type(place, opener, 0) : NULL;
+    if (!is_key || key_type(whole)) {
+        complete_value(place, is_key);
         return;
     }
-    const struct record *record = record_in(place, opener, 0);
+    const struct record *record = whole ? whole->record : NULL;
     for (size_t i = 0; record && i < record->fields.count; i++) {
         if (!is_assigned(opener, record->fields.items[i]->declaration.name)) {
             offer_declaration(place->completion, &record->fields.items[i]->declaration);
@@ -177,7 +224,7 @@ static void offer_types(struct completion *completion)
         offer(completion, schema_simple_type(completion->schema, kind)->name, ITEM_KEYWORD, NULL,
               NULL);
     }
-    offer_words(completion, "string families ", ITEM_KEYWORD);
+    offer_words(completion, "string families map message ", ITEM_KEYWORD);
     offer_all(completion, DECLARATION_ENUM);
     offer_all(completion, DECLARATION_STRUCT);
 }
@@ -290,6 +337,16 @@ static void complete_dotted(const struct place *place)
     offer_members(completion, as_enum(schema_find(completion->schema, scope)), "");
 }
 
+/* Whether no `=` stands between the directive and the word. */
+static bool is_before_value(const struct place *place)
+{
+    const struct ntl_token *token = place->directive;
+    while (token < place->word && token->kind != NTL_TOKEN_ASSIGN) {
+        token++;
+    }
+    return token == place->word;
+}
+
 static void complete_argument(const struct place *place)
 {
     struct completion *completion = place->completion;
@@ -301,17 +358,22 @@ static void complete_argument(const struct place *place)
     switch (kind) {
     case DIRECTIVE_CONST:
     case DIRECTIVE_FIELD:
-        if (is_first) {
+        if (is_first || (is_before_value(place) &&
+                         (previous == NTL_TOKEN_OPEN_ANGLE || previous == NTL_TOKEN_COMMA))) {
             offer_types(completion);
         } else if (opener) {
+            if (previous == NTL_TOKEN_OPEN_BRACKET && is_before_value(place)) {
+                offer_all(completion, DECLARATION_ENUM);
+            }
             complete_assignment(place, opener);
         } else if (starts_value(place->word)) {
-            complete_value(place);
+            complete_value(place, false);
         }
         break;
     case DIRECTIVE_FUNCTION:
         offer_words(completion, is_first ? "void " : "", ITEM_KEYWORD);
-        if (is_first || previous == NTL_TOKEN_OPEN_PARENTHESIS || previous == NTL_TOKEN_COMMA) {
+        if (is_first || previous == NTL_TOKEN_OPEN_PARENTHESIS ||
+            previous == NTL_TOKEN_OPEN_ANGLE || previous == NTL_TOKEN_COMMA) {
             offer_types(completion);
         }
         break;

@@ -136,8 +136,8 @@ static const struct type *type_of_place(const struct walk *walk, const struct lu
     }
     struct value_type object =
         likely_type(walk->index->typing, walk->around.function, indexed_object(place));
-    if (!constant_key(place)) {
-        return object.referent ? object.referent->element : NULL;
+    if (!constant_key(place) || key_type(object.referent)) {
+        return item_type(object.referent);
     }
     const struct field *field =
         record_of(object) ? record_find_field(record_of(object), constant_key(place)) : NULL;
@@ -167,10 +167,10 @@ static void visit_table(const struct lua_visitor *visitor, const struct lua_expr
                                               : (struct meaning){0};
             note(walk, key, SITE_KEY, meaning, NULL)->certainty = type || member ? CERTAIN : PLAIN;
         } else if (item->key) {
-            visit_value(visitor, item->key, NULL);
+            visit_value(visitor, item->key, key_type(type));
         }
         struct surroundings around = item->kind == LUA_ITEM_POSITIONAL ? inside : bare(inside);
-        around.expected = field ? field->type : type ? type->element : NULL;
+        around.expected = field ? field->type : item_type(type);
         visit_with(visitor, item->value, around);
     }
 }
@@ -246,8 +246,8 @@ static void visit_function(const struct lua_visitor *visitor, const struct lua_f
 static void note_feeding(struct walk *walk, const struct lua_expression *value)
 {
     const struct type *type = walk->around.expected;
-    while (type && type->element) {
-        type = type->element;
+    while (item_type(type)) {
+        type = item_type(type);
     }
     if (!type || !type->record || value->kind == LUA_EXPRESSION_TABLE) {
         return;
@@ -289,7 +289,10 @@ static void visit_expression(const struct lua_visitor *visitor,
                         word_of_key(expression->as.index.key), SITE_MEMBER);
         }
         visit_value(visitor, expression->as.index.object, NULL);
-        visit_value(visitor, expression->as.index.key, NULL);
+        visit_value(
+            visitor, expression->as.index.key,
+            key_type(likely_type(walk->index->typing, outer.function, expression->as.index.object)
+                         .referent));
         break;
     case LUA_EXPRESSION_CALL:
     case LUA_EXPRESSION_METHOD_CALL:
@@ -320,7 +323,7 @@ static void visit_expression(const struct lua_visitor *visitor,
         visit_value(visitor, expression->as.binary.left,
                     operation == LUA_OPERATOR_OR ? whole : NULL);
         visit_value(visitor, expression->as.binary.right,
-                    other && !other->record && !other->element ? other : whole);
+                    other && other->depth == 0 ? other : whole);
         break;
     }
     default:

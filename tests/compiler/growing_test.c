@@ -22,6 +22,33 @@ ntl_text Growing_Describe(ntl_context *context, const ntl_map_uint8_Growing_Cell
     return cells->count ? (ntl_text){.count = 4, .bytes = "some"} : (ntl_text){0};
 }
 
+void change_mind(ntl_context *context, ntl_entity entity, Growing_Mind *self,
+                 Growing_Relay *message)
+{
+    ntl_resize_list_Growing_Cell(context, &self->Route, 2);
+    ntl_insert_list_Growing_Cell(context, &self->Route, 1, &(Growing_Cell){8, 9});
+    ntl_erase_list_Growing_Cell(context, &self->Route, 0);
+    ntl_put_map_entity_int32(context, &self->Opinions, entity, 5);
+    ntl_put_map_string16_float(context, &self->Skills, "smithing", 3);
+    ntl_erase_key_map_string16_float(context, &self->Skills, "digging");
+    ntl_insert_list_message(context, &self->Orders, 0, &message->Next);
+}
+
+void change_nested(ntl_context *context, ntl_entity entity, Growing_Nested *self,
+                   Growing_Relay *message)
+{
+    (void)entity;
+    ntl_insert_list_text(context, &message->Tags, 0, "first");
+    ntl_insert_list_string4(context, &self->Words, 0, message->Tags.items[1].bytes);
+    ntl_insert_list_array2_int32(context, &self->Pairs, 1, (int32_t[]){3, 4});
+    ntl_store_list_int8(context, &self->Jagged.items[1], &self->Jagged.items[0]);
+    ntl_store_map_text_int32(context, &self->Widened, &(ntl_map_text_int32){0});
+    ntl_status status =
+        ntl_put_map_Growing_Slot_string4(context, &self->Marks, Growing_Slot_Hand, "too long");
+    ntl_put_map_Growing_Slot_string4(context, &self->Marks, Growing_Slot_Feet,
+                                     status == NTL_INVALID ? "no" : "yes");
+}
+
 static void assert_text(ntl_text text, const char *expected)
 {
     assert_int_equal(text.count, strlen(expected));
@@ -191,6 +218,8 @@ static void the_description_gives_the_same_tables(void **state)
 {
     (void)state;
     const ntl_native natives[] = {
+        {"change_mind", .handler = Growing_schema.handlers[0].function},
+        {"change_nested", .handler = Growing_schema.handlers[1].function},
         {"Survey", .function = Growing_schema.functions[0].call},
         {"Describe", .function = Growing_schema.functions[1].call},
     };
@@ -211,6 +240,106 @@ static void the_description_gives_the_same_tables(void **state)
 static void keep_text(void *user, const ntl_log_entry *entry)
 {
     text_append(user, entry->text);
+}
+
+static void typed_calls_change_fields(void **state)
+{
+    struct text log = {.arena = *state};
+    ntl_world *world = ntl_world_create(&(ntl_world_desc){
+        .schema = &Growing_schema, .threading = NTL_INLINE, .log = keep_text, .user = &log});
+    ntl_gateway *gateway = ntl_world_gateway(world);
+    ntl_entity miner = ntl_spawn(gateway, Growing_Miner_id);
+    Growing_send_Relay(
+        gateway, miner,
+        &(Growing_Relay){{Growing_Damage_id, 0, &(Growing_Damage){7, Growing_Element_Ice}},
+                         {1, 0, &(ntl_text){4, 0, "keen"}}});
+    Growing_Mind mind;
+    assert_int_equal(Growing_read_Mind(gateway, miner, &mind), NTL_OK);
+    assert_int_equal(mind.Route.count, 2);
+    assert_memory_equal(mind.Route.items, ((Growing_Cell[]){{8, 9}, {1, 0}}), 8);
+    assert_int_equal(*ntl_find_map_entity_int32(&mind.Opinions, miner), 5);
+    assert_int_equal(mind.Skills.count, 1);
+    assert_string_equal(mind.Skills.entries[0].key, "smithing");
+    assert_damage(mind.Orders.items[0], 7);
+
+    Growing_Nested nested;
+    assert_int_equal(Growing_read_Nested(gateway, miner, &nested), NTL_OK);
+    assert_string_equal(nested.Words.items[0], "keen");
+    assert_int_equal(nested.Pairs.items[1][1], 4);
+    assert_int_equal(nested.Jagged.items[1].items[0], 1);
+    assert_int_equal(nested.Widened.count, 0);
+    assert_int_equal(nested.Marks.count, 1);
+    assert_string_equal(nested.Marks.entries[0].value, "no");
+
+    Growing_set_global_Log(gateway, "day two");
+    Growing_set_global_Path(gateway, (Growing_Cell[]){{1, 2}, {3, 4}}, 2);
+    Growing_set_global_Seen(gateway, &(ntl_map_int32_bool){1, 0, &(ntl_entry_int32_bool){6, true}});
+    Growing_set_global_Latest(gateway, &(ntl_message){.id = Growing_Damage_id});
+    assert_int_equal(Growing_set_global_Path(gateway, mind.Route.items, SIZE_MAX / 4 + 2) == NTL_OK,
+                     false);
+    Growing_globals globals;
+    assert_int_equal(ntl_read_globals(gateway, &globals, sizeof globals), NTL_OK);
+    assert_text(globals.Log, "day two");
+    assert_int_equal(globals.Path.count, 2);
+    assert_int_equal(globals.Path.items[1].Y, 4);
+    assert_int_equal(globals.Seen.entries[0].key, 6);
+    assert_damage(globals.Latest, 1);
+    ntl_world_destroy(world);
+}
+
+static uint64_t digest_with(struct arena *arena, const char *declarations)
+{
+    struct compilation compilation =
+        compile_text(arena, arena_format(arena,
+                                         "%s .component Mind { .field message[E] Orders;\n"
+                                         ".handler Tick { .body { print(self.Orders) } } }",
+                                         declarations));
+    assert_string_equal(report_of(compilation), "");
+    return compilation.schema->handlers.items[0]->digest;
+}
+
+static void code_depends_on_the_enum_and_on_every_message(void **state)
+{
+    uint64_t first =
+        digest_with(*state, ".enum E { A, B } .message M { .field message X; } .message N;");
+    assert_true(
+        first ==
+        digest_with(*state, ".message N; .enum E { A, B } .message M { .field message X; }"));
+    assert_true(
+        first !=
+        digest_with(*state,
+                    ".enum E { B = 1, A = 0 } .message M { .field message X; } .message N;"));
+    assert_true(
+        first !=
+        digest_with(*state, ".enum E { A, B } .message M { .field message Y; } .message N;"));
+}
+
+static struct compilation compile_with_mod(struct arena *arena, const char *game, const char *mod,
+                                           const ntl_schema *built)
+{
+    struct memory_files *files = memory_files_create(arena);
+    memory_files_add(arena, files, "game.ntl", game, strlen(game));
+    memory_files_add(arena, files, "mods/tail/mod.ntl", mod, strlen(mod));
+    struct compiler_options options = {"game.ntl", .file_system = &files->file_system,
+                                       .built = built};
+    ARRAY_PUSH(arena, &options.mods, "mods/tail/mod.ntl");
+    return compile(arena, &options);
+}
+
+static void a_mod_extends_an_enum_unless_built_c_indexes_by_it(void **state)
+{
+    static const char game[] =
+        ".enum Slot { Head = 2, Hand = 7, Feet = -1 }\n"
+        ".const int8[Slot] Sizes = [1, 2, 3]; .const message[2] Two = [null, null];";
+    static const char mod[] = ".extend enum Slot { Tail } .const int8[Slot] More = [1, 2, 3, 4];\n"
+                              ".struct message; .const message[2] Own = [{ }, { }];";
+    struct compilation alone = compile_with_mod(*state, game, mod, NULL);
+    assert_string_equal(report_of(alone), "");
+    const struct value *sizes = alone.schema->constants.items[0]->value;
+    assert_int_equal(sizes->as.aggregate.count, 4);
+    assert_int_equal(value_item(sizes, 3)->as.integer, 0);
+    assert_contains(report_of(compile_with_mod(*state, game, mod, &Growing_schema)),
+                    "a mod cannot add a member to 'Slot', by which the game's C indexes Mind.Worn");
 }
 
 /* Why the host cannot open the game with that piece replaced, or "". */
@@ -288,6 +417,9 @@ int main(void)
         cmocka_unit_test(defaults_are_as_written),
         cmocka_unit_test(nested_and_large_defaults_are_too),
         cmocka_unit_test(the_description_gives_the_same_tables),
+        ARENA_TEST(typed_calls_change_fields),
+        ARENA_TEST(code_depends_on_the_enum_and_on_every_message),
+        ARENA_TEST(a_mod_extends_an_enum_unless_built_c_indexes_by_it),
         ARENA_TEST(a_built_host_takes_an_edit_or_names_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

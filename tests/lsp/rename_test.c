@@ -81,6 +81,10 @@ static void each_kind_of_name_is_renamed(void **state)
         "table.insert(m.Many, { @X = m.Many[1].@X }) }",
         ".struct S { .field int32 @$X; } .struct T { .field int32 X; } .test \"t\" { L.f(S {}) }\n"
         ".library L { .body { return { X = 1, f = function(s) return s.@X end } } }",
+        ".enum @$E { A } .struct S { .field map<@E, int32[@E]> X = { @E.A = [1] }; }",
+        ".enum E { @$A } .struct S { .field map<E, int32[E]> X = { @A = { E.@A = 1 } }; }",
+        ".message @$M { .field int32 X; } .const message[..] K = [@M { X = 1 }, @M];",
+        ".message M { .field int32 @$X; } .const message K = M { @X = 1 };",
         ".globals { .field int32 @$G; } .test \"t\" { globals.@G = 1 }",
         ".globals { .function void @F(); } .test \"t\" { globals.@$F() }",
         ".library @$L { .body { local L = {} return L } } .test \"t\" { assert(@L) }",

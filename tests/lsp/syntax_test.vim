@@ -26,6 +26,7 @@ for [s:text, s:group] in [
         \ ['deep', 'ntlLuaString'], ['22', 'ntlLuaNumber'], ['.field bool', 'ntlDirective'],
         \ ['true;', 'ntlBoolean'], ['in NTL', 'ntlComment'], ['{name}', 'ntlTestName'],
         \ ['while', 'ntlLuaKeyword'], ['.const', 'ntlDirective'], ['\n"', 'ntlEscape'],
+        \ ['map<', 'ntlType'], ['message>', 'ntlType'],
         \ ['entity Hob', 'ntlDirective'], ['Hobgoblin', 'ntlName'],
         \ ['self.', 'ntlLuaGiven'], ['.field,', 'ntlLuaMember'], ['print', 'ntlLuaBuiltin']]
     call s:Expect(s:text, s:group)

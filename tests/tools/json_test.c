@@ -160,6 +160,32 @@ static void declarations_are_as_written(void **state)
     json_decref(document);
 }
 
+static void what_grows_is_described(void **state)
+{
+    static const char *const cases[][2] = {
+        {"constants/Ranks/type",
+         "{'kind': 'map', 'name': 'map<string(..), int8[..]>', 'size': 16, 'alignment': 8,"
+         " 'key': {'kind': 'growing_string', 'name': 'string(..)', 'size': 16, 'alignment': 8},"
+         " 'value': {'kind': 'growing_list', 'name': 'int8[..]', 'size': 16, 'alignment': 8,"
+         " 'element': {'kind': 'int8', 'name': 'int8', 'size': 1, 'alignment': 1}},"
+         " 'value_offset': 16, 'entry_size': 32}"},
+        {"constants/Ranks/value", "[{'key': 'b', 'value': [1]}, {'key': 'a', 'value': []}]"},
+        {"constants/Orders/type/index/name", "'Slot'"},
+        {"constants/Orders/type/members", "['Head', 'Hand']"},
+        {"constants/Orders/type/element/kind", "'message'"},
+        {"constants/Orders/value", "[null, {'Hit': {'Amount': 3}}]"},
+    };
+    json_t *document =
+        describe(*state, "game.ntl",
+                 ".enum Slot { Head, Hat = Head, Hand } .message Hit { .field int32 Amount; }\n"
+                 ".const map<string(..), int8[..]> Ranks = { \"b\" = [1], \"a\" = [] };\n"
+                 ".const message[Slot] Orders = { Hand = Hit { Amount = 3 } };");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect(*state, at(document, cases[i][0]), cases[i][1]);
+    }
+    json_decref(document);
+}
+
 static void sendings_are_followed_through_functions(void **state)
 {
     static const char *const cases[][2] = {
@@ -247,6 +273,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(ids_and_layouts_are_those_of_c),
         ARENA_TEST(declarations_are_as_written),
+        ARENA_TEST(what_grows_is_described),
         ARENA_TEST(sendings_are_followed_through_functions),
         ARENA_TEST(what_users_write_stays_text),
         ARENA_TEST(diagnostics_have_places_hints_and_notes),

@@ -12,8 +12,8 @@ extern "C" {
 typedef struct ntl_native {
     const char *name;
     void (*handler)(ntl_context *context, ntl_entity entity, void *self, void *message);
-    /* The arguments lie as the fields of a struct would. It stores the result; of a string, only a
-     * const char *. */
+    /* The arguments lie as the fields of a struct would. It stores the result; of a string(N), only
+     * a const char *. */
     void (*function)(ntl_context *context, const void *arguments, void *result);
 } ntl_native;
 

@@ -10,6 +10,21 @@
  * enum        typedef int32_t Game_Element; the enumerators Game_Element_Fire; and
  *             const char *Game_name_of_Element(Game_Element)                    ntl_member_name
  * list        ntl_list8_int32 { uint32_t count; int32_t items[8]; }, the same in every schema
+ * T[..]       ntl_list_int32 { uint32_t count, capacity; int32_t *items; }, likewise. Its calls
+ * take C and its address, and an item as Game_set_global_ would, but a list by address:
+ *             ntl_resize_list_int32(.., size_t count)                           ntl_context_resize
+ *             ntl_insert_list_int32(.., size_t position, int32_t item)          ntl_context_insert
+ *             ntl_erase_list_int32(.., size_t position)                         ntl_context_erase
+ *             ntl_store_list_int32(.., const ntl_list_int32 *from)              ntl_context_store
+ * map         ntl_map_entity_int32 { uint32_t count, capacity; ntl_entry_entity_int32 *entries; },
+ *             whose entries have `key` and `value`, and likewise:
+ *             ntl_put_map_entity_int32(.., ntl_entity key, int32_t value)       ntl_context_put
+ *             ntl_erase_key_map_entity_int32(.., key) and ntl_store_map_entity_int32(.., from)
+ *             int32_t *ntl_find_map_entity_int32(map, key), without C           ntl_map_find
+ *             In these names a type is int32, Game_Cell, string16, array4_T, list4_T, list_T,
+ *             map_K_V, message, text for a string(..), or array_Game_Slot_T for a T[Slot].
+ * string(..)  ntl_text; and a `message` is an ntl_message
+ * T[Slot]     a plain array, and uint32_t ntl_position_Game_Slot(Game_Slot), which gives an index
  * family      Game_Family_Enemy, a macro of type ntl_families
  * struct      Game_Cell, const Game_Cell Game_Cell_default. An empty one holds a char.
  * prototype   Game_Goblin_id. Every id is an integer constant expression of type ntl_id.
@@ -35,7 +50,8 @@
  *             const Game_Sprites *Game_view_Sprites(const ntl_frame *, size_t *count)
  * globals     Game_globals, Game_globals_default
  *             Game_set_global_Gravity(G, float value)                           ntl_set_global
- *                 a string as const char *, a struct or array by address, a list as items and count
+ *                 a string as const char *, a list as items and count, and a struct, array, map or
+ *                 message by address
  *             Game_globals *Game_context_globals(C)                             ntl_context_globals
  *             const Game_globals *Game_frame_globals(const ntl_frame *)
  *
@@ -45,8 +61,8 @@
  *
  * .native     void name(C, E, Game_Health *self, Game_Damage *message), under the very name given;
  *             a built-in message is a const ntl_tick_message * or a const ntl_empty_message *
- * .function   result Game_Name(C, arguments), with strings as const char *, struct arguments as
- *             pointers to const, and all else by value
+ * .function   result Game_Name(C, arguments), with a string(N) as const char *, arguments that are
+ *             structs or grow as pointers to const, and all else by value
  */
 #ifndef NTL_GENERATED_H
 #define NTL_GENERATED_H
@@ -137,7 +153,7 @@ typedef struct ntl_function {
     const char *name;
     const ntl_type *arguments; /* a struct with a field for each parameter */
     const ntl_type *result;    /* NULL for void */
-    /* Stores the result at `result`; of a string, only the const char * that the game returned. */
+    /* Stores the result at `result`; of a string(N), only the const char * that was returned. */
     void (*call)(ntl_context *context, const void *arguments, void *result);
     bool returns_families;
 } ntl_function;

@@ -32,7 +32,7 @@ syntax case ignore
 syntax match ntlNumber /\<0x\x\+\>\|\%(\<\d\+\%(\.\d*\)\=\|\.\@1<!\.\d\+\)\%(e[+-]\=\d\+\)\=f\=/
 syntax keyword ntlBoolean true false null nil
 syntax keyword ntlType bool int int8 int16 int32 int64 uint8 uint16 uint32 uint64 float double
-syntax keyword ntlType string vec2 vec3 vec4 entity prototype families void
+syntax keyword ntlType string vec2 vec3 vec4 entity prototype families map message void
 syntax match ntlType /\<System\.\w\+/
 syntax region ntlString start=/"/ skip=/\\./ end=/"\|$/ contains=ntlEscape
 syntax match ntlEscape /\\./ contained
