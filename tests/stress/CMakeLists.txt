@@ -58,6 +58,7 @@ add_dependencies(stress_lineage stress_lineage_modded)
 target_compile_definitions(stress_lineage PRIVATE
     PLAIN_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_lineage_ntl/lineage.lua"
     MODDED_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_lineage_modded_ntl/lineage.lua")
+target_include_directories(stress_lineage PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(stress_lineage PRIVATE ntl_test_support)
 add_test(NAME stress.lineage COMMAND stress_lineage 10000 1 lineage.ntlreplay)
 add_dependencies(stress stress_lineage)

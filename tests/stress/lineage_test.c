@@ -1,6 +1,7 @@
 /* Plays a random game of clones and searches on a world and on a plain list of its entities, which
  * answers by brute force. Saves and reloads come at random moments, and the log must play. */
 #include "differential/random.h"
+#include "dispatch/context.h"
 #include "lineage.h"
 #include "support/require.h"
 
@@ -10,7 +11,8 @@ enum {
     MOST_ENTITIES = 160,
     PROTOTYPES = 5,
     TAGS = 3,
-    MOST_SELECTORS = 4
+    MOST_SELECTORS = 4,
+    CROWD = 5000
 };
 
 /* In the order of their ids. A set of prototypes or of tags has a bit for each. */
@@ -307,6 +309,37 @@ static void take_turn(game *self)
     }
 }
 
+static uint64_t rows_looked_at_by(ntl_context *context, ntl_selector selector)
+{
+    uint64_t before = context->storage.rows_looked_at;
+    ntl_query query;
+    REQUIRE(ntl_query_select(&query, context, &selector, 1) == NTL_OK);
+    while (ntl_query_next(&query)) {
+    }
+    return context->storage.rows_looked_at - before;
+}
+
+/* Each of the crowd differs from its prototype, and meets none of the selectors. */
+static void search_a_crowd_twice(ntl_context *context, void *data)
+{
+    (void)data;
+    const ntl_initializer red = {.component = Lineage_First_id};
+    for (int i = 0; i < CROWD; i++) {
+        REQUIRE(ntl_context_spawn(context, Lineage_Root_id, &red, 1));
+    }
+    const ntl_initializer blue = {.component = Lineage_Second_id};
+    REQUIRE(ntl_context_spawn(context, Lineage_Root_id, &blue, 1));
+    const ntl_selector selectors[] = {{Lineage_First_id, .without = true},
+                                      {.without = true, .families = Lineage_Family_Red},
+                                      {.families = Lineage_Family_Blue}};
+    for (size_t i = 0; i < 3; i++) {
+        REQUIRE(rows_looked_at_by(context, selectors[i]) > CROWD / 2);
+        REQUIRE(rows_looked_at_by(context, selectors[i]) < CROWD / 100);
+    }
+    const ntl_selector other_prototype = {.id = Lineage_Left_id};
+    REQUIRE(rows_looked_at_by(context, other_prototype) == 0);
+}
+
 int main(int count, char **arguments)
 {
     REQUIRE(count == 4);
@@ -324,6 +357,7 @@ int main(int count, char **arguments)
 
     world = ntl_world_create(&desc);
     REQUIRE(world && ntl_replay(ntl_world_gateway(world), log, NULL) == NTL_OK);
+    REQUIRE(ntl_call(ntl_world_gateway(world), search_a_crowd_twice, NULL) == NTL_OK);
     ntl_world_destroy(world);
     return EXIT_SUCCESS;
 }
