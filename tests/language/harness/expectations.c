@@ -85,8 +85,11 @@ static bool read_limit(reader *self, const char *text)
         limits->lua_bytes = (size_t)value;
     } else if (begins_with(text, "entities ")) {
         limits->entities = (uint32_t)value;
+    } else if (begins_with(text, "field_bytes ")) {
+        limits->field_bytes = value;
     } else {
-        return complain(self, "the limits are steps, milliseconds, lua_bytes and entities");
+        return complain(self,
+                        "the limits are steps, milliseconds, lua_bytes, entities and field_bytes");
     }
     return true;
 }
