@@ -90,20 +90,25 @@ static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, u
                          const char *kind)
 {
     bool is_lua = strcmp(kind, "lua") == 0;
+    bool grows = strcmp(kind, "growing") == 0;
     uint64_t random = random_bits(&seed);
     fputs(".namespace Trial;\n.include world.ntl;\n", output);
-    if (is_lua) {
-        fputs(".include lua.ntl;\n", output);
+    if (is_lua || grows) {
+        fprintf(output, ".include %s.ntl;\n", kind);
     }
     for (unsigned i = 1; i < BODIES_PER_SUBJECT; i++) {
-        fprintf(output, ".message Run%u { %s }\n", i, message_fields);
+        fprintf(output, ".message Run%u { %s%s }\n", i, message_fields,
+                grows ? " .field Sack Sack;" : "");
     }
     for (unsigned first = 0; first < count; first += BODIES_PER_SUBJECT) {
         unsigned end = count - first < BODIES_PER_SUBJECT ? count : first + BODIES_PER_SUBJECT;
         if (strcmp(kind, "pipes") == 0) {
             write_pipes(output, grammar, &random, first, end);
         } else {
-            write_subject(output, grammar, &random, first, end, is_lua ? ", Hoard" : "");
+            write_subject(output, grammar, &random, first, end,
+                          is_lua  ? ", Hoard"
+                          : grows ? ", Depot"
+                                  : "");
         }
     }
 }
@@ -111,7 +116,8 @@ static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, u
 int main(int count, char **arguments)
 {
     if (count != 6) {
-        fputs("usage: differential_generate GRAMMAR SEED COUNT OUTPUT bodies|pipes|lua\n", stderr);
+        fputs("usage: differential_generate GRAMMAR SEED COUNT OUTPUT bodies|pipes|lua|growing\n",
+              stderr);
         return EXIT_FAILURE;
     }
     FILE *output = fopen(arguments[4], "wb");

@@ -13,13 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const ntl_schema Trial_schema;
-
 enum {
     INPUT_COUNT = 6,
     /* The first members of the cast have the body's component. */
     PROBE_COUNT = 3,
-    MAX_MESSAGE_WORDS = 16,
+    MAX_MESSAGE_WORDS = 32,
+    MAX_COMPONENT_WORDS = 256,
     MAX_LOG_BYTES = 1024,
     LOG_SLOTS = 256 * 1024
 };
@@ -31,6 +30,7 @@ struct trial {
     FILE *details;
     unsigned long detailed_line;
     bool seeds_by_line; /* so that a body gets the same inputs when it runs alone */
+    bool drops_places;
     unsigned runs;
     unsigned faulty_runs;
     bool logged[LOG_SLOTS];
@@ -72,6 +72,24 @@ static void equate_missing_with_nil(char *text)
     }
 }
 
+/* Compiled code names a list or a map that may be one of several fields by its type. The bodies of
+ * growing.grammar are full of those, so their errors lose both kinds of name. */
+static void drop_places(char *text)
+{
+    static const char *const beginnings[] = {"Depot.",  "Sack.", "Later.", "globals.", "Primes",
+                                             "Squares", "Spare", "map<",   "int64[",   "Sack["};
+    for (char *word = text; (word = strchr(word, ' '));) {
+        word++;
+        for (size_t i = 0; i < sizeof beginnings / sizeof beginnings[0]; i++) {
+            if (strncmp(word, beginnings[i], strlen(beginnings[i])) == 0) {
+                const char *last = *word == 'm' ? strchr(word, '>') : word;
+                const char *end = last ? last + strcspn(last, " ,:") : word;
+                memmove(word, end, strlen(end) + 1);
+            }
+        }
+    }
+}
+
 /* The world logs a fault only once, but tells faults apart by their variables too. So this drops
  * repeats in its own way, and the world's notes on them. Their number is in the counters. */
 static void write_log(void *user, const ntl_log_entry *entry)
@@ -82,6 +100,9 @@ static void write_log(void *user, const ntl_log_entry *entry)
              entry->text);
     drop_variable(line);
     equate_missing_with_nil(line);
+    if (trial->drops_places) {
+        drop_places(line);
+    }
     bool *is_logged = &trial->logged[hash_bytes(EMPTY_HASH, line, strlen(line)) % LOG_SLOTS];
     if (entry->level != NTL_LOG_NOTE && !*is_logged) {
         *is_logged = true;
@@ -92,7 +113,7 @@ static void write_log(void *user, const ntl_log_entry *entry)
 /* A body prints the errors that it catches, each as the last value of a line. */
 static void write_print(void *user, const char *line, size_t length)
 {
-    (void)user;
+    const struct trial *trial = user;
     char tail[MAX_LOG_BYTES];
     size_t start = length;
     while (start > 0 && line[start - 1] && length - start < sizeof tail - 1) {
@@ -103,17 +124,38 @@ static void write_print(void *user, const char *line, size_t length)
     drop_variable(tail);
     drop_function(tail);
     equate_missing_with_nil(tail);
+    if (trial->drops_places && strncmp(tail, "false\t", strlen("false\t")) == 0) {
+        drop_places(tail);
+    }
     fputs("print ", stdout);
     fwrite(line, 1, start, stdout);
     puts(tail);
+}
+
+static void fill_in_world(struct trial *trial, ntl_context *context, const ntl_type *type, void *to)
+{
+    if (!type->grows) {
+        fill_value(&trial->inputs, type, to);
+        return;
+    }
+    uint64_t value[MAX_COMPONENT_WORDS];
+    if (type->size > sizeof value) {
+        abort();
+    }
+    trial->inputs.used = 0;
+    fill_value(&trial->inputs, type, value);
+    if (ntl_context_store(context, type, to, value) != NTL_OK) {
+        fprintf(stderr, "%s\n", ntl_context_error(context));
+        abort();
+    }
 }
 
 static void fill_entity(struct trial *trial, ntl_context *context, ntl_entity entity)
 {
     ntl_id component;
     for (size_t i = 0; (component = ntl_context_component_at(context, entity, i)) != 0; i++) {
-        fill_value(&trial->inputs, ntl_type_of(&Trial_schema, component),
-                   ntl_context_get(context, entity, component));
+        fill_in_world(trial, context, ntl_type_of(&Trial_schema, component),
+                      ntl_context_get(context, entity, component));
     }
 }
 
@@ -139,7 +181,7 @@ static void set_stage(ntl_context *context, void *data)
         }
     }
     ntl_context_destroy(context, cast[CAST_SIZE - 2]);
-    fill_value(&trial->inputs, Trial_schema.globals, ntl_context_globals(context));
+    fill_in_world(trial, context, Trial_schema.globals, ntl_context_globals(context));
 }
 
 static void clear_stage(ntl_context *context, void *data)
@@ -246,7 +288,9 @@ int main(int count, char **arguments)
 {
     const ntl_schema *schema = &Trial_schema;
     struct trial trial = {.detailed_line = count > 1 ? strtoul(arguments[1], NULL, 10) : 0,
-                          .seeds_by_line = ntl_find_id(schema, "Hoard") != 0};
+                          .seeds_by_line =
+                              ntl_find_id(schema, "Hoard") || ntl_find_id(schema, "Depot"),
+                          .drops_places = ntl_find_id(schema, "Depot") != 0};
     ntl_world *world = ntl_world_create(&(ntl_world_desc){.schema = schema,
                                                           .threading = NTL_INLINE,
                                                           .log = write_log,

@@ -3,7 +3,12 @@
 #include "random.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum {
+    MOST_GROWING_ITEMS = 4
+};
 
 #define PICK(inputs, choices) \
     (choices)[random_below(&(inputs)->random, sizeof(choices) / sizeof(choices)[0])]
@@ -57,6 +62,44 @@ static void fill_items(struct inputs *inputs, const ntl_type *type, char *items,
     }
 }
 
+static void *take_room(struct inputs *inputs, size_t bytes)
+{
+    void *room = &inputs->room[inputs->used];
+    inputs->used += bytes / sizeof *inputs->room + 1;
+    if (inputs->used > ROOM_WORDS) {
+        abort();
+    }
+    return room;
+}
+
+/* A key may come twice, and then its later value counts. */
+static void fill_growing(struct inputs *inputs, const ntl_type *type, ntl_growing *growing)
+{
+    const ntl_type *item = type->element;
+    growing->count = random_below(&inputs->random, MOST_GROWING_ITEMS + 1);
+    growing->items = take_room(inputs, (size_t)growing->count * item->size);
+    fill_items(inputs, type, growing->items, growing->count);
+    for (size_t i = 0; type->kind == NTL_KIND_MAP && i < growing->count; i++) {
+        void *key = (char *)growing->items + i * item->size;
+        if (item->fields[0].type->kind == NTL_KIND_ENTITY && !*(ntl_entity *)key) {
+            *(ntl_entity *)key = inputs->cast[0];
+        } else if (item->fields[0].type->kind == NTL_KIND_PROTOTYPE && !*(ntl_id *)key) {
+            *(ntl_id *)key = NTL_FIRST_PROTOTYPE;
+        }
+    }
+}
+
+static void fill_message(struct inputs *inputs, ntl_message *stored)
+{
+    static const char *const names[] = {"", "Poke", "Haul", "Haul", "Later"};
+    stored->id = ntl_find_id(&Trial_schema, PICK(inputs, names));
+    if (stored->id) {
+        const ntl_type *type = ntl_type_of(&Trial_schema, stored->id);
+        stored->value = take_room(inputs, type->size);
+        fill_value(inputs, type, stored->value);
+    }
+}
+
 void fill_value(struct inputs *inputs, const ntl_type *type, void *value)
 {
     static const char *const texts[] = {"",    "a",        "poked",       "again",
@@ -103,6 +146,18 @@ void fill_value(struct inputs *inputs, const ntl_type *type, void *value)
         *(uint32_t *)value = random_below(&inputs->random, type->count + 1);
         fill_items(inputs, type, bytes + type->items_offset, *(uint32_t *)value);
         break;
+    case NTL_KIND_GROWING_LIST:
+    case NTL_KIND_MAP:
+        fill_growing(inputs, type, value);
+        break;
+    case NTL_KIND_GROWING_STRING: {
+        const char *text = PICK(inputs, texts);
+        *(ntl_text *)value = (ntl_text){.count = (uint32_t)strlen(text), .bytes = text};
+        break;
+    }
+    case NTL_KIND_MESSAGE:
+        fill_message(inputs, value);
+        break;
     default:
         fill_integer(random_integer(inputs), type->size, value);
     }
@@ -127,9 +182,10 @@ static uint64_t hash_real(uint64_t hash, double real, FILE *details)
     return hash_number(hash, bits);
 }
 
-static uint64_t hash_items(uint64_t hash, const ntl_type *type, const char *items, FILE *details)
+static uint64_t hash_items(uint64_t hash, const ntl_type *type, const char *items, size_t count,
+                           FILE *details)
 {
-    for (size_t i = 0; i < type->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         hash = hash_value(hash, type->element, items + i * type->element->size, details);
     }
     return hash;
@@ -138,6 +194,8 @@ static uint64_t hash_items(uint64_t hash, const ntl_type *type, const char *item
 uint64_t hash_value(uint64_t hash, const ntl_type *type, const void *value, FILE *details)
 {
     const char *bytes = value;
+    const ntl_growing *growing = value;
+    const ntl_message *stored = value;
     switch (type->kind) {
     case NTL_KIND_DOUBLE:
         return hash_real(hash, *(const double *)value, details);
@@ -158,10 +216,21 @@ uint64_t hash_value(uint64_t hash, const ntl_type *type, const void *value, FILE
         }
         return hash;
     case NTL_KIND_ARRAY:
-        return hash_items(hash, type, bytes, details);
+        return hash_items(hash, type, bytes, type->count, details);
     case NTL_KIND_LIST:
         hash = hash_plain(hash, bytes, sizeof(uint32_t), details);
-        return hash_items(hash, type, bytes + type->items_offset, details);
+        return hash_items(hash, type, bytes + type->items_offset, type->count, details);
+    case NTL_KIND_GROWING_LIST:
+    case NTL_KIND_MAP:
+        hash = hash_plain(hash, bytes, sizeof growing->count, details);
+        return hash_items(hash, type, growing->items, growing->count, details);
+    case NTL_KIND_GROWING_STRING:
+        return hash_plain(hash, ntl_text_of(value), growing->count + (size_t)1, details);
+    case NTL_KIND_MESSAGE:
+        hash = hash_plain(hash, bytes, sizeof stored->id, details);
+        return stored->id ? hash_value(hash, ntl_type_of(&Trial_schema, stored->id), stored->value,
+                                       details)
+                          : hash;
     default:
         return hash_plain(hash, bytes, type->size, details);
     }

@@ -2,17 +2,23 @@
 #ifndef DIFFERENTIAL_VALUES_H
 #define DIFFERENTIAL_VALUES_H
 
-#include <ntl/schema.h>
+#include <ntl/growing.h>
 
 #include <stdio.h>
 
+extern const ntl_schema Trial_schema;
+
 enum {
-    CAST_SIZE = 6
+    CAST_SIZE = 6,
+    ROOM_WORDS = 16 * 1024
 };
 
 struct inputs {
     uint64_t random;
     ntl_entity cast[CAST_SIZE]; /* What an entity field may hold. */
+    /* What the values that grow point to. Once they are copied, `used` may go back to zero. */
+    uint64_t room[ROOM_WORDS];
+    size_t used;
 };
 
 /* Overwrites `value` with a random one, which is often at an edge of its type. */
