@@ -192,6 +192,22 @@ static const char *characters_initializer(struct arena *arena, const char *strin
     return in_braces(arena, items, true);
 }
 
+/* Within another initializer, GCC takes a plain {0} only for what begins with a number. */
+static const char *zero_initializer(struct arena *arena, const struct type *type)
+{
+    if (type->kind == TYPE_ARRAY) {
+        return arena_format(arena, "{%s}", zero_initializer(arena, type->element));
+    }
+    if (type->record && type->record->fields.count > 0) {
+        const struct field *first = type->record->fields.items[0];
+        return arena_format(arena, "{.%s = %s}", first->declaration.c_name,
+                            zero_initializer(arena, first->type));
+    }
+    bool is_number =
+        type->kind == TYPE_ENUM || (type->kind < TYPE_STRING && !type_vector_size(type));
+    return is_number ? "0" : "{0}";
+}
+
 /* It points to a compound literal, which lasts only if it stands outside any function. */
 static const char *growing_initializer(struct arena *arena, const struct value *value)
 {
@@ -208,13 +224,16 @@ static const char *growing_initializer(struct arena *arena, const struct value *
         const struct value *message = value_item(value, 0);
         return arena_format(arena, "{%s, 0, &(%s)%s}",
                             c_name(arena, &message->type->record->declaration, C_ID),
-                            message->type->c_name, initializer(arena, message));
+                            message->type->c_name,
+                            message->is_zero ? zero_initializer(arena, message->type)
+                                             : initializer(arena, message));
     }
     unsigned count = value->as.aggregate.count;
     const char *items = items_initializer(arena, value);
-    return arena_format(arena, "{%u, 0, (%s)%s}", count,
-                        c_declaration(arena, type->element, arena_format(arena, "[%u]", count)),
-                        items ? items : "{0}");
+    return arena_format(
+        arena, "{%u, 0, (%s)%s}", count,
+        c_declaration(arena, type->element, arena_format(arena, "[%u]", count)),
+        items ? items : arena_format(arena, "{%s}", zero_initializer(arena, type->element)));
 }
 
 static const char *initializer(struct arena *arena, const struct value *value)

@@ -1,5 +1,6 @@
 /* Completion in Lua code. */
 #include "completion.h"
+#include "containers.h"
 #include "field_names.h"
 #include "lua_syntax.h"
 #include "signatures.h"
@@ -96,6 +97,11 @@ static void offer_members_of(struct completion *completion, const struct index *
         return;
     }
     offer_fields(completion, record_of(object), NULL);
+    const record_list *messages = &completion->schema->messages;
+    for (size_t i = BUILTIN_MESSAGE_COUNT; is_any_message(object.referent) && i < messages->count;
+         i++) {
+        offer_fields(completion, messages->items[i], NULL);
+    }
     if (record_of(object) == completion->schema->globals) {
         offer_all(completion, DECLARATION_FUNCTION);
     } else if (kinds == IS_ENTITY || kinds == IS_PROTOTYPE) {

@@ -3,11 +3,11 @@
 #include "characters.h"
 #include "check.h"
 #include "completion.h"
+#include "containers.h"
 #include "ntl_lexer.h"
 #include "path.h"
 #include "pipes.h"
 #include "signatures.h"
-#include "typing.h"
 
 #include <string.h>
 
@@ -138,16 +138,17 @@ static const struct type *type_at(const struct place *place, const struct ntl_to
         return !opener && value[-1].kind == NTL_TOKEN_ASSIGN ? read_type(place, &first, 0) : NULL;
     }
     if (opener->kind != NTL_TOKEN_OPEN_BRACE) {
-        return opener->kind == NTL_TOKEN_OPEN_BRACKET ? item_type(type_at(place, opener, depth + 1))
-                                                      : NULL;
+        return opener->kind == NTL_TOKEN_OPEN_BRACKET
+                   ? item_type_of(type_at(place, opener, depth + 1))
+                   : NULL;
     }
     const struct type *whole = braced_type(place, opener, depth);
     if (value[-1].kind != NTL_TOKEN_ASSIGN) {
-        return key_type(whole);
+        return key_type_of(whole);
     }
     const struct field *field =
         whole && whole->record ? record_find_field(whole->record, text_of(place, value - 2)) : NULL;
-    return field ? field->type : item_type(whole);
+    return field ? field->type : item_type_of(whole);
 }
 
 static bool starts_value(const struct ntl_token *token)
@@ -204,7 +205,7 @@ static void complete_assignment(const struct place *place, const struct ntl_toke
 {
     bool is_key = opener->kind == NTL_TOKEN_OPEN_BRACE && !starts_value(place->word);
     const struct type *whole = is_key ? braced_type(place, opener, 0) : NULL;
-    if (!is_key || key_type(whole)) {
+    if (!is_key || key_type_of(whole)) {
         complete_value(place, is_key);
         return;
     }

@@ -1,4 +1,5 @@
 /* The part of the index that lies in Lua code. */
+#include "containers.h"
 #include "index.h"
 
 #include "field_names.h"
@@ -74,9 +75,11 @@ static void note_member(struct walk *walk, const struct lua_expression *expressi
     }
     struct possibilities objects = possibilities_of(index->typing, walk->around.function, object);
     bool is_typed = false;
+    bool may_be_any_message = false;
     bool may_be_table = objects.is_open;
     for (size_t i = 0; i < objects.types.count; i++) {
         is_typed |= truthy_kinds(objects.types.items[i]) != 0;
+        may_be_any_message |= is_any_message(objects.types.items[i].referent);
         may_be_table |= objects.types.items[i].layout && !builtin_of(objects.types.items[i]) &&
                         !declaration_of(index->schema, objects.types.items[i]);
     }
@@ -97,9 +100,10 @@ static void note_member(struct walk *walk, const struct lua_expression *expressi
     }
     if (!is_known) {
         bool is_plain = library || is_written_table(object);
-        note(walk, name, site, (struct meaning){0}, expression)->certainty = is_plain   ? PLAIN
-                                                                             : is_typed ? CERTAIN
-                                                                                        : UNTYPED;
+        note(walk, name, site, (struct meaning){0}, expression)->certainty =
+            is_plain                          ? PLAIN
+            : is_typed && !may_be_any_message ? CERTAIN
+                                              : UNTYPED;
     }
 }
 
@@ -136,8 +140,8 @@ static const struct type *type_of_place(const struct walk *walk, const struct lu
     }
     struct value_type object =
         likely_type(walk->index->typing, walk->around.function, indexed_object(place));
-    if (!constant_key(place) || key_type(object.referent)) {
-        return item_type(object.referent);
+    if (!constant_key(place) || key_type_of(object.referent)) {
+        return item_type_of(object.referent);
     }
     const struct field *field =
         record_of(object) ? record_find_field(record_of(object), constant_key(place)) : NULL;
@@ -167,10 +171,10 @@ static void visit_table(const struct lua_visitor *visitor, const struct lua_expr
                                               : (struct meaning){0};
             note(walk, key, SITE_KEY, meaning, NULL)->certainty = type || member ? CERTAIN : PLAIN;
         } else if (item->key) {
-            visit_value(visitor, item->key, key_type(type));
+            visit_value(visitor, item->key, key_type_of(type));
         }
         struct surroundings around = item->kind == LUA_ITEM_POSITIONAL ? inside : bare(inside);
-        around.expected = field ? field->type : item_type(type);
+        around.expected = field ? field->type : item_type_of(type);
         visit_with(visitor, item->value, around);
     }
 }
@@ -246,8 +250,8 @@ static void visit_function(const struct lua_visitor *visitor, const struct lua_f
 static void note_feeding(struct walk *walk, const struct lua_expression *value)
 {
     const struct type *type = walk->around.expected;
-    while (item_type(type)) {
-        type = item_type(type);
+    while (item_type_of(type)) {
+        type = item_type_of(type);
     }
     if (!type || !type->record || value->kind == LUA_EXPRESSION_TABLE) {
         return;
@@ -289,10 +293,10 @@ static void visit_expression(const struct lua_visitor *visitor,
                         word_of_key(expression->as.index.key), SITE_MEMBER);
         }
         visit_value(visitor, expression->as.index.object, NULL);
-        visit_value(
-            visitor, expression->as.index.key,
-            key_type(likely_type(walk->index->typing, outer.function, expression->as.index.object)
-                         .referent));
+        visit_value(visitor, expression->as.index.key,
+                    key_type_of(likely_type(walk->index->typing, outer.function,
+                                            expression->as.index.object)
+                                    .referent));
         break;
     case LUA_EXPRESSION_CALL:
     case LUA_EXPRESSION_METHOD_CALL:

@@ -1,5 +1,7 @@
 #include "typing.h"
 
+#include "containers.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -80,21 +82,11 @@ static struct value_type guess(struct trail trail, const struct lua_expression *
     return type_of_kinds(0);
 }
 
-const struct type *item_type(const struct type *type)
-{
-    return !type ? NULL : type->kind == TYPE_MAP ? type_value_field(type)->type : type->element;
-}
-
-const struct type *key_type(const struct type *type)
-{
-    return !type ? NULL : type->kind == TYPE_MAP ? type_key_field(type)->type : type->index_enum;
-}
-
 static struct value_type item_of(struct value_type list)
 {
-    return item_type(list.referent) ? type_of_field(item_type(list.referent), 0, NULL)
-           : list.layout            ? plain_type(layout_of(list.layout)->items)
-                                    : type_of_kinds(0);
+    return item_type_of(list.referent) ? type_of_field(item_type_of(list.referent), 0, NULL)
+           : list.layout               ? plain_type(layout_of(list.layout)->items)
+                                       : type_of_kinds(0);
 }
 
 static struct value_type list_of_type(const struct typing *typing, const struct type *element)
@@ -155,7 +147,7 @@ static struct value_type guess_member(struct trail trail, const struct lua_expre
 {
     struct value_type object = guess(trail, indexed_object(expression));
     const char *name = constant_key(expression);
-    if (!name || key_type(object.referent)) {
+    if (!name || key_type_of(object.referent)) {
         return item_of(object);
     }
     if (object.layout) {
@@ -186,8 +178,8 @@ static struct value_type guess_loop_variable(struct trail trail, const struct lu
         callee && is_global(callee) &&
         (strcmp(callee->as.name.text, "ipairs") == 0 || strcmp(callee->as.name.text, "pairs") == 0);
     struct value_type whole = guess(trail, has_keys ? argument_source(source, 0) : source);
-    if (place == 0 && has_keys && key_type(whole.referent)) {
-        return type_of_field(key_type(whole.referent), 0, NULL);
+    if (place == 0 && has_keys && key_type_of(whole.referent)) {
+        return type_of_field(key_type_of(whole.referent), 0, NULL);
     }
     return place == has_keys ? item_of(whole) : type_of_kinds(0);
 }

@@ -35,11 +35,6 @@ struct value_type likely_type(const struct typing *typing, const struct lua_func
 const struct type *destination_of(const struct typing *typing, const struct lua_function *function,
                                   const struct lua_expression *expression);
 
-/* The type of the items of an array or a list, or of a map's values; and that of the keys of a map
- * or an array by enum. Both give NULL for NULL, and for any other type. */
-const struct type *item_type(const struct type *type);
-const struct type *key_type(const struct type *type);
-
 /* What tables hold under a name. */
 struct value_type entry_of(const struct typing *typing, struct value_type tables, const char *name);
 

@@ -11,6 +11,7 @@ cat >long.ntl <<END
 .const int handler = 1;
 .struct Reserved { .field int _Bool; .field int first_handler; }
 .const string(5000) Long = "$long";
+.const string(..)[..] Longer = [Long, "$long"];
 .component Sign { .field string(5000) Text = Long; .handler Tick { .body { print("$long") } } }
 END
 : >empty.ntl

@@ -156,6 +156,39 @@ static void bodies_complete_despite_errors_elsewhere(void **state)
                  "\n        }\n    }\n}\n.entity");
 }
 
+static void what_grows_completes_in_bodies(void **state)
+{
+    static const struct example examples[] = {
+        {"self.Path[1].$", "Row Floor"},
+        {"self.Homes[entity].$", "Row Floor"},
+        {"self.Named.first.$", "Row Floor"},
+        {"self.Named.$", ""},
+        {"for who, home in pairs(self.Homes) do home.$ end", "Row Floor"},
+        {"for who in pairs(self.Homes) do who.$ end", "Armor Mind"},
+        {"local function f() for who in pairs(self.Homes) do who.Armor.$ end end", "Rating Shiny"},
+        {"self.Homes[entity] = { $ }", "Row Floor"},
+        {"self.Named = { first = { $ } }", "Row Floor"},
+        {"print(self.Best[$])", "Element.Physical Element.Fire ..."},
+        {"self.Best = { [$] = 1 }", "Element.Physical Element.Fire ..."},
+        {"self.Diary:$", "byte char ..."},
+        {"self.Order.$", "Amount Kind Source Where Cured"},
+        {"local m = self.Order if typeof(m) == Heal then m.$ end", "Cured"},
+    };
+    struct client *client = start(state);
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        check(client,
+              arena_format(client->arena,
+                           ".include parts/declarations.ntl; .message Heal { .field int32 Cured; "
+                           "}\n.component Mind {\n"
+                           ".field Cell[..] Path; .field map<entity, Cell> Homes;\n"
+                           ".field map<string(..), Cell> Named; .field int32[Element] Best;\n"
+                           ".field string(..) Diary; .field message Order;\n"
+                           ".handler Tick { .body {\n%s\n} } }",
+                           examples[i].text),
+              examples[i].labels);
+    }
+}
+
 static void declarations_complete(void **state)
 {
     static const struct example examples[] = {
@@ -261,6 +294,7 @@ int main(void)
         CLIENT_TEST(bodies_complete_at_the_end_of_the_file),
         CLIENT_TEST(bodies_complete_without_their_closing_braces),
         CLIENT_TEST(bodies_complete_despite_errors_elsewhere),
+        CLIENT_TEST(what_grows_completes_in_bodies),
         CLIENT_TEST(declarations_complete),
         CLIENT_TEST(a_script_completes_with_types_and_doc_comments),
     };

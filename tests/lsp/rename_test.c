@@ -85,6 +85,12 @@ static void each_kind_of_name_is_renamed(void **state)
         ".enum E { @$A } .struct S { .field map<E, int32[E]> X = { @A = { E.@A = 1 } }; }",
         ".message @$M { .field int32 X; } .const message[..] K = [@M { X = 1 }, @M];",
         ".message M { .field int32 @$X; } .const message K = M { @X = 1 };",
+        ".struct S { .field int32 @$X; } .message M { .field map<string(4), S> All; }\n"
+        ".test \"t\" { local m = M { All = { X = { @X = 1 } } } m.All.X = { @X = m.All.X.@X }\n"
+        "for _, s in pairs(m.All) do print(s.@X) end }",
+        ".message M { .field int32 @$X; } .message N { .field int32 X; } .globals { .field message "
+        "Latest; }\n"
+        ".test \"t\" { local m = globals.Latest if typeof(m) == M then print(m.@X) end }",
         ".globals { .field int32 @$G; } .test \"t\" { globals.@G = 1 }",
         ".globals { .function void @F(); } .test \"t\" { globals.@$F() }",
         ".library @$L { .body { local L = {} return L } } .test \"t\" { assert(@L) }",
@@ -187,6 +193,10 @@ static void a_rename_that_could_do_harm_is_refused(void **state)
          "Y", "game.ntl:2 the name also means T.X"},
         {".struct S { .field int32 $X; } .struct T { .field int32 X; }\n"
          ".test \"t\" { local function x(v) return v.X end x(S {}) x(({ T {} })[1]) }",
+         "Y", "cannot tell whether the 'X' at game.ntl:2"},
+        {".message M { .field int32 $X; } .message N { .field int32 X; } .globals { .field message "
+         "Latest; }\n"
+         ".test \"t\" { print(globals.Latest.X) }",
          "Y", "cannot tell whether the 'X' at game.ntl:2"},
         {".struct S { .field int32 $X; }\n.test \"t\" { local t = { X = 1 } print(S(t)) }", "Y",
          "cannot tell whether the 'X' at game.ntl:2"},

@@ -28,7 +28,7 @@ static int close_live(void **state)
 
 static void pass_tests(const ntl_schema *schema)
 {
-    assert_int_equal(schema->test_count, 3);
+    assert_int_equal(schema->test_count, 4);
     for (size_t i = 0; i < schema->test_count; i++) {
         assert_int_equal(ntl_run_test(&(ntl_world_desc){.schema = schema}, i), NTL_OK);
     }
