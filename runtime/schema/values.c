@@ -75,14 +75,19 @@ static void read_text(ntl_schema_reader *reader, ntl_text *text)
 }
 
 /* A map is spelled as a list of its entries. */
-static void read_growing(ntl_schema_reader *reader, const ntl_type *item, ntl_growing *growing)
+static void read_growing(ntl_schema_reader *reader, const ntl_type *type, ntl_growing *growing)
 {
+    const ntl_type *item = type->element;
+    bool has_prototype_keys =
+        type->kind == NTL_KIND_MAP && item->fields[0].type->kind == NTL_KIND_PROTOTYPE;
     lua_Unsigned count = lua_rawlen(reader->lua, -1);
     ntl_reader_expect(reader, lua_istable(reader->lua, -1) && count <= reader->values_left);
     unsigned char *items = count ? ntl_reader_allocate(reader, (size_t)count, item->size) : NULL;
     for (uint32_t i = 0; i < count; i++) {
         ntl_reader_push_item(reader, i);
-        ntl_take_value(reader, item, items + (size_t)i * item->size);
+        void *place = items + (size_t)i * item->size;
+        ntl_take_value(reader, item, place);
+        ntl_reader_expect(reader, !has_prototype_keys || *(const ntl_id *)place != 0);
     }
     *growing = (ntl_growing){.count = (uint32_t)count, .items = items};
 }
@@ -113,7 +118,7 @@ static void read_parts(ntl_schema_reader *reader, const ntl_type *type, void *pl
     } else if (type->kind == NTL_KIND_GROWING_STRING) {
         read_text(reader, place);
     } else if (type->kind == NTL_KIND_GROWING_LIST || type->kind == NTL_KIND_MAP) {
-        read_growing(reader, type->element, place);
+        read_growing(reader, type, place);
     } else if (type->kind == NTL_KIND_MESSAGE) {
         read_message(reader, place);
     } else if (type->element) {
