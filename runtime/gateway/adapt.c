@@ -36,7 +36,7 @@ static bool check_stored_message(void *user, const ntl_type *type, void *value)
                                     old->name, type->name)));
 }
 
-static bool check_stored_messages(void *gateway, const ntl_type *type, void *value)
+bool ntl_check_stored_messages(void *gateway, const ntl_type *type, void *value)
 {
     return !type->grows || ntl_visit_kind(((ntl_gateway *)gateway)->schema, type, value,
                                           NTL_KIND_MESSAGE, check_stored_message, gateway);
@@ -52,7 +52,7 @@ static void *adapt_message(ntl_gateway *gateway, ntl_id id, unsigned char *paylo
     /* A typed call sets only the part that the host was built with. */
     bool sets_more = !kept || sets_beyond(gateway->schema, old, payload + start, kept);
     if ((sets_more && !ntl_check_kept(gateway->host, context, id, old->size)) ||
-        !check_stored_messages(gateway, old, payload + start)) {
+        !ntl_check_stored_messages(gateway, old, payload + start)) {
         return NULL;
     }
     const ntl_type *type = ntl_type_of(context->schema, id);
@@ -79,7 +79,7 @@ static bool check_values(ntl_gateway *gateway, const ntl_values_payload *values)
         ntl_slice slice = {ntl_type_of(gateway->schema, given->component), given->offset,
                            given->size, (void *)given->value};
         if (!ntl_check_kept(gateway->host, context, given->component, end) ||
-            !ntl_visit_growing(slice, check_stored_messages, gateway)) {
+            !ntl_visit_growing(slice, ntl_check_stored_messages, gateway)) {
             return false;
         }
     }
@@ -116,7 +116,7 @@ static bool adapt_global(ntl_gateway *gateway, ntl_action *action, const void *v
     }
     action->id = (ntl_id)(field - globals->fields);
     return field->type->kind == NTL_KIND_STRING ||
-           (check_stored_messages(gateway, old->type, (void *)value) &&
+           (ntl_check_stored_messages(gateway, old->type, (void *)value) &&
             ntl_check_value(context->schema, field->type, value, "globals", field->name,
                             context->error));
 }

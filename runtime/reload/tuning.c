@@ -121,8 +121,12 @@ static void compare_field(tuner *self, const ntl_type *old_type, const void *was
     self->encoded.buffer.size = 0;
     ntl_encode(&(ntl_encoder){self->old, &self->encoded, NTL_FOR_RELOAD}, old_type, was, 1);
     self->has_failed |= self->encoded.failed;
+    /* Decoded text points into these. */
+    size_t size = self->encoded.buffer.size;
+    void *bytes = allocate(self, size);
     if (!self->has_failed) {
-        ntl_reader reader = ntl_reader_of(self->encoded.buffer.data, self->encoded.buffer.size);
+        ntl_copy(bytes, self->encoded.buffer.data, size);
+        ntl_reader reader = ntl_reader_of(bytes, size);
         ntl_copy_value(now.type, before, now.after);
         ntl_decode(self->catalog, &reader, stored, before, 1);
         self->has_failed |= reader.failed;

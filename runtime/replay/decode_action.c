@@ -96,7 +96,7 @@ bool ntl_decode_initializers(ntl_catalog *catalog, ntl_reader *reader,
                 given.component ? ntl_value_before(catalog->context, recipient, given.component)
                                 : NULL;
             size_t start = ntl_round_up(values->buffer.size, sizeof(uint64_t));
-            ntl_put_bytes(values, &(uint64_t){0}, start - values->buffer.size);
+            ntl_put_zeros(values, start - values->buffer.size);
             ntl_decode_field(catalog, reader, field, before, values);
             given.offset = field->target;
             given.size = (uint32_t)(values->buffer.size - start);

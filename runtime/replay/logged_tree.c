@@ -1,6 +1,7 @@
 #include "replay/logged_tree.h"
 
 #include "tree/encoding.h"
+#include "value/growing.h"
 
 /* The index of each field or item on the way to the entity at that offset. */
 static void put_path(ntl_writer *writer, const ntl_type *type, uint32_t offset)
@@ -91,8 +92,10 @@ static void put_global(const ntl_encoder *encoder, const ntl_initializer *given)
     ntl_encode(encoder, fields[index].type, given->value, 1);
 }
 
-void ntl_encode_tree(const ntl_encoder *encoder, const ntl_tree *tree, ntl_writer *scratch)
+void ntl_encode_tree(const ntl_encoder *log, const ntl_tree *tree, ntl_writer *scratch)
 {
+    /* The entities in its values are targets, which go as they are. */
+    const ntl_encoder *encoder = &(ntl_encoder){log->context, log->writer, NTL_FOR_RELOAD};
     ntl_put(encoder->writer, tree->node_count, 4);
     ntl_put(encoder->writer, tree->global_count, 4);
     for (uint32_t i = 0; i < tree->global_count; i++) {
@@ -109,12 +112,13 @@ typedef struct decoding {
     ntl_reader *reader;
     ntl_payload *scratch;
     ntl_writer *bytes;
+    size_t start; /* of the latest entity's records in those */
 } decoding;
 
 static bool is_sound(const decoding *self)
 {
-    return !self->reader->failed && !self->catalog->losses && !self->scratch->bytes.failed &&
-           !self->scratch->values.failed;
+    return !self->reader->failed && !self->catalog->losses && !self->bytes->failed &&
+           !self->scratch->bytes.failed && !self->scratch->values.failed;
 }
 
 static void write_record(const decoding *self, ntl_tree_record record)
@@ -124,29 +128,60 @@ static void write_record(const decoding *self, ntl_tree_record record)
     }
 }
 
-/* Returns where that entity field is now. */
-static uint32_t get_path(const decoding *self, ntl_stored *stored)
+/* What the latest entity's initializers, or those of the globals, put in that place; or NULL. */
+static const ntl_growing *find_list(const decoding *self, ntl_tree_reference place)
 {
-    uint32_t offset = 0;
+    const ntl_growing *found = NULL;
+    ntl_tree_reader reader = {.bytes = ntl_reader_of(ntl_written(self->bytes, self->start),
+                                                     self->bytes->buffer.size - self->start)};
+    for (ntl_tree_record record; ntl_tree_read(&reader, &record);) {
+        const ntl_initializer *given = &record.initializer;
+        if (record.kind == NTL_RECORD_INITIALIZER && given->component == place.component &&
+            place.offset - given->offset < given->size) {
+            found = (const void *)((const char *)given->value + (place.offset - given->offset));
+        }
+    }
+    return found;
+}
+
+/* Adds to the reference's offset where that entity field is now. If it is in a list that has come
+ * to grow, returns its address in the decoded items instead. */
+static unsigned char *get_path(const decoding *self, ntl_stored *stored, ntl_tree_reference *to)
+{
+    unsigned char *items = NULL;
     while (ntl_is_kept(stored) && stored->kind != NTL_KIND_ENTITY) {
         uint32_t index = ntl_get_below(self->reader, stored->parts ? stored->count : 0);
         if (self->reader->failed || !stored->parts) {
-            return 0;
+            return NULL;
         }
+        const ntl_type *type = stored->type;
         if (stored->kind == NTL_KIND_STRUCT) {
             stored = &stored->parts[index];
-            offset += stored->target;
-        } else if (index < stored->type->count) {
-            offset += stored->type->items_offset + index * stored->type->element->size;
-            stored = stored->parts;
-        } else {
+            to->offset += stored->target;
+            continue;
+        }
+        uint32_t room = type->count;
+        if (stored->members) {
+            const ntl_enum_member *member = stored->members[index];
+            index = member ? ntl_position_of_member(type, member->value) : room;
+        } else if (type->kind == NTL_KIND_GROWING_LIST) {
+            const ntl_growing *list =
+                items ? (const void *)(items + to->offset) : find_list(self, *to);
+            room = list && ntl_is_decoded(self->catalog, list->items) ? list->count : 0;
+            items = room ? list->items : NULL;
+            to->offset = 0;
+        }
+        if (index >= room) {
             break;
         }
+        to->offset += type->items_offset + index * type->element->size;
+        stored = stored->parts;
     }
     if (!ntl_is_kept(stored) || stored->kind != NTL_KIND_ENTITY) {
         ntl_lose(self->catalog, &stored->losses, 1);
+        return NULL;
     }
-    return offset;
+    return items ? items + to->offset : NULL;
 }
 
 static void get_references(const decoding *self, bool are_global)
@@ -158,20 +193,22 @@ static void get_references(const decoding *self, bool are_global)
         if (!owner) {
             return;
         }
-        ntl_tree_record record = {.kind = NTL_RECORD_REFERENCE};
-        record.reference.component = are_global ? 0 : owner->target;
+        ntl_tree_reference reference = {.component = are_global ? 0 : owner->target};
         const ntl_reader start = *self->reader;
         uint32_t first = (uint32_t)ntl_get(self->reader, 4);
         ntl_move *move = first < owner->count ? owner->parts[first].move : NULL;
         if (move) {
-            record.reference.component = move->component;
-            record.reference.offset = move->field->offset + get_path(self, &move->value);
+            reference = (ntl_tree_reference){move->component, move->field->offset, 0};
         } else {
             *self->reader = start;
-            record.reference.offset = get_path(self, owner);
         }
-        record.reference.target = (uint32_t)ntl_get(self->reader, 4);
-        write_record(self, record);
+        unsigned char *item = get_path(self, move ? &move->value : owner, &reference);
+        reference.target = (uint32_t)ntl_get(self->reader, 4);
+        if (item) {
+            ntl_poke(item, ntl_tree_target(reference.target), sizeof(ntl_entity));
+        } else {
+            write_record(self, (ntl_tree_record){NTL_RECORD_REFERENCE, .reference = reference});
+        }
     }
 }
 
@@ -264,15 +301,19 @@ static void get_node(const decoding *self, ntl_writer *removals)
 void ntl_decode_tree(ntl_catalog *catalog, ntl_reader *reader, ntl_payload *scratch,
                      ntl_writer *bytes)
 {
-    decoding self = {catalog, reader, scratch, bytes};
+    decoding self = {catalog, reader, scratch, bytes, 0};
     uint32_t count = ntl_get_count(reader, 4);
     ntl_put(bytes, count, 4);
+    self.start = bytes->buffer.size;
+    catalog->purpose = NTL_FOR_RELOAD;
     get_globals(&self);
     get_references(&self, true);
     ntl_writer removals = ntl_writer_with(&catalog->context->allocator);
     for (; count && is_sound(&self); count--) {
+        self.start = bytes->buffer.size;
         get_node(&self, &removals);
     }
+    catalog->purpose = NTL_FOR_LOG;
     bytes->failed |= removals.failed;
     ntl_buffer_free(&removals.buffer);
 }

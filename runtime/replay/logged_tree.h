@@ -8,7 +8,7 @@
 
 /* Writes a tree that ntl_tree_check has passed, but for its parent. `scratch` is emptied and used.
  */
-void ntl_encode_tree(const ntl_encoder *encoder, const ntl_tree *tree, ntl_writer *scratch);
+void ntl_encode_tree(const ntl_encoder *log, const ntl_tree *tree, ntl_writer *scratch);
 
 /* Reads that to the reader's end, and appends to `bytes` the tree as ntl_tree_spawn takes it. It
  * may be spawned unless the reader or a writer has failed, or the catalog has losses. */

@@ -232,8 +232,9 @@ static bool put_tree(recorder *self, const ntl_tree_action *action)
 {
     ntl_context *context = self->context;
     const ntl_tree *tree = action->tree;
-    if (ntl_tree_check(context->schema, action->bytes.data, action->bytes.size, context->error) !=
-            NTL_OK ||
+    if (!ntl_tree_fits_world(context, action) ||
+        ntl_tree_check(context->schema, action->bytes.data, action->bytes.size, &(bool){false},
+                       context->error) != NTL_OK ||
         (tree->parent && !ntl_body_alive(context, tree->parent))) {
         return false;
     }

@@ -93,6 +93,14 @@ static inline void ntl_put_bytes(ntl_writer *writer, const void *bytes, size_t s
     }
 }
 
+static inline void ntl_put_zeros(ntl_writer *writer, size_t size)
+{
+    unsigned char *room = size ? ntl_room(writer, size) : NULL;
+    if (room) {
+        memset(room, 0, size);
+    }
+}
+
 static inline void ntl_put_text(ntl_writer *writer, const char *text)
 {
     ntl_put_bytes(writer, text, strlen(text) + 1);

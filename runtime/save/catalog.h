@@ -205,6 +205,9 @@ void ntl_decode(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, vo
 void ntl_decode_owned(ntl_catalog *catalog, ntl_reader *reader, ntl_stored *stored, void *places,
                       size_t count);
 
+/* Whether the address lies in that memory, which the caller may change, and not in a default. */
+bool ntl_is_decoded(const ntl_catalog *catalog, const void *address);
+
 /* Frees what has been decoded since `decoded_bytes` was `mark`. */
 void ntl_forget_decoded(ntl_catalog *catalog, size_t mark);
 

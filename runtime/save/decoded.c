@@ -44,6 +44,15 @@ void *ntl_room_for_decoded(ntl_catalog *catalog, ntl_reader *reader, uint64_t si
     return (unsigned char *)latest->words + (start - latest->start);
 }
 
+bool ntl_is_decoded(const ntl_catalog *catalog, const void *address)
+{
+    const chunk *own = catalog->decoded;
+    while (own && (uintptr_t)address - (uintptr_t)own->words >= own->size) {
+        own = own->earlier;
+    }
+    return own != NULL;
+}
+
 static void drop_chunk(ntl_catalog *catalog)
 {
     chunk *latest = catalog->decoded;

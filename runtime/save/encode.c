@@ -38,7 +38,7 @@ void ntl_encode_type(const ntl_encoder *encoder, const ntl_type *type, bool fami
         }
     } else if (type->kind == NTL_KIND_MAP) {
         const ntl_field *value = ntl_value_field(type);
-        ntl_encode_type(encoder, ntl_key_type(type), type->element->fields[0].families);
+        ntl_encode_type(encoder, ntl_key_type(type), false);
         ntl_encode_type(encoder, value->type, families || value->families);
     } else if (type->element) {
         if (type->kind != NTL_KIND_GROWING_LIST) {
@@ -293,9 +293,7 @@ static void put_growing(const ntl_encoder *encoder, const ntl_type *type, const 
         size_t start = writer->buffer.size;
         ntl_encode(encoder, type->element, growing->items, growing->count);
         /* Each item takes a byte at least, so that a reader can tell a count that is too great. */
-        for (uint32_t left = writer->buffer.size == start ? growing->count : 0; left; left--) {
-            ntl_put(writer, 0, 1);
-        }
+        ntl_put_zeros(writer, writer->buffer.size == start ? growing->count : 0);
     }
 }
 

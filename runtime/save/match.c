@@ -154,7 +154,7 @@ static bool bind_entries(ntl_catalog *catalog, ntl_stored *stored, const ntl_typ
     const ntl_schema *schema = catalog->context->schema;
     const ntl_field *value = ntl_value_field(type);
     ntl_stored *key = stored->parts;
-    bind(catalog, key, ntl_key_type(type), type->element->fields[0].families);
+    bind(catalog, key, ntl_key_type(type), false);
     bind(catalog, key + 1, value->type, families || value->families);
     for (uint32_t i = 0; key->kind == NTL_KIND_PROTOTYPE && i < schema->prototype_count; i++) {
         key->may_merge |= schema->prototypes[i].former_names != NULL;

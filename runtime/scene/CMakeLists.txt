@@ -6,6 +6,7 @@ endif()
 
 ntl_add_part(scene
     arena.c
+    collections.c
     contents.c
     layout.c
     load.c

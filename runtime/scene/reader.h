@@ -43,6 +43,7 @@ typedef struct scene_reader {
     ntl_scene *scene;
     bool has_parent;
     bool is_over_limit;
+    uint64_t outside_bytes; /* that the values which grow point to */
 
     ntl_buffer nodes;
     ntl_buffer sketches;

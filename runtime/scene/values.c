@@ -1,4 +1,6 @@
 #include "values.h"
+
+#include "collections.h"
 #include "schema/opened.h"
 
 #include <inttypes.h>
@@ -9,19 +11,8 @@
 /* From here on, a number with a point or an exponent may have been rounded to another integer. */
 #define FIRST_INEXACT 9007199254740992.0
 
-/* Where a value goes: to `bytes`, which stand for those at `offset` in the component. */
-typedef struct target {
-    const scene_place *place;
-    ntl_id component;
-    uint32_t offset;
-    unsigned char *bytes;
-    bool is_families;
-} target;
-
-static void read_value(scene_reader *reader, target to, const ntl_type *type, json_t *value);
-
-static void expect(scene_reader *reader, const scene_place *place, const char *wanted,
-                   const json_t *value)
+void ntl_scene_expect(scene_reader *reader, const scene_place *place, const char *wanted,
+                      const json_t *value)
 {
     bool is_wrapped = json_object_get(value, "type") && json_object_get(value, "value");
     ntl_scene_error_at(reader, place, "expected %s, not %s%s", wanted, ntl_scene_describe(value),
@@ -37,7 +28,7 @@ static void expect_bare(scene_reader *reader, const scene_place *place, const ch
             reader, place, "expected %s, not a string; remove the quotes%s", wanted,
             strchr(json_string_value(value), ',') ? ", and write it as 1234.5, with no comma" : "");
     } else {
-        expect(reader, place, wanted, value);
+        ntl_scene_expect(reader, place, wanted, value);
     }
 }
 
@@ -102,7 +93,7 @@ static bool read_whole(scene_reader *reader, const scene_place *place, const jso
     return true;
 }
 
-static void store_integer(target to, const ntl_type *type, uint64_t bits)
+static void store_integer(scene_target to, const ntl_type *type, uint64_t bits)
 {
     const void *narrowed = type->size == 1   ? (void *)&(uint8_t){(uint8_t)bits}
                            : type->size == 2 ? (void *)&(uint16_t){(uint16_t)bits}
@@ -111,21 +102,26 @@ static void store_integer(target to, const ntl_type *type, uint64_t bits)
     memcpy(to.bytes, narrowed, type->size);
 }
 
-static void read_integer(scene_reader *reader, target to, const ntl_type *type, const json_t *value)
+static void store_whole(scene_reader *reader, scene_target to, const ntl_type *type, whole number)
 {
     bool is_signed = type->kind <= NTL_KIND_INT64;
     uint64_t most = UINT64_MAX >> (64 - 8 * type->size + is_signed);
     uint64_t least = is_signed ? most + 1 : 0;
-    whole number = {0};
-    if (!read_whole(reader, to.place, value, type->size == sizeof(uint64_t), &number)) {
-        return;
-    }
     if (number.is_huge || number.magnitude > (number.is_negative ? least : most)) {
         ntl_scene_error_at(reader, to.place, "out of range: %s holds %s%" PRIu64 " to %" PRIu64,
                            type->name, is_signed ? "-" : "", least, most);
         return;
     }
     store_integer(to, type, number.is_negative ? 0 - number.magnitude : number.magnitude);
+}
+
+static void read_integer(scene_reader *reader, scene_target to, const ntl_type *type,
+                         const json_t *value)
+{
+    whole number = {0};
+    if (read_whole(reader, to.place, value, type->size == sizeof(uint64_t), &number)) {
+        store_whole(reader, to, type, number);
+    }
 }
 
 static bool is_name(const json_t *value)
@@ -141,9 +137,10 @@ static uint64_t read_family(scene_reader *reader, const scene_place *place, cons
     const char *name = json_string_value(value);
     uint64_t family = ntl_find_family(reader->schema, name);
     if (!json_is_number(value) && !name) {
-        expect(reader, place, "a family's name", value);
+        ntl_scene_expect(reader, place, "a family's name", value);
     } else if (!is_name(value)) {
-        read_integer(reader, (target){place, .bytes = (unsigned char *)&family}, &bits, value);
+        read_integer(reader, (scene_target){place, .bytes = (unsigned char *)&family}, &bits,
+                     value);
     } else if (!family) {
         ntl_spelling guess = ntl_scene_guess(reader->report, name, SIZE_MAX);
         for (uint32_t i = 0; i < reader->schema->family_count; i++) {
@@ -156,7 +153,7 @@ static uint64_t read_family(scene_reader *reader, const scene_place *place, cons
     return family;
 }
 
-static void read_families(scene_reader *reader, target to, const ntl_type *type,
+static void read_families(scene_reader *reader, scene_target to, const ntl_type *type,
                           const json_t *value)
 {
     if (json_is_number(value) || is_quoted_number(value)) {
@@ -169,7 +166,7 @@ static void read_families(scene_reader *reader, target to, const ntl_type *type,
     const scene_place *place = excepted ? &inner : to.place;
     uint64_t bits = is_name(list) ? read_family(reader, place, list) : 0;
     if (!is_name(list) && !json_is_array(list)) {
-        expect(reader, place, "families, as in [\"A\", \"B\"]", list);
+        ntl_scene_expect(reader, place, "families, as in [\"A\", \"B\"]", list);
     }
     for (size_t i = 0; i < json_array_size(list); i++) {
         bits |= read_family(reader, &(scene_place){place, .index = i}, json_array_get(list, i));
@@ -224,7 +221,7 @@ static const char *read_string(scene_reader *reader, const scene_place *place, c
                                uint32_t capacity)
 {
     if (!json_is_string(value)) {
-        expect(reader, place, "a string", value);
+        ntl_scene_expect(reader, place, "a string", value);
     } else if (json_string_length(value) > capacity) {
         ntl_scene_error_at(reader, place,
                            "the string has %zu bytes, and there is room for %" PRIu32,
@@ -235,7 +232,8 @@ static const char *read_string(scene_reader *reader, const scene_place *place, c
     return "";
 }
 
-static void read_vector(scene_reader *reader, target to, const ntl_type *type, const json_t *value)
+static void read_vector(scene_reader *reader, scene_target to, const ntl_type *type,
+                        const json_t *value)
 {
     static const char *const lanes[] = {"x", "y", "z", "w"};
     size_t count = (size_t)(type->kind - NTL_KIND_VEC2) + 2;
@@ -281,7 +279,7 @@ static ntl_advice suggest_entity(const scene_reader *reader, uint32_t parent, co
     return ntl_spelling_suggest(&(ntl_spelling){.nearest = path.text}, "");
 }
 
-static void read_reference(scene_reader *reader, target to, const json_t *value)
+static void read_reference(scene_reader *reader, scene_target to, const json_t *value)
 {
     const char *path = json_string_value(value);
     if (!path || !*path) {
@@ -291,7 +289,10 @@ static void read_reference(scene_reader *reader, target to, const json_t *value)
     }
     ntl_tree_reference reference = {to.component, to.offset, reader->number};
     const char *step = ntl_scene_follow(reader->scene, path, &reference.target);
-    if (!step && (reference.target || reader->has_parent)) {
+    bool is_found = !step && (reference.target || reader->has_parent);
+    if (is_found && to.is_outside) {
+        *(ntl_entity *)to.bytes = ntl_tree_target(reference.target);
+    } else if (is_found) {
         ntl_scene_push(&reader->arena, &reader->references, &reference, sizeof reference);
     } else if (!step) {
         ntl_scene_error_at(reader, to.place,
@@ -313,7 +314,7 @@ static ntl_id read_prototype(scene_reader *reader, const scene_place *place, con
     const char *name = json_string_value(value);
     ntl_id id = name ? ntl_scene_look_up(&reader->vocabulary, NTL_FIRST_PROTOTYPE, name) : 0;
     if (!name) {
-        expect(reader, place, "a prototype's name or null", value);
+        ntl_scene_expect(reader, place, "a prototype's name or null", value);
     } else if (!id) {
         ntl_spelling guess = ntl_scene_guess(reader->report, name, SIZE_MAX);
         ntl_scene_offer_all(&guess, reader->schema, NTL_FIRST_PROTOTYPE);
@@ -404,14 +405,8 @@ static const ntl_field *find_field(scene_reader *reader, const scene_place *plac
     return field;
 }
 
-static target inside(target outer, const scene_place *place, uint32_t offset)
-{
-    return (target){place, outer.component, outer.offset + offset, outer.bytes + offset,
-                    outer.is_families};
-}
-
 /* As everywhere in NTL, a struct is replaced whole: what is left out takes its defaults. */
-static void read_struct(scene_reader *reader, target to, const ntl_type *type, json_t *object)
+static void read_struct(scene_reader *reader, scene_target to, const ntl_type *type, json_t *object)
 {
     memcpy(to.bytes, type->defaults, type->size);
     check_object(reader, to.place, type, object);
@@ -424,35 +419,14 @@ static void read_struct(scene_reader *reader, target to, const ntl_type *type, j
         if (field) {
             memset(to.bytes + field->offset, 0, field->type->size);
             to.is_families = field->families;
-            read_value(reader, inside(to, &place, field->offset), field->type, value);
+            ntl_scene_read_value(reader, ntl_scene_inside(to, &place, field->offset), field->type,
+                                 value);
         }
     }
 }
 
-static void read_items(scene_reader *reader, target to, const ntl_type *type, const json_t *array)
-{
-    bool is_list = type->kind == NTL_KIND_LIST;
-    size_t count = json_array_size(array);
-    if (!json_is_array(array)) {
-        expect(reader, to.place, "an array", array);
-    } else if (is_list ? count > type->count : count != type->count) {
-        ntl_scene_error_at(reader, to.place, "%s holds %s %" PRIu32 " item%s, not %zu", type->name,
-                           is_list ? "up to" : "exactly", type->count, type->count == 1 ? "" : "s",
-                           count);
-    }
-    count = count < type->count ? count : type->count;
-    if (is_list) {
-        *(uint32_t *)to.bytes = (uint32_t)count;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        scene_place place = {to.place, .index = i};
-        read_value(reader, inside(to, &place, type->items_offset + i * type->element->size),
-                   type->element, json_array_get(array, i));
-    }
-}
-
-/* The bytes are zero, and aligned for the type. */
-static void read_value(scene_reader *reader, target to, const ntl_type *type, json_t *value)
+void ntl_scene_read_value(scene_reader *reader, scene_target to, const ntl_type *type,
+                          json_t *value)
 {
     switch (type->kind) {
     case NTL_KIND_BOOL:
@@ -467,6 +441,13 @@ static void read_value(scene_reader *reader, target to, const ntl_type *type, js
     case NTL_KIND_STRING: {
         const char *text = read_string(reader, to.place, value, type->count);
         memcpy(to.bytes, text, strlen(text) + 1);
+        break;
+    }
+    case NTL_KIND_GROWING_STRING: {
+        const char *text = read_string(reader, to.place, value, UINT32_MAX);
+        uint32_t length = (uint32_t)strlen(text);
+        *(ntl_text *)to.bytes =
+            (ntl_text){length, .bytes = ntl_scene_keep(&reader->arena, text, length + 1)};
         break;
     }
     case NTL_KIND_VEC2:
@@ -490,13 +471,36 @@ static void read_value(scene_reader *reader, target to, const ntl_type *type, js
         break;
     case NTL_KIND_ARRAY:
     case NTL_KIND_LIST:
-        read_items(reader, to, type, value);
+    case NTL_KIND_GROWING_LIST:
+    case NTL_KIND_MAP:
+    case NTL_KIND_MESSAGE:
+        ntl_scene_read_collection(reader, to, type, value);
         break;
     default:
         to.is_families = to.is_families || lists_families(reader, value);
         (to.is_families ? read_families : read_integer)(reader, to, type, value);
         break;
     }
+}
+
+void ntl_scene_read_key(scene_reader *reader, scene_target to, const ntl_type *type)
+{
+    const char *key = to.place->key;
+    whole number = {0};
+    if (type->kind >= NTL_KIND_INT8 && type->kind <= NTL_KIND_UINT64) {
+        if (parse_whole(key, &number)) {
+            store_whole(reader, to, type, number);
+        } else {
+            ntl_scene_error_at(reader, to.place, "expected a key that is a whole number");
+        }
+        return;
+    }
+    json_t *value = json_string(key);
+    reader->arena.has_run_out |= !value;
+    if (value) {
+        ntl_scene_read_value(reader, to, type, value);
+    }
+    json_decref(value);
 }
 
 void ntl_scene_read_fields(scene_reader *reader, const scene_place *place, ntl_id component,
@@ -514,8 +518,9 @@ void ntl_scene_read_fields(scene_reader *reader, const scene_place *place, ntl_i
         void *bytes = field ? ntl_scene_allocate(&reader->arena, field->type->size) : NULL;
         if (bytes) {
             ntl_initializer set = {component, field->offset, field->type->size, bytes};
-            read_value(reader, (target){&inner, component, field->offset, bytes, field->families},
-                       field->type, value);
+            scene_target to = {&inner, component, field->offset, bytes,
+                               .is_families = field->families};
+            ntl_scene_read_value(reader, to, field->type, value);
             ntl_scene_push(&reader->arena, &reader->initializers, &set, sizeof set);
         }
     }
@@ -529,7 +534,7 @@ void ntl_scene_read_attribute(scene_reader *reader, const scene_place *place, co
     if (!value) {
         ntl_scene_error_at(reader, place, "an attribute needs a \"value\"");
     } else if (attribute->kind == NTL_ATTRIBUTE_INTEGER) {
-        target to = {.place = place, .bytes = (unsigned char *)&attribute->as.integer};
+        scene_target to = {.place = place, .bytes = (unsigned char *)&attribute->as.integer};
         read_integer(reader, to, &integer, value);
     } else if (attribute->kind == NTL_ATTRIBUTE_FLOAT) {
         attribute->as.real = read_real(reader, place, value);

@@ -1,5 +1,7 @@
 #include "write_values.h"
 
+#include <ntl/growing.h>
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -142,6 +144,9 @@ static void put_scalar(scene_writer *writer, const ntl_type *type, const void *v
         ntl_json_piece(&writer->json, value, type->count);
         ntl_json_end_string(&writer->json);
         break;
+    case NTL_KIND_GROWING_STRING:
+        put_string(writer, ntl_text_of(value));
+        break;
     case NTL_KIND_ENTITY:
         put_entity(writer, *(const ntl_entity *)value);
         break;
@@ -204,36 +209,129 @@ static void put_families(scene_writer *writer, const ntl_type *type, const void 
 static void put_value(scene_writer *writer, const ntl_type *type, const void *value,
                       bool is_families);
 
+/* Anything but an entity. */
+static void put_key_text(scene_writer *writer, const ntl_type *type, const void *key)
+{
+    char digits[NUMBER_BYTES];
+    const char *text = digits;
+    if (type->kind == NTL_KIND_STRING || type->kind == NTL_KIND_GROWING_STRING) {
+        text = type->grows ? ntl_text_of(key) : key;
+    } else if (type->kind == NTL_KIND_PROTOTYPE) {
+        text = ntl_name_of(writer->schema, *(const ntl_id *)key);
+    } else if (type->kind == NTL_KIND_ENUM) {
+        text = ntl_member_name(type, *(const int32_t *)key);
+    } else if (type->kind <= NTL_KIND_INT64) {
+        snprintf(digits, sizeof digits, "%" PRId64, (int64_t)bits_of(type, key));
+    } else {
+        snprintf(digits, sizeof digits, "%" PRIu64, bits_of(type, key));
+    }
+    ntl_json_piece(&writer->json, text ? text : "", SIZE_MAX);
+}
+
+/* False, with nothing written, for an entity that the scene does not have. */
+static bool put_map_key(scene_writer *writer, const ntl_type *type, const void *key)
+{
+    bool is_entity = type->kind == NTL_KIND_ENTITY;
+    uint32_t number =
+        is_entity ? ntl_scene_number_of(&writer->numbers, *(const ntl_entity *)key) : 0;
+    if (is_entity && !number && *(const ntl_entity *)key != writer->desc->parent) {
+        return false;
+    }
+    ntl_json_begin_string(&writer->json, NULL);
+    if (number) {
+        put_path(writer, ntl_scene_item(writer, number));
+    } else if (is_entity) {
+        ntl_json_piece(&writer->json, "/", 1);
+    } else {
+        put_key_text(writer, type, key);
+    }
+    ntl_json_end_key(&writer->json);
+    return true;
+}
+
 static bool is_compound(const ntl_type *type)
 {
-    return type->kind == NTL_KIND_STRUCT || type->element;
+    return type->kind == NTL_KIND_STRUCT || type->kind == NTL_KIND_MESSAGE || type->element;
+}
+
+static bool is_written_as_array(const ntl_type *type)
+{
+    return type->element && !type->index && type->kind != NTL_KIND_MAP;
+}
+
+static void put_compound(scene_writer *writer, const ntl_type *type, const unsigned char *value,
+                         bool is_families, bool is_one_line);
+
+static void put_inner(scene_writer *writer, const ntl_type *type, const void *value,
+                      bool is_families, bool is_one_line)
+{
+    if (is_one_line && is_compound(type)) {
+        put_compound(writer, type, value, is_families, true);
+    } else {
+        put_value(writer, type, value, is_families);
+    }
+}
+
+static void put_message(scene_writer *writer, const ntl_message *stored, bool is_one_line)
+{
+    const ntl_type *type = ntl_type_of(writer->schema, stored->id);
+    if (!type) {
+        put_string(writer, NULL);
+        return;
+    }
+    ntl_json_begin(&writer->json, NULL, '{', NTL_JSON_FLAT);
+    ntl_json_string(&writer->json, "type", type->name);
+    if (type->count) {
+        ntl_json_key(&writer->json, "value");
+        put_inner(writer, type, stored->value, false, is_one_line);
+    }
+    ntl_json_end(&writer->json, '}');
+}
+
+static void put_items(scene_writer *writer, const ntl_type *type, const unsigned char *value,
+                      bool is_families, bool is_one_line)
+{
+    uint32_t count = type->kind == NTL_KIND_ARRAY ? type->count : *(const uint32_t *)value;
+    const unsigned char *item = value + type->items_offset;
+    if (type->kind == NTL_KIND_GROWING_LIST || type->kind == NTL_KIND_MAP) {
+        item = ((const ntl_growing *)(const void *)value)->items;
+    } else if (count > type->count) {
+        count = type->count;
+    }
+    const ntl_field *entry = type->kind == NTL_KIND_MAP ? type->element->fields : NULL;
+    for (uint32_t i = 0; i < count && writer->status == NTL_OK; i++, item += type->element->size) {
+        if (type->index) {
+            ntl_json_key(&writer->json, type->members[i].name);
+        }
+        if (!entry) {
+            put_inner(writer, type->element, item, is_families, is_one_line);
+        } else if (put_map_key(writer, entry->type, item)) {
+            put_inner(writer, entry[1].type, item + entry[1].offset,
+                      is_families || entry[1].families, is_one_line);
+        }
+    }
 }
 
 static void put_compound(scene_writer *writer, const ntl_type *type, const unsigned char *value,
                          bool is_families, bool is_one_line)
 {
-    bool is_struct = type->kind == NTL_KIND_STRUCT;
-    uint32_t count = type->kind == NTL_KIND_LIST ? *(const uint32_t *)value : type->count;
-    ntl_json_begin(&writer->json, NULL, is_struct ? '{' : '[',
+    if (type->kind == NTL_KIND_MESSAGE) {
+        put_message(writer, (const void *)value, is_one_line);
+        return;
+    }
+    ntl_json_begin(&writer->json, NULL, is_written_as_array(type) ? '[' : '{',
                    is_one_line ? NTL_JSON_FLAT : NTL_JSON_SPREAD);
-    for (uint32_t i = 0; i < count && i < type->count; i++) {
-        const ntl_field *field = is_struct ? &type->fields[i] : NULL;
-        if (field && field->transient) {
-            continue;
-        }
-        if (field) {
+    if (type->element) {
+        put_items(writer, type, value, is_families, is_one_line);
+    }
+    for (uint32_t i = 0; !type->element && i < type->count; i++) {
+        const ntl_field *field = &type->fields[i];
+        if (!field->transient) {
             ntl_json_key(&writer->json, field->name);
-        }
-        const ntl_type *inner = field ? field->type : type->element;
-        size_t offset = field ? field->offset : type->items_offset + (size_t)i * inner->size;
-        is_families = field ? field->families : is_families;
-        if (is_one_line && is_compound(inner)) {
-            put_compound(writer, inner, value + offset, is_families, true);
-        } else {
-            put_value(writer, inner, value + offset, is_families);
+            put_inner(writer, field->type, value + field->offset, field->families, is_one_line);
         }
     }
-    ntl_json_end(&writer->json, is_struct ? '}' : ']');
+    ntl_json_end(&writer->json, is_written_as_array(type) ? ']' : '}');
 }
 
 /* On one line if it fits there, or is a row of plain items. */
@@ -248,7 +346,7 @@ static void put_value(scene_writer *writer, const ntl_type *type, const void *va
     ntl_json_writer before = writer->json;
     put_compound(writer, type, value, is_families, true);
     if (writer->status == NTL_OK && writer->text.size - writer->line_start >= LINE_COLUMNS &&
-        (!type->element || is_compound(type->element))) {
+        (!is_written_as_array(type) || is_compound(type->element))) {
         writer->text.size = start;
         writer->json = before;
         put_compound(writer, type, value, is_families, false);

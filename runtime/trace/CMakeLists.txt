@@ -1,5 +1,7 @@
 ntl_add_runtime_layer(ntl_trace
+    abridge.c
     calls.c
+    changes.c
     chrome.c
     log.c
     phrases.c
@@ -8,3 +10,4 @@ ntl_add_runtime_layer(ntl_trace
     senders.c
     times.c
     tracer.c)
+target_link_libraries(ntl_trace PRIVATE ntl_xxhash)

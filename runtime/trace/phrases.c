@@ -1,6 +1,7 @@
 #include "trace/phrases.h"
 
 #include "dispatch/delivery.h"
+#include "value/growing.h"
 #include "value/visit.h"
 
 #include <inttypes.h>
@@ -87,6 +88,12 @@ static bool print_path(ntl_printer *printer, const ntl_trace_record *change)
             ntl_print(printer, ".");
             ntl_print(printer, inner.field->name);
             is_families = inner.field->families;
+        } else if (type->index) {
+            ntl_print(printer, "[");
+            ntl_print(printer, type->index->name);
+            ntl_print(printer, ".");
+            ntl_print(printer, type->members[inner.index].name);
+            ntl_print(printer, "]");
         } else {
             ntl_print_format(printer, "[%" PRIu32 "]", inner.index + 1);
         }
@@ -96,24 +103,54 @@ static bool print_path(ntl_printer *printer, const ntl_trace_record *change)
     return is_families;
 }
 
+static void print_or_nil(ntl_printer *printer, const ntl_type *type, const void *value,
+                         bool is_families)
+{
+    if (value) {
+        ntl_print_value(printer, type, value, is_families);
+    } else {
+        ntl_print(printer, "nil");
+    }
+}
+
 static void print_change(ntl_printer *printer, const ntl_trace_record *change)
 {
-    const ntl_type *type = change->as.change.type;
-    ntl_print(printer, change->as.change.is_of_self ? "self" : "msg");
+    const char *owner = change->as.change.is_of_self ? "self" : "msg";
     if (change->kind == NTL_TRACED_MORE_CHANGES) {
-        ntl_print(printer, " has more changes");
+        ntl_print_format(printer, "%s has more changes", owner);
         return;
     }
+    const ntl_type *type = change->as.change.type;
+    const ntl_traced_change *values = ntl_payload_of(change);
+    uint32_t position = change->as.change.position;
+    bool resizes = position && !values->before != !values->after;
+    ntl_print_format(printer, "%s%s",
+                     !resizes        ? ""
+                     : values->after ? "inserts "
+                                     : "removes ",
+                     owner);
     bool is_families = print_path(printer, change);
-    if (type->size > NTL_MAX_TRACED_BYTES) {
+    if (position) {
+        ntl_print_format(printer, "[%" PRIu32 "]", position);
+        type = type->element;
+    } else if (values->key) {
+        ntl_print(printer, "[");
+        ntl_print_value(printer, ntl_key_type(type), values->key, false);
+        ntl_print(printer, "]");
+        is_families |= ntl_value_field(type)->families;
+        type = ntl_value_field(type)->type;
+    }
+    if (!values->before && !values->after) {
         ntl_print(printer, " changes");
         return;
     }
     ntl_print(printer, ": ");
-    ntl_print_value(printer, type, ntl_payload_of(change), is_families);
-    ntl_print(printer, " -> ");
-    ntl_print_value(printer, type, (const unsigned char *)ntl_payload_of(change) + type->size,
-                    is_families);
+    if (!resizes) {
+        print_or_nil(printer, type, values->before, is_families);
+        ntl_print(printer, " -> ");
+    }
+    print_or_nil(printer, type, resizes && values->before ? values->before : values->after,
+                 is_families);
 }
 
 static void print_post(ntl_printer *printer, const ntl_trace_record *post)

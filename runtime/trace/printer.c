@@ -2,7 +2,8 @@
 
 #include "base/unicode.h"
 #include "dispatch/delivery.h"
-#include "value/value.h"
+#include "trace/abridge.h"
+#include "value/growing.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,7 +13,6 @@
 
 enum {
     FORMAT_BYTES = 128,
-    MOST_ITEMS = 16,
     /* Fewer digits than this may not tell two floats apart; more than the least show noise. */
     LEAST_FLOAT_DIGITS = 6,
     MOST_FLOAT_DIGITS = 9
@@ -128,23 +128,65 @@ static void print_fields(ntl_printer *printer, const ntl_type *type, const unsig
     ntl_print(printer, printed == type->count ? "}" : printed ? ", ...}" : "...}");
 }
 
+static void print_item(ntl_printer *printer, const ntl_type *type, const unsigned char *bytes,
+                       uint32_t position, bool is_families)
+{
+    const unsigned char *item = ntl_item_of(type, bytes, position);
+    if (type->kind == NTL_KIND_MAP) {
+        const ntl_field *value = ntl_value_field(type);
+        ntl_print(printer, "[");
+        ntl_print_value(printer, ntl_key_type(type), item, false);
+        ntl_print(printer, "] = ");
+        ntl_print_value(printer, value->type, item + value->offset, is_families || value->families);
+        return;
+    }
+    if (type->index) {
+        ntl_print(printer, type->members[position].name);
+        ntl_print(printer, " = ");
+    }
+    ntl_print_value(printer, type->element, item, is_families);
+}
+
 static void print_items(ntl_printer *printer, const ntl_type *type, const unsigned char *bytes,
                         bool is_families)
 {
     uint32_t count = type->count;
-    if (type->kind == NTL_KIND_LIST) {
+    if (type->kind != NTL_KIND_ARRAY) {
         memcpy(&count, bytes, sizeof count);
     }
-    ntl_print(printer, "[");
+    uint32_t kept = ntl_is_growing_kind(type) ? ntl_abridged_count(bytes) : type->count;
+    bool has_keys = type->index || type->kind == NTL_KIND_MAP;
+    ntl_print(printer, has_keys ? "{" : "[");
     for (uint32_t i = 0; i < count; i++) {
         ntl_print(printer, i ? ", " : "");
-        if (i == MOST_ITEMS || i == type->count) {
+        if (i == NTL_MAX_TRACED_ITEMS || i == kept) {
             ntl_print_format(printer, "%" PRIu32 " more", count - i);
             break;
         }
-        ntl_print_value(printer, type->element, ntl_item_of(type, bytes, i), is_families);
+        print_item(printer, type, bytes, i, is_families);
     }
-    ntl_print(printer, "]");
+    ntl_print(printer, has_keys ? "}" : "]");
+}
+
+static void print_text(ntl_printer *printer, const ntl_text *text)
+{
+    uint32_t kept = ntl_abridged_count(text);
+    ntl_print_safely(printer, ntl_text_of(text), kept, true);
+    if (kept < text->count) {
+        ntl_print_format(printer, " and %" PRIu32 " more bytes", text->count - kept);
+    }
+}
+
+static void print_stored_message(ntl_printer *printer, const ntl_message *stored)
+{
+    const ntl_type *type = ntl_type_of(printer->schema, stored->id);
+    ntl_print(printer, type ? type->name : "nil");
+    if (type && type->count) {
+        ntl_print(printer, stored->value ? " " : " {...}");
+    }
+    if (type && type->count && stored->value) {
+        print_fields(printer, type, stored->value);
+    }
 }
 
 static void print_vector(ntl_printer *printer, const ntl_type *type, const unsigned char *bytes)
@@ -230,6 +272,10 @@ void ntl_print_value(ntl_printer *printer, const ntl_type *type, const void *val
         print_families(printer, type, value);
     } else if (type->kind == NTL_KIND_STRING) {
         ntl_print_safely(printer, value, type->count, true);
+    } else if (type->kind == NTL_KIND_GROWING_STRING) {
+        print_text(printer, value);
+    } else if (type->kind == NTL_KIND_MESSAGE) {
+        print_stored_message(printer, value);
     } else if (type->kind >= NTL_KIND_VEC2 && type->kind <= NTL_KIND_VEC4) {
         print_vector(printer, type, value);
     } else if (type->kind == NTL_KIND_FLOAT) {

@@ -28,7 +28,7 @@ void ntl_print_time(ntl_printer *printer, uint64_t nanoseconds, int width);
 /* The world's time, to a microsecond and with its unit. */
 void ntl_print_seconds(ntl_printer *printer, double seconds);
 void ntl_print_entity(ntl_printer *printer, ntl_entity entity, ntl_id prototype);
-/* Of a struct, only the fields within NTL_MAX_TRACED_BYTES are read. */
+/* The value is abridged. */
 void ntl_print_value(ntl_printer *printer, const ntl_type *type, const void *value,
                      bool is_families);
 

@@ -34,6 +34,13 @@ ntl_trace_record *ntl_trace_ring_add(ntl_trace_ring *records, const ntl_trace_re
     return added;
 }
 
+void ntl_trace_ring_trim(ntl_trace_ring *records, ntl_trace_record *latest, const void *end)
+{
+    size_t bytes = ntl_round_up((size_t)((const char *)end - (char *)latest), sizeof(uint64_t));
+    records->end -= latest->bytes - bytes;
+    latest->bytes = (uint32_t)bytes;
+}
+
 ntl_trace_record *ntl_trace_ring_find(const ntl_trace_ring *records, uint64_t position)
 {
     return position >= records->first ? record_at(records, position) : NULL;

@@ -6,14 +6,19 @@
 
 enum {
     /* Of a longer value, a record keeps only the start. */
-    NTL_MAX_TRACED_BYTES = 4096
+    NTL_MAX_TRACED_BYTES = 4096,
+    /* The same for all that a value points to, and for each list, map and string in that. */
+    NTL_MAX_TRACED_OUTSIDE_BYTES = 2048,
+    NTL_MAX_TRACED_ITEMS = 16,
+    NTL_MAX_TRACED_TEXT_BYTES = 256
 };
 
+/* A value in a payload is abridged: see abridge.h. */
 typedef enum ntl_trace_kind {
     NTL_TRACED_PADDING,  /* fills the end of the ring, or the place of an erased record */
     NTL_TRACED_DELIVERY, /* payload: the message as it arrived */
     NTL_TRACED_HANDLER,
-    NTL_TRACED_CHANGE, /* payload: the value before and after, unless it is too long */
+    NTL_TRACED_CHANGE, /* payload: an ntl_traced_change */
     NTL_TRACED_MORE_CHANGES,
     NTL_TRACED_POST, /* payload: the message */
     NTL_TRACED_EMIT, /* payload: the message */
@@ -75,11 +80,20 @@ typedef struct ntl_trace_record {
             const ntl_type *owner; /* the component or the message */
             const ntl_type *type;
             uint32_t offset;
+            uint32_t position; /* of the item, from one, if only that changed in a `T[..]` */
             bool is_of_self;
         } change;
         bool in_vm;
     } as;
 } ntl_trace_record;
+
+/* These point further on in the record. Both values are NULL if they are too long, and one is if
+ * an item or an entry came or went. */
+typedef struct ntl_traced_change {
+    const void *key; /* if only that entry changed in a map */
+    const void *before;
+    const void *after;
+} ntl_traced_change;
 
 static inline void *ntl_payload_of(const ntl_trace_record *record)
 {
@@ -98,6 +112,9 @@ typedef struct ntl_trace_ring {
 /* Adds a copy of `record` with room for a payload, and stores its position. */
 ntl_trace_record *ntl_trace_ring_add(ntl_trace_ring *records, const ntl_trace_record *record,
                                      size_t payload_size, uint64_t *position);
+
+/* Gives back the latest record's room from `end` on. */
+void ntl_trace_ring_trim(ntl_trace_ring *records, ntl_trace_record *latest, const void *end);
 
 /* NULL if it has been dropped. */
 ntl_trace_record *ntl_trace_ring_find(const ntl_trace_ring *records, uint64_t position);

@@ -3,17 +3,18 @@
 #include "trace/tracer.h"
 
 #include "dispatch/routed.h"
-#include "value/visit.h"
+#include "trace/abridge.h"
+#include "trace/changes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 enum {
     SENDERS_SHARE = 8,
-    /* A handler that fills a map must not fill the trace. */
-    MOST_CHANGES = 16,
     /* Beyond this, a handler that is nested in others of huge components is not compared. */
-    SPARE_COPY_BYTES = 1024 * 1024
+    SPARE_COPY_BYTES = 1024 * 1024,
+    /* For what the values that grow point to. */
+    OUTSIDE_COPY_BYTES = 4 * NTL_MAX_COMPARED_BYTES
 };
 
 /* A handler that is running. These live on the C stack. */
@@ -74,40 +75,36 @@ static uint64_t add(ntl_tracer *tracer, const ntl_trace_record *record, const vo
     return position;
 }
 
-static void copy_values(const ntl_handler_call *call)
+static uint64_t add_message(ntl_tracer *tracer, const ntl_trace_record *record, const void *value)
 {
-    if (call->copies) {
-        uint32_t size = call->types[0]->size;
-        memcpy(call->copies, call->values[0], size);
-        memcpy(call->copies + size, call->values[1], call->types[1]->size);
-    }
+    const ntl_type *type = ntl_type_of(tracer->schema, record->as.message.id);
+    uint64_t position;
+    ntl_trace_record *added =
+        ntl_trace_ring_add(&tracer->records, record, ntl_abridged_room(type), &position);
+    ntl_trace_ring_trim(&tracer->records, added,
+                        ntl_abridge(tracer->schema, type, value, ntl_payload_of(added)));
+    return position;
 }
 
-typedef struct comparison {
-    ntl_trace_ring *records;
-    ntl_trace_record change;
-    const unsigned char *before;
-    const unsigned char *after;
-    int count;
-} comparison;
-
-static ntl_visit_step add_change(void *user, const ntl_subvalue *changed)
+static size_t room_for_values(const ntl_handler_call *call)
 {
-    comparison *job = user;
-    const ntl_type *type = changed->type;
-    uint32_t offset = changed->offset;
-    size_t size = type->size <= NTL_MAX_TRACED_BYTES ? type->size : 0;
-    if (++job->count > MOST_CHANGES) {
-        job->change.kind = NTL_TRACED_MORE_CHANGES;
-        size = 0;
+    return ntl_compared_room(call->types[0]) + ntl_compared_room(call->types[1]);
+}
+
+/* Those of the innermost handler, which are the last of the copies. */
+static void copy_values(ntl_tracer *tracer)
+{
+    const ntl_handler_call *call = tracer->call;
+    if (!call->copies) {
+        return;
     }
-    job->change.as.change.type = type;
-    job->change.as.change.offset = offset;
-    uint64_t position;
-    ntl_trace_record *added = ntl_trace_ring_add(job->records, &job->change, 2 * size, &position);
-    memcpy(ntl_payload_of(added), job->before + offset, size);
-    memcpy((unsigned char *)ntl_payload_of(added) + size, job->after + offset, size);
-    return job->count > MOST_CHANGES ? NTL_VISIT_STOP : NTL_VISIT_NEXT;
+    unsigned char *outside = call->copies + room_for_values(call);
+    for (int i = 0; i < 2; i++) {
+        outside = ntl_copy_to_compare(tracer->schema, call->types[i], call->values[i],
+                                      call->copies + (i ? ntl_compared_room(call->types[0]) : 0),
+                                      outside, tracer->copies + tracer->copies_capacity);
+    }
+    tracer->copies_used = (size_t)(outside - tracer->copies);
 }
 
 static void note_changes(ntl_tracer *tracer, uint64_t time)
@@ -117,11 +114,11 @@ static void note_changes(ntl_tracer *tracer, uint64_t time)
         ntl_trace_record change = new_record(tracer, NTL_TRACED_CHANGE, time);
         change.as.change.owner = call->types[i];
         change.as.change.is_of_self = i == 1;
-        const unsigned char *before = call->copies + (i ? call->types[0]->size : 0);
-        ntl_visit_differences(tracer->schema, call->types[i], before, call->values[i], add_change,
-                              &(comparison){&tracer->records, change, before, call->values[i], 0});
+        ntl_record_changes(tracer->schema, &tracer->records, change,
+                           call->copies + (i ? ntl_compared_room(call->types[0]) : 0),
+                           call->values[i]);
     }
-    copy_values(call);
+    copy_values(tracer);
 }
 
 static bool is_timer(const ntl_pending *pending)
@@ -140,7 +137,7 @@ static void note_post(ntl_context *context, const ntl_pending *pending, uint64_t
     post.as.message.seconds =
         is_timer(pending) ? pending->waiter.due - context->storage.posts.origin : 0;
     if (tracer->call) {
-        add(tracer, &post, pending->value, ntl_message_of(context, pending->message)->size);
+        add_message(tracer, &post, pending->value);
     }
     ntl_senders_add(&tracer->senders, (ntl_sender){pending->id, current_call(tracer)->actor});
 }
@@ -204,8 +201,7 @@ static begun_delivery begin_delivery(ntl_context *context, ntl_route route, ntl_
         identify_post(context, value, &delivery);
     }
     tracer->is_wanted |= ntl_filter_matches(&tracer->desc.filter, &delivery);
-    return (begun_delivery){add(tracer, &delivery, value, ntl_message_of(context, message)->size),
-                            time};
+    return (begun_delivery){add_message(tracer, &delivery, value), time};
 }
 
 /* Drops an outermost delivery, but not what the filter has chosen of a library's work in it. */
@@ -230,7 +226,7 @@ static void end_delivery(ntl_context *context, begun_delivery begun, ntl_trace_o
     }
     if (tracer->call) {
         /* What the delivery did to the sender's own values is not the sender's doing. */
-        copy_values(tracer->call);
+        copy_values(tracer);
         tracer->call->nested += duration;
         return;
     }
@@ -298,7 +294,7 @@ static void note_emit(void *target, ntl_id message, const void *value, uint32_t 
     ntl_trace_record emit = new_record(tracer, NTL_TRACED_EMIT, read_clock(tracer));
     record_effects(context, emit.time);
     emit.as.message.id = message;
-    add(tracer, &emit, value, size);
+    add_message(tracer, &emit, value);
     tracer->event_sink.emit(tracer->event_sink.target, message, value, size, tick);
 }
 
@@ -318,17 +314,15 @@ static void note_fault(ntl_context *context, const ntl_log_entry *entry)
 static void enter(ntl_context *context, ntl_handler_call *call)
 {
     ntl_tracer *tracer = tracer_of(context);
-    size_t size = (size_t)call->types[0]->size + call->types[1]->size;
-    if (size <= tracer->copies_capacity - tracer->copies_used) {
+    if (room_for_values(call) <= tracer->copies_capacity - tracer->copies_used) {
         call->copies = tracer->copies + tracer->copies_used;
-        tracer->copies_used += size;
-        copy_values(call);
     }
     if (!call->outer) {
         tracer->event_sink = context->hooks.event_sink;
         context->hooks.event_sink = (ntl_event_sink){note_emit, context};
     }
     tracer->call = call;
+    copy_values(tracer);
     call->times->running++;
 }
 
@@ -428,7 +422,7 @@ static void run_suspended(ntl_context *context, void (*work)(ntl_context *, void
     tracer->call = tracer->suspended;
     tracer->suspended = NULL;
     context->hooks.event_sink = event_sink;
-    copy_values(tracer->call);
+    copy_values(tracer);
 }
 
 static void run_as_library(ntl_context *context, void (*work)(ntl_context *, void *), void *data)
@@ -451,14 +445,21 @@ static void run_as_library(ntl_context *context, void (*work)(ntl_context *, voi
 
 static size_t room_for_copies(const ntl_context *context)
 {
-    size_t largest = 0;
-    for (uint32_t i = 0; i < context->schema->component_count; i++) {
-        size_t size = context->schema->components[i].type->size;
-        largest = size > largest ? size : largest;
+    const ntl_schema *schema = context->schema;
+    size_t largest[2] = {0};
+    bool grows = false;
+    for (uint32_t i = 0; i < schema->component_count + schema->message_count; i++) {
+        bool is_message = i >= schema->component_count;
+        const ntl_type *type =
+            is_message ? schema->messages[i - schema->component_count] : schema->components[i].type;
+        size_t size = ntl_compared_room(type);
+        largest[is_message] = size > largest[is_message] ? size : largest[is_message];
+        grows |= type->grows;
     }
-    size_t pair = largest + context->dispatch.rooms.size;
+    size_t pair = largest[0] + largest[1];
     size_t nested = NTL_MAX_NESTING * pair;
-    return pair + (nested < SPARE_COPY_BYTES ? nested : SPARE_COPY_BYTES);
+    return pair + (nested < SPARE_COPY_BYTES ? nested : SPARE_COPY_BYTES) +
+           (grows ? OUTSIDE_COPY_BYTES : 0);
 }
 
 ntl_tracer *ntl_tracer_create(ntl_context *context, ntl_trace_desc desc)

@@ -2,6 +2,7 @@
 #include "dispatch/values.h"
 #include "storage/names.h"
 #include "tree/encoding.h"
+#include "tree/targets.h"
 #include "value/visit.h"
 
 #include <inttypes.h>
@@ -11,6 +12,7 @@ typedef struct checker {
     uint32_t entity_count;
     uint32_t entities_seen;
     uint32_t deepest_allowed;
+    bool has_targets;
     char reason[NTL_ERROR_BYTES];
 } checker;
 
@@ -29,20 +31,13 @@ static bool is_entity_at(const ntl_type *type, uint32_t offset)
     return type->kind == NTL_KIND_ENTITY && offset == 0;
 }
 
-/* Stops at an entity field in which the initializer puts anything but zeros. */
-static ntl_visit_step find_handle(void *user, const ntl_subvalue *field)
+static bool check_target(void *user, const ntl_type *type, void *value)
 {
-    const ntl_initializer *given = user;
-    if (field->type->kind != NTL_KIND_ENTITY) {
-        return field->type->size < sizeof(ntl_entity) ? NTL_VISIT_NEXT : NTL_VISIT_INSIDE;
-    }
-    for (uint32_t i = 0; i < sizeof(ntl_entity); i++) {
-        uint32_t at = field->offset + i - given->offset;
-        if (at < given->size && ((const char *)given->value)[at]) {
-            return NTL_VISIT_STOP;
-        }
-    }
-    return NTL_VISIT_NEXT;
+    (void)type;
+    checker *check = user;
+    ntl_entity entity = ntl_peek(value, sizeof entity);
+    check->has_targets |= entity != 0;
+    return !(uint32_t)entity && entity <= ntl_tree_target(check->entity_count);
 }
 
 /* The struct that a record is about, or NULL. */
@@ -76,7 +71,8 @@ static bool check_initializer(checker *check, const ntl_initializer *given)
     return owner &&
            (check->entities_seen ? ntl_check_initializers(check->schema, given, 1, check->reason)
                                  : check_global(check, given)) &&
-           (ntl_visit_bytes(owner, given->offset, given->size, find_handle, (void *)given) ||
+           (ntl_visit_tree_entities(check->schema, ntl_given_slice(owner, given), check_target,
+                                    check) ||
             reject(check, "an initializer holds a handle, where a tree needs a reference"));
 }
 
@@ -117,7 +113,8 @@ static bool check_record(checker *check, const ntl_tree_record *record)
                : ntl_check_attribute(&record->attribute, check->reason);
 }
 
-ntl_status ntl_tree_check(const ntl_schema *schema, const void *bytes, size_t size, char *error)
+ntl_status ntl_tree_check(const ntl_schema *schema, const void *bytes, size_t size,
+                          bool *has_targets, char *error)
 {
     ntl_tree_reader reader = ntl_tree_begin(bytes, size);
     checker check = {.schema = schema, .entity_count = reader.entity_count};
@@ -130,6 +127,7 @@ ntl_status ntl_tree_check(const ntl_schema *schema, const void *bytes, size_t si
                               check.reason)
                    : ntl_note(error, NTL_INVALID, "the globals: %.900s", check.reason);
     }
+    *has_targets = check.has_targets;
     return reader.bytes.failed || check.entities_seen != check.entity_count
                ? ntl_note(error, NTL_DAMAGED, "a tree's bytes are damaged or cut short")
                : NTL_OK;

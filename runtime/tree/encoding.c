@@ -6,7 +6,8 @@ enum {
     KIND_BYTES = 1,
     NUMBER_BYTES = 4,
     VALUE_BYTES = 8,
-    LEAST_ENTITY_BYTES = KIND_BYTES + 3 * NUMBER_BYTES
+    LEAST_ENTITY_BYTES = KIND_BYTES + 3 * NUMBER_BYTES,
+    INITIALIZER_HEAD_BYTES = KIND_BYTES + 3 * NUMBER_BYTES
 };
 
 /* The first failure sticks. */
@@ -53,6 +54,10 @@ static void put_initializers(writer *out, const ntl_initializer *initializers, s
         if (given->size && !given->value) {
             require(out, false, "an initializer has a size but no value");
             return;
+        }
+        if (given->size >= sizeof(ntl_growing)) {
+            size_t start = out->bytes.buffer.size + INITIALIZER_HEAD_BYTES;
+            ntl_put_zeros(&out->bytes, (given->offset - start) % sizeof(uint64_t));
         }
         put_place(out, NTL_RECORD_INITIALIZER, given->component, given->offset);
         put(out, given->size, NUMBER_BYTES);
@@ -202,6 +207,9 @@ bool ntl_tree_read(ntl_tree_reader *tree, ntl_tree_record *record)
     ntl_reader *reader = &tree->bytes;
     if (!ntl_unread(reader)) {
         return false;
+    }
+    while (ntl_unread(reader) && !*reader->at) {
+        reader->at++;
     }
     *record = (ntl_tree_record){.kind = (ntl_record_kind)ntl_get(reader, KIND_BYTES)};
     switch (record->kind) {

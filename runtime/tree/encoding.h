@@ -1,10 +1,11 @@
-/* A tree as flat bytes, which hold no pointer and no handle. A log of version 1 has them as they
- * are.
+/* A tree as bytes, which hold no handle. Their only pointers are in values that grow, which are
+ * borrowed from whoever made the tree. A log of version 1 has them as they are.
  *
  * They are the number of entities and then records, each a kind and the fields listed below. A
  * record concerns the latest entity, or before the first the globals. A kind is one byte and a
  * number four, lowest first. A text is its size and then its bytes with their terminator; a size of
- * zero is NULL. Ids, offsets and values are those of the schema as it is compiled. */
+ * zero is NULL. Ids, offsets and values are those of the schema as it is compiled. Zeros before a
+ * record align its value. */
 #ifndef NTL_TREE_ENCODING_H
 #define NTL_TREE_ENCODING_H
 
@@ -19,7 +20,8 @@ typedef enum ntl_record_kind {
     NTL_RECORD_ATTRIBUTE    /* its kind in a byte, name, and then a text or eight bytes */
 } ntl_record_kind;
 
-/* It points into the bytes, so an initializer's value is not aligned. */
+/* It points into the bytes, so an initializer's value is aligned only if it is large enough to
+ * grow. */
 typedef struct ntl_tree_record {
     ntl_record_kind kind;
     union {
@@ -59,8 +61,10 @@ static inline size_t ntl_tree_count(const void *bytes, size_t size)
 }
 
 /* Any thread. Whether any bytes are a sound tree for the schema: NTL_OK, NTL_DAMAGED or
- * NTL_INVALID, with the reason in `error`. */
-ntl_status ntl_tree_check(const ntl_schema *schema, const void *bytes, size_t size, char *error);
+ * NTL_INVALID, with the reason in `error`. It notes whether an initializer has an ntl_tree_target.
+ */
+ntl_status ntl_tree_check(const ntl_schema *schema, const void *bytes, size_t size,
+                          bool *has_targets, char *error);
 
 /* The worker, as the whole of an action. Checks the bytes, and does what ntl_spawn_tree promises.
  * `entities` has room for ntl_tree_count. A failure leaves its reason in the context. */

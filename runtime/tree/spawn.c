@@ -3,7 +3,10 @@
 #include "dispatch/components.h"
 #include "dispatch/delivery.h"
 #include "dispatch/entities.h"
+#include "storage/owned.h"
 #include "tree/encoding.h"
+#include "tree/targets.h"
+#include "value/visit.h"
 
 typedef struct planting {
     ntl_context *context;
@@ -12,6 +15,10 @@ typedef struct planting {
     ntl_entity *entities;
     size_t made;
     ntl_entity *latest; /* by depth */
+    bool has_targets;
+    ntl_scratch resolved; /* the latest initializer, with entities for its targets */
+    ntl_writer
+        globals; /* the new values of those that are set, owned, each at a multiple of eight */
 } planting;
 
 static ntl_status make(planting *tree, const ntl_tree_record *record)
@@ -35,14 +42,61 @@ static ntl_status make(planting *tree, const ntl_tree_record *record)
     return parent ? ntl_hierarchy_reattach(context, entity, parent, record->entity.name) : NTL_OK;
 }
 
+static const ntl_type *global_set_by(const planting *tree, const ntl_initializer *given)
+{
+    return ntl_subvalue_at(tree->context->schema->globals, given->offset).type;
+}
+
+/* The copy is made now, since that may fail. */
+static ntl_status prepare_global(planting *tree, const ntl_initializer *given)
+{
+    const ntl_type *type = global_set_by(tree, given);
+    void *copy = ntl_room(&tree->globals, ntl_slice_room(0, given->size));
+    return copy ? ntl_own(tree->context, "globals", type, memcpy(copy, given->value, given->size))
+                : ntl_refuse_plainly(tree->context, NTL_NO_MEMORY);
+}
+
+/* Stores the copies in the globals, or frees them. */
+static void use_up_globals(planting *tree, bool stores)
+{
+    ntl_context *context = tree->context;
+    ntl_tree_reader reader = tree->start;
+    size_t at = 0;
+    for (ntl_tree_record record;
+         at < tree->globals.buffer.size && ntl_tree_read(&reader, &record);) {
+        if (record.kind != NTL_RECORD_INITIALIZER) {
+            continue;
+        }
+        const ntl_initializer *given = &record.initializer;
+        if (stores) {
+            ntl_body_move(context, global_set_by(tree, given),
+                          ntl_context_globals_at(context, given->offset, given->size),
+                          ntl_written(&tree->globals, at));
+        } else {
+            ntl_body_release(context, global_set_by(tree, given), ntl_written(&tree->globals, at));
+        }
+        at += ntl_slice_room(0, given->size);
+    }
+}
+
+/* `node` is zero for the globals. */
+static ntl_status initialize(planting *tree, size_t node, ntl_initializer given)
+{
+    ntl_context *context = tree->context;
+    if (tree->has_targets &&
+        !ntl_resolve_targets(context, tree->parent, tree->entities, &given, &tree->resolved)) {
+        return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    return node ? ntl_components_apply(context, tree->entities[node - 1], &given, 1)
+                : prepare_global(tree, &given);
+}
+
 /* A reference is only checked, since its target may be yet to come. */
 static ntl_status fill_in(ntl_context *context, ntl_entity entity, const ntl_tree_record *record)
 {
     switch (record->kind) {
     case NTL_RECORD_REMOVAL:
         return ntl_body_remove(context, entity, record->removal);
-    case NTL_RECORD_INITIALIZER:
-        return ntl_components_apply(context, entity, &record->initializer, 1);
     case NTL_RECORD_ATTRIBUTE:
         return ntl_context_set_attribute(context, entity, &record->attribute);
     default:
@@ -55,11 +109,19 @@ static ntl_status build(planting *tree)
 {
     ntl_tree_reader reader = tree->start;
     ntl_status status = NTL_OK;
-    for (ntl_tree_record record; status == NTL_OK && ntl_tree_read(&reader, &record);) {
+    ntl_tree_record record;
+    /* A map takes only keys that exist. */
+    while (tree->has_targets && status == NTL_OK && ntl_tree_read(&reader, &record)) {
+        status = record.kind == NTL_RECORD_ENTITY ? make(tree, &record) : NTL_OK;
+    }
+    reader = tree->start;
+    for (size_t node = 0; status == NTL_OK && ntl_tree_read(&reader, &record);) {
         if (record.kind == NTL_RECORD_ENTITY) {
-            status = make(tree, &record);
-        } else if (tree->made) {
-            status = fill_in(tree->context, tree->entities[tree->made - 1], &record);
+            status = ++node > tree->made ? make(tree, &record) : NTL_OK;
+        } else if (record.kind == NTL_RECORD_INITIALIZER) {
+            status = initialize(tree, node, record.initializer);
+        } else if (node) {
+            status = fill_in(tree->context, tree->entities[node - 1], &record);
         }
     }
     return status;
@@ -79,7 +141,6 @@ static void refer(const planting *tree, size_t node, ntl_tree_reference referenc
     }
 }
 
-/* Sets the globals and the references. */
 static void connect(const planting *tree)
 {
     ntl_tree_reader reader = tree->start;
@@ -88,10 +149,6 @@ static void connect(const planting *tree)
         node += record.kind == NTL_RECORD_ENTITY;
         if (record.kind == NTL_RECORD_REFERENCE) {
             refer(tree, node, record.reference);
-        } else if (record.kind == NTL_RECORD_INITIALIZER && !node) {
-            memcpy(ntl_context_globals_at(tree->context, record.initializer.offset,
-                                          record.initializer.size),
-                   record.initializer.value, record.initializer.size);
         }
     }
 }
@@ -141,6 +198,7 @@ static ntl_status plant(planting *tree)
 {
     ntl_context *context = tree->context;
     ntl_status status = build(tree);
+    use_up_globals(tree, status == NTL_OK);
     if (status != NTL_OK) {
         while (tree->made) {
             ntl_unmake_entity(context, tree->entities[--tree->made]);
@@ -155,9 +213,11 @@ static ntl_status plant(planting *tree)
 ntl_status ntl_tree_spawn(ntl_context *context, ntl_entity parent, const void *bytes, size_t size,
                           ntl_entity *entities)
 {
-    planting tree = {context, ntl_tree_begin(bytes, size), parent, .entities = entities};
+    planting tree = {context, ntl_tree_begin(bytes, size), parent, .entities = entities,
+                     .globals = ntl_writer_with(&context->allocator)};
     size_t array_bytes = tree.start.entity_count * sizeof(ntl_entity);
-    ntl_status status = ntl_tree_check(context->schema, bytes, size, context->error);
+    ntl_status status =
+        ntl_tree_check(context->schema, bytes, size, &tree.has_targets, context->error);
     if (status == NTL_OK && parent && !ntl_body_alive(context, parent)) {
         status = ntl_refuse(context, NTL_GONE, "the parent is gone");
     }
@@ -169,6 +229,8 @@ ntl_status ntl_tree_spawn(ntl_context *context, ntl_entity parent, const void *b
         ntl_release(&context->allocator, tree.latest, array_bytes);
         ntl_pages_release(&pending_installs.waiting, &context->allocator, sizeof(bool));
         context->dispatch.pending_installs = NULL;
+        ntl_scratch_release(&tree.resolved, &context->allocator);
+        ntl_buffer_free(&tree.globals.buffer);
     }
     if (status != NTL_OK && array_bytes) {
         memset(entities, 0, array_bytes);

@@ -1,14 +1,25 @@
 /* The host's side of spawning a tree. */
+#include "gateway/adapt.h"
 #include "gateway/refusals.h"
 #include "gateway/requests.h"
 #include "tree/action.h"
 #include "tree/encoding.h"
+#include "tree/targets.h"
 
-/* For a host that goes by an older schema. An id that it does not know is found out later. */
-static bool check_layouts(ntl_context *context, const ntl_tree_action *given)
+static bool check_messages(void *user, const ntl_type *type, void *value)
 {
+    ntl_gateway *gateway = user;
+    return ntl_check_value(gateway->schema, type, value, "", "an initializer",
+                           gateway->world->context.error) &&
+           ntl_check_stored_messages(gateway, type, value);
+}
+
+/* An id that the host does not know is found out later. */
+bool ntl_tree_fits_world(ntl_context *context, const ntl_tree_action *given)
+{
+    const ntl_host_schema *host = given->gateway->host;
     ntl_tree_reader reader = ntl_tree_begin(given->bytes.data, given->bytes.size);
-    for (ntl_tree_record record; ntl_tree_read(&reader, &record);) {
+    for (ntl_tree_record record; host->differs && ntl_tree_read(&reader, &record);) {
         ntl_initializer part = record.initializer;
         if (record.kind == NTL_RECORD_REFERENCE) {
             part = (ntl_initializer){record.reference.component, record.reference.offset,
@@ -16,9 +27,11 @@ static bool check_layouts(ntl_context *context, const ntl_tree_action *given)
         } else if (record.kind != NTL_RECORD_INITIALIZER || !part.size) {
             continue;
         }
-        if ((!part.component || ntl_type_of(given->host->schema, part.component)) &&
-            !ntl_check_kept(given->host, context, part.component,
-                            (size_t)part.offset + part.size)) {
+        const ntl_type *owner =
+            part.component ? ntl_type_of(host->schema, part.component) : host->schema->globals;
+        if (owner &&
+            (!ntl_check_kept(host, context, part.component, (size_t)part.offset + part.size) ||
+             !ntl_visit_growing(ntl_given_slice(owner, &part), check_messages, given->gateway))) {
             return false;
         }
     }
@@ -28,7 +41,7 @@ static bool check_layouts(ntl_context *context, const ntl_tree_action *given)
 static ntl_status carry_out(ntl_context *context, void *data)
 {
     const ntl_tree_action *given = data;
-    if (given->host->differs && !check_layouts(context, given)) {
+    if (!ntl_tree_fits_world(context, given)) {
         return NTL_MISMATCH;
     }
     return ntl_tree_spawn(context, given->tree->parent, given->bytes.data, given->bytes.size,
@@ -38,7 +51,7 @@ static ntl_status carry_out(ntl_context *context, void *data)
 static ntl_status submit(ntl_gateway *gateway, const char *call, const ntl_tree *tree,
                          ntl_entity *entities)
 {
-    ntl_tree_action given = {tree, ntl_gateway_buffer(gateway), entities, gateway->host};
+    ntl_tree_action given = {tree, ntl_gateway_buffer(gateway), entities, gateway};
     ntl_buffer unwanted = ntl_gateway_buffer(gateway);
     ntl_status status = ntl_tree_encode(tree, &given.bytes, gateway->error);
     if (status == NTL_OK && !entities) {

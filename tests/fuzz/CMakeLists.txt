@@ -54,7 +54,10 @@ endforeach()
 
 add_library(fuzz_playing STATIC playing.c)
 target_link_libraries(fuzz_playing PUBLIC fuzz_support ntl::ntl)
-add_fuzz_target(scene fuzz_playing ntl::scene)
+add_library(fuzz_depot STATIC depot.c)
+ntl_add_schema(fuzz_depot ../store/growing/depot.ntl)
+target_link_libraries(fuzz_depot PUBLIC fuzz_playing)
+add_fuzz_target(scene fuzz_depot ntl::scene)
 ntl_add_schema(fuzz_scene ../scene/camp.ntl)
 
 # A shared libntl does not export the checksum.
@@ -63,13 +66,14 @@ ntl_add_schema(fuzz_stores ../store/schemas/hive.ntl)
 ntl_add_schema(fuzz_stores ../store/schemas/second.ntl)
 target_include_directories(fuzz_stores PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(fuzz_stores PRIVATE ntl_xxhash)
-target_link_libraries(fuzz_stores PUBLIC fuzz_playing)
+target_link_libraries(fuzz_stores PUBLIC fuzz_depot)
 foreach(name save replay reload description)
     add_fuzz_target(${name} fuzz_stores)
 endforeach()
 add_executable(fuzz_write_seeds write_seeds.c)
-target_link_libraries(fuzz_write_seeds PRIVATE fuzz_stores)
+target_link_libraries(fuzz_write_seeds PRIVATE fuzz_stores ntl::scene)
 target_compile_definitions(fuzz_write_seeds PRIVATE
+    DEPOT_SCENE="${PROJECT_SOURCE_DIR}/tests/store/growing/depot.json"
     HIVE_LUA="${CMAKE_CURRENT_BINARY_DIR}/fuzz_stores_ntl/hive.lua")
 add_dependencies(fuzzers fuzz_write_seeds differential_generate)
 

@@ -31,7 +31,11 @@ bool game_try_open(struct game *game, const ntl_schema *schema)
         .log = hear,
         .print = print,
         .user = game,
-        .limits = {.steps = 5000, .lua_bytes = 4 << 20, .post_bytes = 1 << 20, .entities = 500},
+        .limits = {.steps = 5000,
+                   .lua_bytes = 4 << 20,
+                   .post_bytes = 1 << 20,
+                   .field_bytes = 1 << 20,
+                   .entities = 500},
     });
     game->gateway = ntl_world_gateway(game->world);
     REQUIRE(game->world || (game->error_count + game->fault_count > 0 && !game->accounts.bytes));

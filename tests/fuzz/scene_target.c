@@ -1,8 +1,11 @@
-/* The input is a scene for camp.ntl. */
+/* The input is a scene for camp.ntl; or if it names a Porter, for depot.ntl. */
 #include "camp.h"
+#include "depot.h"
 #include "playing.h"
 
 #include <ntl/scene.h>
+
+#include <string.h>
 
 static uint64_t count_entities(const struct game *game)
 {
@@ -21,15 +24,27 @@ static void require_writing(const struct game *game, const ntl_scene *names)
     ntl_buffer_free(&text);
 }
 
+static bool names_porter(const uint8_t *data, size_t size)
+{
+    static const char name[] = "Porter";
+    for (size_t at = 0; at + strlen(name) <= size; at++) {
+        if (memcmp(data + at, name, strlen(name)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct game game;
-    game_open(&game, &Camp_schema);
-    ntl_entity tank = ntl_spawn(game.gateway, Camp_Tank_id);
+    bool is_depot = names_porter(data, size);
+    game_open(&game, is_depot ? &Depot_schema : &Camp_schema);
+    ntl_entity parent = ntl_spawn(game.gateway, is_depot ? Depot_Store_id : Camp_Tank_id);
     uint64_t hash = game_hash(&game);
     uint64_t count = count_entities(&game);
     ntl_scene *scene;
-    ntl_scene_load_desc desc = {.parent = size % 2 ? tank : 0};
+    ntl_scene_load_desc desc = {.parent = size % 2 ? parent : 0};
     ntl_status status = ntl_scene_load_memory(game.gateway, data, size, &desc, &scene);
     REQUIRE((status == NTL_OK) == (scene != NULL));
     if (status == NTL_OK) {

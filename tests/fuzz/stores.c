@@ -1,6 +1,7 @@
 #include "stores.h"
 
 #include "base/hash.h"
+#include "depot.h"
 #include "hive.h"
 #include "save/bytes.h"
 #include "second.h"
@@ -12,16 +13,26 @@
 enum {
     HEADING_BYTES = 12,
     WORD_BYTES = 8,
-    /* In a log, the assembly's name comes one byte later than in a save. */
     ASSEMBLY_OFFSET = HEADING_BYTES + WORD_BYTES,
+    /* The assembly's name comes one byte later in a log, and two later since version 2. */
+    LAST_ASSEMBLY_OFFSET = ASSEMBLY_OFFSET + 3
 };
+
+static bool is_of_assembly(const uint8_t *data, size_t size, const char *name)
+{
+    size_t length = strlen(name);
+    for (size_t at = ASSEMBLY_OFFSET; at <= LAST_ASSEMBLY_OFFSET && at + length < size; at++) {
+        if (memcmp(data + at, name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
 
 void game_open_for(struct game *game, const uint8_t *data, size_t size)
 {
-    bool is_shop = size > ASSEMBLY_OFFSET + sizeof "shop" &&
-                   (memcmp(data + ASSEMBLY_OFFSET, "shop", 4) == 0 ||
-                    memcmp(data + ASSEMBLY_OFFSET + 1, "shop", 4) == 0);
-    game_open(game, is_shop ? &Second_schema : &Hive_schema);
+    const ntl_schema *schema = is_of_assembly(data, size, "shop") ? &Second_schema : &Hive_schema;
+    game_open(game, is_of_assembly(data, size, "depot") ? &Depot_schema : schema);
     REQUIRE(ntl_spawn(game->gateway, NTL_FIRST_PROTOTYPE + 1));
 }
 

@@ -4,8 +4,9 @@
 
 #include "playing.h"
 
-/* Opens a world with a few entities. It is of hive.ntl, unless the input names the assembly of the
- * fixtures: then it is of their schema's next release, so that all must be converted. */
+/* Opens a world with a few entities. It is of hive.ntl or depot.ntl, unless the input names the
+ * assembly of the fixtures: then it is of their schema's next release, so that all must be
+ * converted. */
 void game_open_for(struct game *game, const uint8_t *data, size_t size);
 
 /* These return a copy, of exactly its size, whose lengths and checksums are right. */

@@ -1,9 +1,12 @@
 /* usage: fuzz_write_seeds FOLDER
  *
- * Plays hive.ntl, and writes what today's runtime stores of it into the folders save, replay and
- * reload, which must exist. */
+ * Plays hive.ntl and depot.ntl, and writes what today's runtime stores of them into the folders
+ * save, replay and reload, which must exist. */
+#include "depot.h"
 #include "hive.h"
 #include "stores.h"
+
+#include <ntl/scene.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,12 +87,36 @@ static void act(ntl_gateway *gateway)
     ntl_tick(gateway, 0.25);
 }
 
+static void write_depot(const char *folder)
+{
+    char path[PATH_BYTES];
+    struct game game;
+    game_open(&game, &Depot_schema);
+    ntl_gateway *gateway = game.gateway;
+    ntl_entity porter = ntl_spawn(gateway, Depot_Porter_id);
+    ntl_entry_entity_text note = {porter, {2, .bytes = "hi"}};
+    Depot_Relay relay = {{.id = Depot_Fetch_id}, {1, .entries = &note}};
+    ntl_record(gateway, path_in(folder, "replay/growing", path));
+    ntl_scene_load(gateway, DEPOT_SCENE, NULL, NULL);
+    Depot_send_Relay(gateway, porter, &relay);
+    Depot_delay_Relay(gateway, porter, &relay, 9);
+    Depot_send_Rest(gateway, porter, NULL);
+    ntl_set(gateway, porter, &NTL_FIELD(Depot_Mind, Diary, note.value), 1);
+    Depot_set_global_Log(gateway, "closed");
+    ntl_tick(gateway, 0.25);
+    ntl_record_stop(gateway);
+    ntl_save(gateway, path_in(folder, "save/growing", path));
+    REQUIRE(game.error_count + game.fault_count == 0);
+    game_close(&game);
+}
+
 int main(int count, char **arguments)
 {
     REQUIRE(count == 2);
     const char *folder = arguments[1];
     char path[PATH_BYTES];
     struct game game;
+    write_depot(folder);
     game_open(&game, &Hive_schema);
     ntl_gateway *gateway = game.gateway;
     ntl_buffer script = edited_script(gateway);

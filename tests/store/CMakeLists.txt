@@ -41,3 +41,5 @@ target_link_libraries(store_tests PRIVATE ntl_test_support ntl_xxhash ${CMOCKA_L
 foreach(topic IN LISTS topics)
     add_test(NAME store.${topic} COMMAND store_tests ${topic})
 endforeach()
+
+add_subdirectory(growing)

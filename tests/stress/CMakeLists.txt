@@ -4,6 +4,24 @@ ntl_add_schema(stress_model colony.ntl)
 target_link_libraries(stress_model PRIVATE ntl_test_support)
 add_test(NAME stress.model COMMAND stress_model 100000 1)
 
+# The same test runs on compiled handlers and on the Lua VM. It reloads the edit, and then the first.
+file(READ hoard.ntl hoard)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hoard.ntl)
+file(GENERATE OUTPUT edited/hoard.ntl CONTENT "${hoard}.component Later { .field int8[..] Marks; }\n")
+ntl_add_schema(stress_hoard_edited ${CMAKE_CURRENT_BINARY_DIR}/edited/hoard.ntl NO_COMPILE)
+ntl_add_schema(stress_hoard hoard.ntl)
+ntl_add_schema(stress_hoard_vm hoard.ntl NO_COMPILE)
+foreach(suffix "" _vm)
+    add_executable(stress_growing${suffix} growing_test.c)
+    add_dependencies(stress_growing${suffix} stress_hoard_edited)
+    target_link_libraries(stress_growing${suffix} PRIVATE stress_hoard${suffix} ntl_test_support)
+    target_compile_definitions(stress_growing${suffix} PRIVATE
+        FIRST_LUA="${CMAKE_CURRENT_BINARY_DIR}/stress_hoard${suffix}_ntl/hoard.lua"
+        EDITED_LUA="${CMAKE_CURRENT_BINARY_DIR}/stress_hoard_edited_ntl/hoard.lua")
+    string(REPLACE _ . ending "${suffix}")
+    add_test(NAME stress.growing${ending} COMMAND stress_growing${suffix} 20000 1)
+endforeach()
+
 ntl_add_schema(stress_mill mill.ntl)
 
 add_executable(stress_churn churn_test.c)
@@ -71,3 +89,4 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_test(NAME stress.one_processor COMMAND stress_one_processor)
     add_dependencies(stress stress_one_processor)
 endif()
+add_dependencies(stress stress_growing stress_growing_vm)

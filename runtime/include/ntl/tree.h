@@ -59,6 +59,13 @@ typedef struct ntl_tree_reference {
     uint32_t target; /* a node's number, from one; zero is the tree's parent, or null */
 } ntl_tree_reference;
 
+/* What stands for the same target as a value in an initializer. This is the way to refer from
+ * within a list, a map or a stored message, where there is no offset. It is no handle. */
+static inline ntl_entity ntl_tree_target(uint32_t target)
+{
+    return ((ntl_entity)target + 1) << 32;
+}
+
 /* One entity. Its prototype's `.children` are spawned only if they are nodes too. */
 typedef struct ntl_tree_node {
     ntl_id prototype;
@@ -78,7 +85,8 @@ typedef struct ntl_tree_node {
     uint64_t reserved[2]; /* must be zero */
 } ntl_tree_node;
 
-/* Zero means the default. A tree stands alone: an initializer may not hold a handle. */
+/* Zero means the default. A tree stands alone: an entity in an initializer is null or an
+ * ntl_tree_target, and never a handle. */
 typedef struct ntl_tree {
     ntl_entity parent; /* of the nodes at the top, which without one keep no names */
     const ntl_tree_node *nodes;

@@ -21,7 +21,8 @@ enum {
     NTL_SCENE_MAX_BYTES = 256 * 1024 * 1024,
     NTL_SCENE_MAX_ENTITIES = 1 << 22,
     NTL_SCENE_MAX_DEPTH = 512,
-    NTL_SCENE_MAX_ERRORS = 50 /* the rest are only counted */
+    NTL_SCENE_MAX_FIELD_BYTES = 1 << 30, /* that its lists, maps and stored messages point to */
+    NTL_SCENE_MAX_ERRORS = 50            /* the rest are only counted */
 };
 
 /* The entities that one load made, by their paths. It may outlive the world, never changes, and
