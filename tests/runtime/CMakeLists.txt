@@ -2,9 +2,9 @@
 # bodies are compiled, and to the same schemas in the Lua VM.
 set(native_topics actions batches chaos children context deliveries events frames gateway
     reflection refusals schedule services shortcuts time)
-set(lua_topics determinism example faults functions handles memory runaways runner)
+set(lua_topics determinism example faults functions growing handles memory runaways runner)
 
-foreach(schema lab game broken relay mire)
+foreach(schema lab game depot broken relay mire)
     ntl_add_schema(runtime_schemas schemas/${schema}.ntl)
     ntl_add_schema(runtime_schemas_vm schemas/${schema}.ntl NO_COMPILE)
 endforeach()

@@ -134,6 +134,7 @@ int test_faults(void);
 int test_frames(void);
 int test_functions(void);
 int test_gateway(void);
+int test_growing(void);
 int test_handles(void);
 int test_memory(void);
 int test_reflection(void);
