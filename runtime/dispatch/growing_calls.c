@@ -66,7 +66,7 @@ ntl_status ntl_context_store_message(ntl_context *context, ntl_message *to, ntl_
     if (!whole) {
         return ntl_refuse_block(context, message_type.name);
     }
-    ntl_message from = {.id = message, .value = ntl_complete_message(whole, type, value, size)};
+    ntl_message from = {message, type->size, ntl_complete_message(whole, type, value, size)};
     ntl_status status = ntl_context_store(context, &message_type, to, &from);
     ntl_give_block(context->storage.blocks, whole, type->size);
     return status;

@@ -172,6 +172,14 @@ static bool check_entry(const checker *self, const ntl_type *map, const unsigned
 static bool check_outside(checker self, const ntl_type *type, const unsigned char *value,
                           const char *owner, const char *name)
 {
+    const ntl_message *stored = (const void *)value;
+    if (type->kind == NTL_KIND_MESSAGE && stored->id && stored->value && !stored->capacity &&
+        ntl_stored_type(self.schema, stored)->built_size) {
+        return ntl_fail_check(self.error,
+                              "cannot store a %s in %s.%s: it has gained fields since the host was "
+                              "built",
+                              ntl_stored_type(self.schema, stored)->name, owner, name);
+    }
     self.depth += type->kind == NTL_KIND_MESSAGE;
     for (ntl_inner inner = ntl_inner_of(self.schema, type, value); ntl_next_inner(&inner);) {
         if (self.depth > NTL_MAX_MESSAGE_DEPTH) {

@@ -129,7 +129,8 @@ static unsigned char *move_to_room(const ntl_schema *schema, const ntl_type *typ
         }
     }
     growing->count = type->kind == NTL_KIND_MAP ? ntl_map_count(growing) : growing->count;
-    growing->capacity = 0;
+    /* By this a check knows that a message is whole, and not the struct of an older host. */
+    growing->capacity = type->kind == NTL_KIND_MESSAGE ? (uint32_t)bytes : 0;
     growing->items = bytes ? room : NULL;
     return room + ntl_round_up(bytes, sizeof(uint64_t));
 }

@@ -177,6 +177,16 @@ static void emit_short(ntl_context *context, void *data)
         NTL_OK);
 }
 
+static void a_stored_message_is_never_read_past_its_end(void **state)
+{
+    inn *self = *state;
+    Inn_Promise promise = {{.id = Inn_Pay_id, .value = &(Inn_Pay){4}}};
+    assert_int_equal(Inn_send_Promise(self->gateway, self->farmer, &promise), NTL_INVALID);
+    assert_non_null(strstr(self->logged, "a Pay in Promise.Later: it has gained fields"));
+    promise.Later.value = NULL;
+    assert_int_equal(Inn_send_Promise(self->gateway, self->farmer, &promise), NTL_OK);
+}
+
 static void a_context_completes_messages(void **state)
 {
     inn *self = *state;
@@ -390,6 +400,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_gateway_completes_messages),
         TEST(a_context_completes_messages),
+        TEST(a_stored_message_is_never_read_past_its_end),
         TEST(globals_are_read_in_either_size),
         TEST(a_wider_component_comes_in_runs_of_one),
         TEST(views_keep_their_rows),
