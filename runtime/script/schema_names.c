@@ -119,7 +119,8 @@ static void declare_constant(lua_State *lua, const ntl_constant *constant)
 {
     ntl_vm_push_copy(lua, constant->type, constant->value);
     ntl_vm_reference *reference = ntl_vm_to(lua, -1, NTL_VM_REFERENCE);
-    if (reference) {
+    /* Errors call a stored message by its type, wherever it is. */
+    if (reference && !reference->id) {
         reference->cell.owner = constant->name;
     }
     lua_setfield(lua, -2, constant->name);
