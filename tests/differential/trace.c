@@ -90,6 +90,14 @@ static void drop_places(char *text)
     }
 }
 
+static uint64_t hash_without_digits(uint64_t hash, const char *text)
+{
+    for (; *text; text++) {
+        hash = *text >= '0' && *text <= '9' ? hash : hash_bytes(hash, text, 1);
+    }
+    return hash;
+}
+
 /* The world logs a fault only once, but tells faults apart by their variables too. So this drops
  * repeats in its own way, and the world's notes on them. Their number is in the counters. */
 static void write_log(void *user, const ntl_log_entry *entry)
@@ -103,7 +111,8 @@ static void write_log(void *user, const ntl_log_entry *entry)
     if (trial->drops_places) {
         drop_places(line);
     }
-    bool *is_logged = &trial->logged[hash_bytes(EMPTY_HASH, line, strlen(line)) % LOG_SLOTS];
+    uint64_t hash = hash_without_digits(hash_number(EMPTY_HASH, entry->line), line);
+    bool *is_logged = &trial->logged[hash % LOG_SLOTS];
     if (entry->level != NTL_LOG_NOTE && !*is_logged) {
         *is_logged = true;
         printf("log %s\n", line);
