@@ -1,0 +1,1 @@
+return typeof and "Luau" or "not Luau"
