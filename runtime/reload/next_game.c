@@ -148,12 +148,13 @@ void ntl_next_game_start(ntl_context *context, ntl_next_game *next)
 
 void ntl_next_game_close(ntl_context *context, ntl_next_game *next)
 {
-    ntl_loaded_code_release(context, &next->code);
     if (next->beside) {
         const ntl_schema *schema = next->beside->schema;
         ntl_script_close(next->beside);
         ntl_beside_close(next->beside);
         ntl_schema_release(schema);
     }
+    /* Last, since a copy that the old VM still kept may have one of this code's types. */
+    ntl_loaded_code_release(context, &next->code);
     *next = (ntl_next_game){0};
 }
