@@ -6,6 +6,7 @@ endif()
 
 ntl_add_part(sdl
     app.c
+    assets.c
     bindings.c
     canvas.c
     color.c
@@ -20,6 +21,7 @@ ntl_add_part(sdl
     messenger.c
     notices.c
     options.c
+    parts.c
     paths.c
     points.c
     reloading.c

@@ -133,12 +133,19 @@ static bool start(ntl_app *app, const ntl_launch *launch)
     app->content.gateway = app->gateway;
     app->content.notices = &app->notices;
     app->content.folder = desc->folder;
+    if (!ntl_parts_open(app)) {
+        return false;
+    }
 
     app->initialized = !desc->initialize || desc->initialize(app, desc->user);
     if (!app->initialized && !app->failed) {
         ntl_app_fail(app, "%s could not start", desc->title);
     }
-    return app->initialized && open_recording(app) && ntl_app_open_reloader(app);
+    if (!app->initialized || !open_recording(app) || !ntl_app_open_reloader(app)) {
+        return false;
+    }
+    ntl_parts_start(app);
+    return true;
 }
 
 ntl_app *ntl_app_open(const ntl_app_desc *desc, const ntl_launch *launch)
@@ -183,6 +190,7 @@ int ntl_app_destroy(ntl_app *app)
     if (app->initialized && app->desc.destroy) {
         app->desc.destroy(app, app->desc.user);
     }
+    ntl_parts_close(app);
     ntl_world_destroy(app->world);
     while (app->watchers) {
         ntl_watcher *watcher = app->watchers;
@@ -233,6 +241,11 @@ const char *ntl_app_path(ntl_app *app, const char *name)
     return path;
 }
 
+const ntl_app_desc *ntl_app_descriptor(const ntl_app *app)
+{
+    return &app->desc;
+}
+
 bool ntl_app_is_demo(const ntl_app *app)
 {
     return app->desc.demo;
@@ -251,6 +264,11 @@ uint64_t ntl_app_seed(const ntl_app *app)
 double ntl_app_time(const ntl_app *app)
 {
     return (double)app->steps / app->desc.tick_rate;
+}
+
+double ntl_app_tick_fraction(const ntl_app *app)
+{
+    return app->desc.frames || app->paused ? 1 : fmin(app->owed * app->desc.tick_rate, 1);
 }
 
 void ntl_app_quit(ntl_app *app)

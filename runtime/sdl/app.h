@@ -4,6 +4,7 @@
 #include "canvas.h"
 #include "content.h"
 #include "input.h"
+#include "parts.h"
 #include "window.h"
 
 #include <ntl/replay.h>
@@ -40,6 +41,7 @@ struct ntl_app {
     ntl_canvas canvas;
     ntl_content content;
     ntl_input input;
+    ntl_parts parts;
     ntl_watcher *watchers;
     ntl_playback *playback;
     void *reloader;      /* its state */

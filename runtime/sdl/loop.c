@@ -65,6 +65,7 @@ static void restore_textures(ntl_app *app)
     if (!ntl_window_restore(&app->window, &app->notices)) {
         app->failed = app->quitting = true;
     }
+    ntl_parts_restore(app);
 }
 
 static void take_input(ntl_app *app)
@@ -102,6 +103,7 @@ static void look_at_files(ntl_app *app)
     }
     app->next_lookup = chore_time(app) + LOOKUP_SECONDS;
     ntl_content_refresh(&app->content);
+    ntl_parts_refresh(app);
     if (ntl_input_refresh(&app->input)) {
         ntl_app_log(app, NTL_LOG_NOTE, "reloaded %s", app->input.file.path);
     }
@@ -172,6 +174,24 @@ static int count_due_steps(ntl_app *app)
     return (int)taken;
 }
 
+/* With `waits`, those of every action so far, and those that come of handing them over. */
+static void hand_over_events(ntl_app *app, bool waits)
+{
+    for (bool any = true; any;) {
+        if (waits) {
+            ntl_flush(app->gateway);
+        }
+        any = false;
+        for (ntl_event event; ntl_poll(app->gateway, &event);) {
+            any = waits;
+            ntl_parts_take_event(app, &event);
+            if (app->desc.event) {
+                app->desc.event(app, app->desc.user, &event);
+            }
+        }
+    }
+}
+
 /* Returns the frame to draw. */
 static const ntl_frame *run_steps(ntl_app *app, int count)
 {
@@ -183,6 +203,12 @@ static const ntl_frame *run_steps(ntl_app *app, int count)
         }
         ntl_input_end_step(&app->input);
         hand_over_intents(app);
+        if (ntl_parts_are_urgent(app)) {
+            hand_over_events(app, true);
+            if (app->quitting && !app->playback) {
+                return ntl_latest_frame(app->gateway);
+            }
+        }
         app->steps++;
         /* Taken after the tick was sent, it would be now the old frame and now the new one, and
          * motion would stutter. */
@@ -206,6 +232,7 @@ static void draw(ntl_app *app, const ntl_frame *frame)
     ntl_notices_refresh(&app->notices, chore_time(app));
     ntl_window_clear(&app->window, app->desc.background);
     ntl_canvas_begin(&app->canvas);
+    ntl_parts_draw(app, frame);
     if (app->desc.draw) {
         app->desc.draw(app, app->desc.user, &app->canvas, frame);
     }
@@ -217,24 +244,6 @@ static void draw(ntl_app *app, const ntl_frame *frame)
     SDL_RenderFlush(app->window.renderer);
     average_in(&app->timing.draw, real_time() - began);
     ntl_window_present(&app->window);
-}
-
-static void hand_over_events(ntl_app *app)
-{
-    for (bool any = true; any;) {
-        /* What the callback does may emit more, which in lockstep must not come now or later by
-         * chance. */
-        if (in_lockstep(app)) {
-            ntl_flush(app->gateway);
-        }
-        any = false;
-        for (ntl_event event; ntl_poll(app->gateway, &event);) {
-            any = in_lockstep(app);
-            if (app->desc.event) {
-                app->desc.event(app, app->desc.user, &event);
-            }
-        }
-    }
 }
 
 /* Sleeps until there is something new to show, in case the display has not made the turn wait. */
@@ -268,12 +277,14 @@ bool ntl_app_turn(ntl_app *app)
     look_at_files(app);
     ntl_app_poll_reloader(app);
     const ntl_frame *frame = run_steps(app, in_lockstep(app) ? 1 : count_due_steps(app));
+    ntl_parts_take_frame(app, frame);
     uint64_t drawn = app->desc.drawn_frames;
     app->picture_is_stale = drawn && app->desc.frames - app->turns >= drawn;
     if (!app->picture_is_stale) {
         draw(app, frame);
     }
-    hand_over_events(app);
+    /* In lockstep, what a callback causes must not come now or later by chance. */
+    hand_over_events(app, in_lockstep(app));
     average_in(&app->timing.tick, seconds_of(atomic_load(&app->ticks.latest_length)));
 
     app->quitting |= app->turns == app->desc.frames;
@@ -288,7 +299,7 @@ bool ntl_app_turn(ntl_app *app)
 void ntl_app_finish(ntl_app *app)
 {
     ntl_flush(app->gateway);
-    hand_over_events(app);
+    hand_over_events(app, in_lockstep(app));
     if (app->picture_is_stale) {
         draw(app, ntl_latest_frame(app->gateway));
     }

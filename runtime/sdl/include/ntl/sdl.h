@@ -9,5 +9,6 @@
 #include <ntl/sdl/content.h>
 #include <ntl/sdl/draw.h>
 #include <ntl/sdl/input.h>
+#include <ntl/sdl/part.h>
 
 #endif

@@ -21,6 +21,11 @@ extern "C" {
 #endif
 
 typedef struct ntl_app ntl_app;
+typedef struct ntl_app_part ntl_app_part; /* <ntl/sdl/part.h> */
+
+enum {
+    NTL_MAX_APP_PARTS = 6
+};
 
 /* A command-line option of the game's own. Set exactly one of the four pointers; what it points at
  * is left alone unless the option is given. It hides an option of the kit that has its name. */
@@ -86,7 +91,15 @@ typedef struct ntl_app_desc {
     bool hide_log; /* keeps the log off the screen; see ntl_app_log_line and ntl_app_mistake */
     /* Takes up edits of the rules: ntl_live_reloader makes one. A replay does without it. */
     ntl_reloader reloader;
-    uint64_t reserved[14]; /* must be zero */
+    /* What draws, sounds and acts for the files of std/. NULL is passed over. */
+    const ntl_app_part *parts[NTL_MAX_APP_PARTS];
+    /* From `folder`, and ended by NULL. ntl_app_asset looks in them, last first. */
+    const char *const *mod_folders;
+    /* Where App.save writes; the user's folder for this assembly. --saves sets it. */
+    const char *save_folder;
+    /* After App.save has changed that folder, for a system that must be told to keep it. */
+    void (*saved)(ntl_app *app, void *user);
+    uint64_t reserved[5]; /* must be zero */
 } ntl_app_desc;
 
 /* Reads the command line, then creates the app, runs it and destroys it. Returns the exit status:
@@ -114,6 +127,13 @@ NTL_API ntl_content *ntl_app_content(ntl_app *app);
  * `name` is or memory runs out. */
 NTL_API const char *ntl_app_path(ntl_app *app, const char *name);
 
+/* The same for a name that comes from the rules: that of the last mod that has the file, or else
+ * the game's own. Also logs and returns NULL for a name that leads out of the folder. */
+NTL_API const char *ntl_app_asset(ntl_app *app, const char *name);
+
+/* The descriptor, with its defaults and what the command line has set. */
+NTL_API const ntl_app_desc *ntl_app_descriptor(const ntl_app *app);
+
 /* Whether the descriptor or the command line asked for a demo. */
 NTL_API bool ntl_app_is_demo(const ntl_app *app);
 
@@ -125,6 +145,10 @@ NTL_API uint64_t ntl_app_seed(const ntl_app *app);
 
 /* The length of all steps so far, paused ones too: a clock for animations. */
 NTL_API double ntl_app_time(const ntl_app *app);
+
+/* How much of a step has passed since the latest, from 0 to 1, to draw between two frames. It is 1
+ * while paused, and with `frames`. */
+NTL_API double ntl_app_tick_fraction(const ntl_app *app);
 
 /* Ends the app after this turn. */
 NTL_API void ntl_app_quit(ntl_app *app);
