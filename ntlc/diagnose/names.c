@@ -16,7 +16,7 @@ struct name_check {
     const struct handler *handler; /* Or NULL. */
     lua_local_list scope;
     const struct lua_expression *user; /* Of the expression at hand; NULL for a statement. */
-    bool keeps_values;                 /* That statement does. */
+    bool is_user_kept;                 /* For a statement: whether it keeps its values. */
 };
 
 static const struct {
@@ -221,23 +221,41 @@ static void check_method_call(const struct lua_visitor *visitor, const struct lu
     }
 }
 
-/* `Transform.Position` names a field where it is passed or kept. Anywhere else, it is a slip for
+static bool is_argument(const struct lua_expression *user, const struct lua_expression *expression)
+{
+    return user &&
+           (user->kind == LUA_EXPRESSION_CALL || user->kind == LUA_EXPRESSION_METHOD_CALL) &&
+           user->as.call.callee != expression;
+}
+
+/* Whether the expression at hand is passed, returned or stored as it is. */
+static bool is_kept(const struct name_check *check, const struct lua_expression *expression)
+{
+    const struct lua_expression *user = check->user;
+    if (user && user->kind == LUA_EXPRESSION_BINARY) {
+        return check->is_user_kept && (user->as.binary.operation == LUA_OPERATOR_OR ||
+                                       (user->as.binary.operation == LUA_OPERATOR_AND &&
+                                        user->as.binary.right == expression));
+    }
+    return !user || user->kind == LUA_EXPRESSION_PARENTHESES
+               ? check->is_user_kept
+               : is_argument(user, expression) || user->kind == LUA_EXPRESSION_TABLE;
+}
+
+/* `Transform.Position` names a field where it is kept. Anywhere else, it is a slip for
  * `entity.Transform.Position`. */
 static bool names_field(const struct name_check *check, const struct lua_expression *expression)
 {
     struct checker *checker = check->checker;
     const struct lua_expression *object = expression->as.field.object;
-    const struct lua_expression *user = check->user;
-    bool is_call =
-        user && (user->kind == LUA_EXPRESSION_CALL || user->kind == LUA_EXPRESSION_METHOD_CALL);
-    bool is_argument = is_call && user->as.call.callee != expression;
     if (!is_global(object) || !schema_find_component(checker->schema, object->as.name.text) ||
-        !(user ? is_argument || user->kind == LUA_EXPRESSION_TABLE : check->keeps_values)) {
+        !is_kept(check, expression)) {
         return false;
     }
     check_visible(checker->diagnostics, schema_find(checker->schema, object->as.name.text),
                   object->span);
-    return (is_argument && check_unsearchable(checker, user, expression)) ||
+    return (is_argument(check->user, expression) &&
+            check_unsearchable(checker, check->user, expression)) ||
            check_field_name(checker,
                             lenient_global(checker->findings->lenient, object->as.name.text),
                             expression->as.field.name.text, key_span(expression));
@@ -290,11 +308,12 @@ static void search_expression(const struct lua_visitor *visitor,
     struct name_check *check = visitor->user;
     if (expression->kind != LUA_EXPRESSION_FIELD || !names_field(check, expression)) {
         const struct lua_expression *user = check->user;
-        bool keeps_values = check->keeps_values;
+        bool is_user_kept = check->is_user_kept;
+        check->is_user_kept = is_kept(check, expression);
         check->user = expression;
         search_parts(visitor, expression);
         check->user = user;
-        check->keeps_values = keeps_values;
+        check->is_user_kept = is_user_kept;
     }
 }
 
@@ -349,7 +368,7 @@ static void search_statement(const struct lua_visitor *visitor,
     struct name_check *check = visitor->user;
     size_t scope = check->scope.count;
     check->user = NULL;
-    check->keeps_values = statement->kind == LUA_STATEMENT_ASSIGN ||
+    check->is_user_kept = statement->kind == LUA_STATEMENT_ASSIGN ||
                           statement->kind == LUA_STATEMENT_LOCAL ||
                           statement->kind == LUA_STATEMENT_RETURN;
     switch (statement->kind) {
@@ -386,7 +405,7 @@ static void search_block(const struct lua_visitor *visitor, const struct lua_blo
     struct name_check *check = visitor->user;
     size_t scope = check->scope.count;
     lua_visit_block_children(visitor, block);
-    check->keeps_values = false;
+    check->is_user_kept = false;
     check->scope.count = scope;
 }
 

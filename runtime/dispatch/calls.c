@@ -133,7 +133,7 @@ const void *ntl_context_peek(ntl_context *context, ntl_entity entity, ntl_id com
 void ntl_context_done_writing(ntl_context *context)
 {
     if (context->storage.indexes) {
-        ntl_end_loans(context, context->storage.indexes->loan_floor);
+        ntl_end_loans(context);
     }
 }
 

@@ -7,8 +7,9 @@ static ntl_status open_search(ntl_context *context, ntl_finder *finder, ntl_find
                               const ntl_search *search, bool has_results)
 {
     if (!search || !has_results || !ntl_is_zeroed(search->reserved, sizeof search->reserved)) {
-        return ntl_refuse(context, NTL_INVALID,
-                          "the search or a place for its answer is NULL, or it was not zeroed");
+        ntl_refuse(context, NTL_INVALID,
+                   "the search or a place for its answer is NULL, or it was not zeroed");
+        return NTL_INVALID;
     }
     const ntl_schema *schema = context->schema;
     if (!ntl_check_id(schema, search->component, NTL_FIRST_COMPONENT, context->error) ||
@@ -27,8 +28,9 @@ static ntl_status open_search(ntl_context *context, ntl_finder *finder, ntl_find
                        : NTL_INVALID;
         }
     }
-    return ntl_refuse(context, NTL_INVALID, "no field of %s begins at byte %lu", type->name,
-                      (unsigned long)search->offset);
+    ntl_refuse(context, NTL_INVALID, "no field of %s begins at byte %lu", type->name,
+               (unsigned long)search->offset);
+    return NTL_INVALID;
 }
 
 static void place(ntl_context *context, ntl_finder *finder, size_t corner, ntl_vec3 lanes)

@@ -155,6 +155,7 @@ void ntl_execute(ntl_gateway *gateway, const ntl_action *action, void *payload)
     case NTL_ACTION_ASK: {
         const ntl_run_payload *run = payload;
         context->dispatch.budget.caller = NTL_CALLER_HOST;
+        ntl_enter_c(context);
         run->function(context, run->data);
         ntl_end_all_loans(context);
         context->dispatch.budget.caller = NTL_CALLER_RUNTIME;

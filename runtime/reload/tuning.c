@@ -174,8 +174,10 @@ static void apply(tuner *self, ntl_entity entity, const edit *edits)
 {
     ntl_context *context = self->catalog->context;
     for (const edit *own = edits; own; own = own->next) {
-        unsigned char *owner = own->component ? ntl_context_get(context, entity, own->component)
-                                              : context->head.globals;
+        /* No index has been built yet, so none needs to hear of the store. */
+        unsigned char *owner = own->component
+                                   ? (void *)ntl_context_peek(context, entity, own->component)
+                                   : context->head.globals;
         if (!owner ||
             !ntl_same_value(context->schema, own->type, owner + own->offset, own->before)) {
             continue;

@@ -211,7 +211,7 @@ void ntl_lend(ntl_context *context, ntl_id component, const uint32_t *slots, siz
     }
 }
 
-void ntl_end_loans(ntl_context *context, size_t floor)
+void ntl_end_loans(ntl_context *context)
 {
     ntl_indexes *indexes = ntl_storage_of(context)->indexes;
     for (size_t i = indexes->loan_floor; i < indexes->loan_count; i++) {
@@ -222,7 +222,17 @@ void ntl_end_loans(ntl_context *context, size_t floor)
         ntl_index_note_rows(context, index, &loan->slot, 1);
     }
     indexes->loan_count = indexes->loan_floor;
-    indexes->loan_floor = floor;
+}
+
+void ntl_close_loans(ntl_context *context, size_t outer)
+{
+    ntl_indexes *indexes = ntl_storage_of(context)->indexes;
+    ntl_end_loans(context);
+    indexes->loan_floor = outer;
+    if (!--indexes->depth && indexes->has_lost_loans) {
+        indexes->has_lost_loans = false;
+        ntl_indexes_forget(context);
+    }
 }
 
 void ntl_end_all_loans(ntl_context *context)
@@ -230,11 +240,8 @@ void ntl_end_all_loans(ntl_context *context)
     ntl_indexes *indexes = ntl_storage_of(context)->indexes;
     if (indexes) {
         indexes->loan_floor = 0;
-        ntl_end_loans(context, 0);
-        if (indexes->has_lost_loans) {
-            indexes->has_lost_loans = false;
-            ntl_indexes_forget(context);
-        }
+        indexes->depth = 1;
+        ntl_close_loans(context, 0);
     }
 }
 

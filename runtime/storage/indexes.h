@@ -57,7 +57,8 @@ typedef struct ntl_indexes {
     size_t loan_count;
     size_t loan_capacity;
     size_t loan_floor;   /* where those of the innermost function begin */
-    bool has_lost_loans; /* for want of memory, so until the action ends anything may change */
+    size_t depth;        /* how many functions are running */
+    bool has_lost_loans; /* for want of memory, so while any runs, anything may change */
 
     struct ntl_known_range *ranges; /* see storage/addresses.h */
     size_t range_count;
@@ -107,8 +108,11 @@ static inline bool ntl_index_update(ntl_context *context, ntl_index *index)
 /* C has been given these rows of a component, in a storage that has indexes. */
 void ntl_lend(ntl_context *context, ntl_id component, const uint32_t *slots, size_t count);
 
-/* Ends the loans of the innermost function, and makes `floor` the start of the next one's. */
-void ntl_end_loans(ntl_context *context, size_t floor);
+/* Ends the loans of the innermost function. */
+void ntl_end_loans(ntl_context *context);
+
+/* The rest of ntl_leave_c. */
+void ntl_close_loans(ntl_context *context, size_t outer);
 
 /* These two go around a call of the game's C. The second takes what the first returned. */
 static inline size_t ntl_enter_c(ntl_context *context)
@@ -118,6 +122,7 @@ static inline size_t ntl_enter_c(ntl_context *context)
     if (indexes) {
         outer = indexes->loan_floor;
         indexes->loan_floor = indexes->loan_count;
+        indexes->depth++;
     }
     return outer;
 }
@@ -125,11 +130,11 @@ static inline size_t ntl_enter_c(ntl_context *context)
 static inline void ntl_leave_c(ntl_context *context, size_t outer)
 {
     if (ntl_storage_of(context)->indexes) {
-        ntl_end_loans(context, outer);
+        ntl_close_loans(context, outer);
     }
 }
 
-/* For the end of an action's outermost function, which may have replaced the storage. */
+/* ntl_leave_c for an action's outermost function, which may have replaced the storage. */
 void ntl_end_all_loans(ntl_context *context);
 
 #endif

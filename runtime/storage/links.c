@@ -35,6 +35,7 @@ bool ntl_visit_links(const ntl_type *type, const void *value,
 static void drop_held(ntl_links *links, uint32_t slot)
 {
     for (uint32_t number; (number = links->ends[slot].first_held);) {
+        NTL_ASSUME(links->edges != NULL);
         ntl_link_edge *edge = &links->edges[number];
         if (edge->target) {
             *(edge->previous ? &links->edges[edge->previous].next

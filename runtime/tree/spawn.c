@@ -130,9 +130,9 @@ static ntl_status build(planting *tree)
 /* `node` is zero for the globals. */
 static void refer(const planting *tree, size_t node, ntl_tree_reference reference)
 {
-    unsigned char *owner =
-        node ? ntl_context_get(tree->context, tree->entities[node - 1], reference.component)
-             : tree->context->head.globals;
+    unsigned char *owner = node ? (void *)ntl_context_peek(tree->context, tree->entities[node - 1],
+                                                           reference.component)
+                                : tree->context->head.globals;
     ntl_entity target = reference.target ? tree->entities[reference.target - 1] : tree->parent;
     /* A later record may have removed the component. */
     if (owner) {

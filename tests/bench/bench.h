@@ -120,6 +120,7 @@ bench_contender ours_spawn, ours_destroy, ours_churn, ours_send, ours_tick, ours
 bench_contender entt_spawn, entt_destroy, entt_churn, entt_send, entt_tick, entt_add_remove,
     entt_memory;
 bench_contender plain_tick, plain_tick_churned;
+bench_contender ours_within, ours_within_clumps, box2d_within, box2d_within_clumps;
 bench_contender ours_gateway, queue_gateway;
 bench_contender ours_save, ours_load, ours_hash, raw_write, raw_read;
 bench_contender ours_script, ours_script_vm, lua_script, luajit_script;

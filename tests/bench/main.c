@@ -25,6 +25,12 @@ enum {
 #define IF_ENTT(contender) NULL
 #endif
 
+#ifdef BENCH_HAS_BOX2D
+#define IF_BOX2D(contender) contender
+#else
+#define IF_BOX2D(contender) NULL
+#endif
+
 #ifdef BENCH_HAS_QUEUE
 #define IF_QUEUE(contender) contender
 #else
@@ -38,6 +44,7 @@ typedef struct peer {
 } peer;
 
 static const peer entt = {"EnTT", {NULL}};
+static const peer box2d = {"b2DynamicTree", {NULL}};
 static const peer plain = {"plain C loop", {NULL}};
 static const peer queue = {"ReaderWriterQueue", {NULL}};
 static const peer lua = {"Lua 5.4", {"lua5.4", "-v"}};
@@ -72,6 +79,8 @@ static const row rows[] = {
     {"add_remove",    "ns",    ours_add_remove,   IF_ENTT(entt_add_remove), &entt,   {100000, 20},      {5000, 2}},
     {"memory",        "bytes", ours_memory,       IF_ENTT(entt_memory),     &entt,   {1000000, 1},      {5000, 1}},
     {"gateway",       "ns",    ours_gateway,      IF_QUEUE(queue_gateway),  &queue,  {10000000, 1},     {50000, 1}},
+    {"within",        "ns",    ours_within,       IF_BOX2D(box2d_within),   &box2d,  {100000, 10},      {3000, 3}},
+    {"within_clumps", "ns",    ours_within_clumps, IF_BOX2D(box2d_within_clumps), &box2d, {100000, 10}, {3000, 3}},
     {"script_lua",    "ns",    ours_script,       lua_script,               &lua,    {100000, 100},     {2000, 3}},
     {"script_luajit", "ns",    ours_script,       luajit_script,            &luajit, {100000, 100},     {2000, 3}},
     {"game_lua",      "ms",    ours_game,         lua_game,                 &lua,    {10000, 600},      {400, 600}},

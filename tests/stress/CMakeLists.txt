@@ -81,6 +81,23 @@ target_link_libraries(stress_lineage PRIVATE ntl_test_support)
 add_test(NAME stress.lineage COMMAND stress_lineage 10000 1 lineage.ntlreplay)
 add_dependencies(stress stress_lineage)
 
+ntl_add_schema(stress_field field.ntl)
+ntl_add_schema(stress_field_modded field.ntl MODS field_mod.ntl NO_COMPILE)
+add_executable(stress_finding finding_test.c)
+add_dependencies(stress_finding stress_field_modded)
+target_compile_definitions(stress_finding PRIVATE
+    PLAIN_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_field_ntl/field.lua"
+    MODDED_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_field_modded_ntl/field.lua")
+target_compile_options(stress_finding PRIVATE -ffp-contract=off)
+target_link_libraries(stress_finding PRIVATE stress_field ntl_test_support)
+add_test(NAME stress.finding COMMAND stress_finding 60000 1)
+
+add_executable(stress_finding_cost finding_cost_test.c)
+target_include_directories(stress_finding_cost PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(stress_finding_cost PRIVATE stress_field ntl_test_support ${CMOCKA_LIBRARIES})
+add_test(NAME stress.finding_cost COMMAND stress_finding_cost)
+add_dependencies(stress stress_finding stress_finding_cost)
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_executable(stress_one_processor one_processor_test.c)
     target_compile_definitions(stress_one_processor PRIVATE _GNU_SOURCE)
