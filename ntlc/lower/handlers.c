@@ -21,13 +21,11 @@ enum {
 static const char parameters[] =
     "ntl_context *context, ntl_entity entity, void *self, void *message";
 
-/* A joined handler is in no pipe of its own entity. */
 static bool may_be_broadcast(const struct unit *unit, const struct handler *handler)
 {
     const struct record *message = handler->message;
     uint32_t index = message->declaration.index;
-    return !handler->on && (index == MESSAGE_TICK || index >= BUILTIN_MESSAGE_COUNT) &&
-           !message->type->grows &&
+    return (index == MESSAGE_TICK || index >= BUILTIN_MESSAGE_COUNT) && !message->type->grows &&
            pinned_size(unit->pinning, message->type) <= MOST_BATCHED_MESSAGE_BYTES;
 }
 
@@ -56,7 +54,7 @@ bool may_have_row(const struct unit *unit, const struct handler *handler,
 {
     size_t components;
     return count_entity_uses(unit->schema, body->function, &components) == components &&
-           components > 0 && may_be_broadcast(unit, handler);
+           components > 0 && !handler->on && may_be_broadcast(unit, handler);
 }
 
 static bool may_write(const struct behavior *behavior, const struct type *whole)
@@ -237,6 +235,44 @@ static void gather_remarks(struct arena *arena, struct job *job)
     }
 }
 
+/* See ntl_walk_joined. A store into an indexed field might break a link that is to come. */
+static void write_joined_step(struct unit *unit, struct job *job, struct entry_points *entries)
+{
+    struct text *output = &entries->code;
+    const char *component = job->handler->component->declaration.c_name;
+    const char *message = job->handler->message->declaration.c_name;
+    struct text notes = {.arena = output->arena};
+    print_indexed_notes(&notes, job->speculative_behavior, job->handler->component, "self", "1");
+    if (notes.length) {
+        return;
+    }
+    const char *name = arena_format(output->arena, "%s_joined", job->name);
+    text_append(&unit->functions, job->speculative_code);
+    declare_entry_point(entries, "ntl_joined_function", name);
+    text_open(
+        output,
+        "ntl_status %s(ntl_context *context, ntl_entity receiver, const ntl_joined_step *step, "
+        "void *message, const ntl_step *own, uint32_t own_order)\n{",
+        name);
+    text_line(output, "%s component = *(%s *)step->self;", component, component);
+    text_line(output, "%s msg = *(%s *)message;", message, message);
+    text_line(output,
+              "if (step->join->order > own_order ||\n"
+              "    !%s(context, &component, &msg, 0%s).ok) {\n"
+              "    return ntl_walk_joined(context, receiver, step, message, own, own_order);\n}",
+              job->speculative, has_receiver(job->handler->chunk) ? ", receiver" : "");
+    if (job->writes_component) {
+        text_line(output, "*(%s *)step->self = component;", component);
+    }
+    if (job->writes_message) {
+        text_line(output, "*(%s *)message = msg;", message);
+    }
+    text_line(output,
+              "return step[1].join->run(context, receiver, step + 1, message, own, own_order);");
+    text_close(output, "}\n");
+    text_print(&job->initializers, "\n.speculative = %s,", name);
+}
+
 void write_handler(struct unit *unit, struct job *job, struct entry_points *output)
 {
     write_step(unit, job, &output->code);
@@ -253,8 +289,11 @@ void write_handler(struct unit *unit, struct job *job, struct entry_points *outp
                   "NTL_HIDDEN %s;\n%s\n{\n    return %s(context, entity, self, message);\n}\n",
                   signature, signature, job->step);
     }
+    if (job->handler->on && job->speculative) {
+        write_joined_step(unit, job, output);
+    }
     struct function_instance *row = confined_row(unit, job);
-    job->verdict.is_batched = row && !row->written->behavior.may_fail &&
+    job->verdict.is_batched = row && !job->handler->on && !row->written->behavior.may_fail &&
                               !may_write(&row->written->behavior, job->handler->message->type) &&
                               siblings_of_row(unit->arena, row).count <= NTL_MAX_BATCH_COLUMNS;
     if (job->verdict.is_batched) {

@@ -89,6 +89,16 @@ static ntl_status find_and_run(ntl_context *context, ntl_entity entity, const nt
     return pipe->run(context, entity, pipe, message, location);
 }
 
+static void bind_join(const ntl_context *context, ntl_join *join)
+{
+    const ntl_handler *handler = join->step.handler;
+    join->step.function = choose_function(context, handler);
+    join->run = handler->speculative && join->step.function == handler->function
+                    ? handler->speculative
+                    : ntl_walk_joined;
+    context->storage.joins->end.run = ntl_run_own_pipe;
+}
+
 void ntl_rebind_pipes(ntl_context *context)
 {
     assert(!context->head.nesting);
@@ -109,7 +119,7 @@ void ntl_rebind_pipes(ntl_context *context)
             handler->batch = NULL;
         }
         if (handler->on) {
-            context->storage.joins->table[i].step.function = choose_function(context, handler);
+            bind_join(context, &context->storage.joins->table[i]);
         }
     }
     for (uint32_t number = 1; number < shapes->count; number++) {

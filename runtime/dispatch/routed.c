@@ -4,6 +4,11 @@
 #include "storage/joins.h"
 #include "storage/sides.h"
 
+enum {
+    /* Without optimization, each speculative step is a call within the one before. */
+    MOST_SPECULATIVE_STEPS = 16
+};
+
 NTL_COLD NTL_INLINE_NEVER bool run_out_of_memory(ntl_context *context)
 {
     ntl_run_away(context, "there is no memory for the links of joined handlers");
@@ -30,7 +35,8 @@ NTL_INLINE_NEVER ntl_joined_list *find_list(ntl_context *context, const ntl_rout
     return ntl_joined_list_of(router, entity);
 }
 
-static const ntl_step *own_pipe(const ntl_context *context, ntl_entity entity, uint32_t route)
+NTL_INLINE_ALWAYS const ntl_step *own_pipe(const ntl_context *context, ntl_entity entity,
+                                           uint32_t route)
 {
     return ntl_shape_pipe(ntl_shape_of(context, ntl_held_slot(context, entity)), route);
 }
@@ -43,10 +49,16 @@ bool ntl_is_handled(ntl_context *context, ntl_entity entity, uint32_t route)
             find_list(context, &routing->routers[route], entity));
 }
 
+/* The end of a pipe comes after every step. */
+NTL_INLINE_ALWAYS uint32_t order_of(const ntl_step *own)
+{
+    return own->function ? own->handler->order : UINT32_MAX;
+}
+
 /* Among equals, a joined handler runs first. */
 NTL_INLINE_ALWAYS bool goes_before(const ntl_step *own, const ntl_joined_step *joined)
 {
-    return own->function && own->handler->order < joined->join->order;
+    return own->function && (!joined->holder || own->handler->order < joined->join->order);
 }
 
 static bool is_still_joined(const ntl_context *context, const ntl_joined_step *step,
@@ -59,14 +71,13 @@ static bool is_still_joined(const ntl_context *context, const ntl_joined_step *s
 /* The rest of the innermost delivery, looking again before each handler. `Destroyed` cannot be
  * cancelled, and reaches native handlers even in a runaway. */
 NTL_INLINE_NEVER ntl_status run_carefully(ntl_context *context, const ntl_step *own,
-                                          const ntl_joined_step *next, const ntl_joined_step *end,
-                                          bool is_announcement)
+                                          const ntl_joined_step *next, bool is_announcement)
 {
     ntl_delivery *delivery = context->head.delivery;
     ntl_entity receiver = ((const ntl_joined_delivery *)delivery)->receiver;
-    while ((own->function || next < end) &&
+    while ((own->function || next->holder) &&
            (is_announcement || !(delivery->cancelled || context->dispatch.runaway))) {
-        const ntl_joined_step *joined = next == end || goes_before(own, next) ? NULL : next++;
+        const ntl_joined_step *joined = goes_before(own, next) ? NULL : next++;
         const ntl_step *step = joined ? &joined->join->step : own++;
         ntl_entity holder = joined ? joined->holder : receiver;
         ntl_id component = step->handler->component;
@@ -89,99 +100,108 @@ NTL_INLINE_NEVER ntl_status run_carefully(ntl_context *context, const ntl_step *
     return delivery->cancelled ? NTL_CANCELLED : NTL_OK;
 }
 
-NTL_INLINE_NEVER ntl_status finish_disturbed(ntl_context *context, const ntl_step *own,
-                                             const ntl_joined_step *next,
-                                             const ntl_joined_step *end)
-{
-    ntl_finish_handler(context);
-    return run_carefully(context, own, next, end, false);
-}
-
-/* In a delivery that is not disturbed. Returns whether that is still so. */
-NTL_INLINE_ALWAYS bool run_own(ntl_context *context, ntl_joined_delivery *merged,
+NTL_INLINE_ALWAYS void run_own(ntl_context *context, ntl_delivery *delivery, ntl_entity receiver,
                                const ntl_step *step)
 {
-    ntl_delivery *delivery = &merged->delivery;
-    uint32_t location = ntl_held_slot(context, merged->receiver)->location;
+    uint32_t location = ntl_held_slot(context, receiver)->location;
     void *self = ntl_delivery_enter(delivery, step, ntl_delivery_chunk(context, location), location,
                                     step->size);
     if (step->place == NTL_PLACE_SIDE) {
-        self = ntl_body_side(context, merged->receiver, step->handler->component);
+        self = ntl_body_side(context, receiver, step->handler->component);
     }
-    delivery->entity = merged->receiver;
-    step->function(context, merged->receiver, self, delivery->message);
-    return !ntl_delivery_is_disturbed(context, delivery);
+    delivery->entity = receiver;
+    step->function(context, receiver, self, delivery->message);
 }
 
-NTL_INLINE_ALWAYS ntl_status run_steps(ntl_context *context, ntl_joined_delivery *merged,
-                                       const ntl_step *own, ntl_joined_list *list)
+NTL_INLINE_ALWAYS ntl_status run_steps(ntl_context *context, ntl_delivery *delivery,
+                                       ntl_entity receiver, const ntl_step *own,
+                                       const ntl_joined_step *next)
 {
-    ntl_delivery *delivery = &merged->delivery;
-    const ntl_joined_step *next = list->steps;
-    const ntl_joined_step *end = next + list->count;
     do {
-        while (NTL_UNLIKELY(goes_before(own, next))) {
-            if (!run_own(context, merged, own++)) {
-                return finish_disturbed(context, own, next, end);
-            }
+        if (goes_before(own, next)) {
+            run_own(context, delivery, receiver, own++);
+        } else if (next->holder) {
+            delivery->step = &next->join->step;
+            delivery->entity = next->holder;
+            next->join->step.function(context, next->holder, next->self, delivery->message);
+            next++;
+        } else {
+            return NTL_OK;
         }
-        if (NTL_UNLIKELY(!ntl_joined_step_holds(context, next, merged->receiver))) {
-            list->version = 0;
-            return run_carefully(context, own, next, end, false);
-        }
-        delivery->step = &next->join->step;
-        delivery->entity = next->holder;
-        next->join->step.function(context, next->holder, next->self, delivery->message);
-        if (ntl_delivery_is_disturbed(context, delivery)) {
-            return finish_disturbed(context, own, next + 1, end);
-        }
-    } while (++next < end);
-    while (own->function) {
-        if (!run_own(context, merged, own++)) {
-            return finish_disturbed(context, own, end, end);
-        }
-    }
-    return NTL_OK;
+    } while (!ntl_delivery_is_disturbed(context, delivery));
+    ntl_finish_handler(context);
+    return run_carefully(context, own, next, false);
 }
 
-NTL_INLINE_ALWAYS ntl_status run_merged(ntl_context *context, ntl_entity entity,
-                                        const ntl_step *own, ntl_joined_list *list, void *message,
-                                        bool is_announcement)
+/* No link is sure while C has a pointer to one. */
+NTL_INLINE_ALWAYS ntl_status walk(ntl_context *context, ntl_entity receiver,
+                                  const ntl_joined_step *step, void *message, const ntl_step *own,
+                                  bool is_announcement)
 {
+    const ntl_routing *routing = &context->storage.routing;
+    ntl_joined_list *list = ntl_joined_list_of(&routing->routers[step->join->route], receiver);
     ntl_joined_delivery merged;
-    ntl_delivery_begin(context, &merged.delivery, entity, message);
-    merged.receiver = entity;
+    ntl_delivery_begin(context, &merged.delivery, receiver, message);
+    merged.receiver = receiver;
     list->users++;
-    ntl_status status =
-        is_announcement ? run_carefully(context, own, list->steps, list->steps + list->count, true)
-                        : run_steps(context, &merged, own, list);
+    ntl_status status = is_announcement || NTL_UNLIKELY(routing->is_stale)
+                            ? run_carefully(context, own, step, is_announcement)
+                            : run_steps(context, &merged.delivery, receiver, own, step);
     ntl_joined_list_leave(context, list);
     ntl_delivery_end(context, &merged.delivery);
     return status;
 }
 
-NTL_INLINE_ALWAYS ntl_status run_pipes(ntl_context *context, ntl_entity entity,
-                                       const ntl_router *router, void *message)
+ntl_status ntl_walk_joined(ntl_context *context, ntl_entity receiver, const ntl_joined_step *step,
+                           void *message, const ntl_step *own, uint32_t own_order)
 {
-    ntl_joined_list *list = ntl_joined_list_of(router, entity);
-    if (NTL_UNLIKELY(list ? list->version != context->storage.routing.version
-                          : context->storage.routing.is_stale)) {
-        list = find_list(context, router, entity);
-        if (context->dispatch.runaway) {
-            return ntl_still_running_away(context);
-        }
-        /* Only a handler's several holders can make a pipe long. The next step notices. */
-        if (list && list->has_ties && context->head.nesting) {
-            context->head.steps -= list->count;
-        }
-    }
-    const ntl_step *own = own_pipe(context, entity, router->route);
-    if (list) {
-        return run_merged(context, entity, own, list, message, false);
+    (void)own_order;
+    return walk(context, receiver, step, message, own, false);
+}
+
+ntl_status ntl_run_own_pipe(ntl_context *context, ntl_entity receiver, const ntl_joined_step *step,
+                            void *message, const ntl_step *own, uint32_t own_order)
+{
+    (void)step;
+    if (own_order == UINT32_MAX) {
+        return NTL_OK;
     }
     /* A trace has recorded this delivery already. */
     return (context->hooks.trace ? ntl_walk_pipe : own->run)(
-        context, entity, own, message, ntl_held_slot(context, entity)->location);
+        context, receiver, own, message, ntl_held_slot(context, receiver)->location);
+}
+
+/* For a list that is long, or may be missing or untidy. */
+NTL_INLINE_NEVER ntl_status run_pipes_slowly(ntl_context *context, ntl_entity entity,
+                                             const ntl_router *router, void *message)
+{
+    const ntl_joined_list *list = find_list(context, router, entity);
+    if (context->dispatch.runaway) {
+        return ntl_still_running_away(context);
+    }
+    const ntl_step *own = own_pipe(context, entity, router->route);
+    if (!list) {
+        return ntl_run_own_pipe(context, entity, NULL, message, own, order_of(own));
+    }
+    /* The next step of the budget notices if this spends it. */
+    if (list->count > MOST_SPECULATIVE_STEPS && context->head.nesting) {
+        context->head.steps -= list->count;
+    }
+    return ntl_walk_joined(context, entity, list->steps, message, own, order_of(own));
+}
+
+NTL_INLINE_ALWAYS ntl_status run_pipes(ntl_context *context, ntl_entity entity,
+                                       const ntl_router *router, void *message)
+{
+    const ntl_joined_list *list = ntl_joined_list_of(router, entity);
+    const ntl_shape *shape = ntl_shape_of(context, ntl_held_slot(context, entity));
+    if (NTL_UNLIKELY(context->storage.routing.is_stale || !shape->pipe_table ||
+                     (list && (!list->is_tidy || list->count > MOST_SPECULATIVE_STEPS)))) {
+        return run_pipes_slowly(context, entity, router, message);
+    }
+    const ntl_step *own = shape->pipe_table[router->route];
+    return list ? list->steps->join->run(context, entity, list->steps, message, own, order_of(own))
+                : ntl_run_own_pipe(context, entity, NULL, message, own, order_of(own));
 }
 
 ntl_status ntl_run_router(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
@@ -205,8 +225,8 @@ void ntl_announce_destroyed(ntl_context *context, ntl_entity entity)
                                 ? find_list(context, &routing->routers[NTL_ROUTE_DESTROYED], entity)
                                 : NULL;
     if (list) {
-        run_merged(context, entity, own_pipe(context, entity, NTL_ROUTE_DESTROYED), list,
-                   &(ntl_empty_message){0}, true);
+        walk(context, entity, list->steps, &(ntl_empty_message){0},
+             own_pipe(context, entity, NTL_ROUTE_DESTROYED), true);
     } else {
         ntl_announce(context, entity, NTL_ROUTE_DESTROYED, 0);
     }

@@ -11,6 +11,9 @@ ntl_status ntl_deliver_routed(ntl_context *context, ntl_entity entity, uint32_t 
                               void *message);
 ntl_pipe_function ntl_run_router;
 
+/* The `run` of the last step of a list. */
+ntl_joined_function ntl_run_own_pipe;
+
 /* Tells an entity, and those that are joined to it, that its teardown begins. */
 void ntl_announce_destroyed(ntl_context *context, ntl_entity entity);
 

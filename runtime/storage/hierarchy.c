@@ -119,6 +119,17 @@ static const ntl_prototype *prototype_of(const ntl_context *context, ntl_entity 
                 ->schema->prototypes[ntl_shape_of(context, ntl_held_slot(context, entity))->pool];
 }
 
+NTL_INLINE_NEVER void leave_fully(ntl_context *context, ntl_entity entity, uint32_t parent)
+{
+    uint32_t state = ntl_held_slot(context, entity)->state;
+    if (state & NTL_SLOT_NAMED) {
+        ntl_names_drop(context, (uint32_t)entity);
+    }
+    if (state & NTL_SLOT_HOLDER) {
+        ntl_joins_note_break(context, parent);
+    }
+}
+
 /* The child list stays, even if it is left empty. */
 NTL_INLINE_ALWAYS void leave(ntl_context *context, ntl_entity entity, ntl_child_list *siblings)
 {
@@ -126,6 +137,7 @@ NTL_INLINE_ALWAYS void leave(ntl_context *context, ntl_entity entity, ntl_child_
     uint32_t position = child->position;
     uint32_t first = siblings->first;
     uint32_t end = siblings->end;
+    uint32_t parent = child->parent;
     child->parent = 0;
     child->position = 0;
     siblings->children[position] = 0;
@@ -140,8 +152,8 @@ NTL_INLINE_ALWAYS void leave(ntl_context *context, ntl_entity entity, ntl_child_
     siblings->end = end;
     siblings->count--;
     set_declared(siblings, position, 0);
-    if (NTL_UNLIKELY(ntl_held_slot(context, entity)->state & NTL_SLOT_NAMED)) {
-        ntl_names_drop(context, (uint32_t)entity);
+    if (NTL_UNLIKELY(ntl_held_slot(context, entity)->state & (NTL_SLOT_NAMED | NTL_SLOT_HOLDER))) {
+        leave_fully(context, entity, parent);
     }
 }
 
@@ -165,7 +177,6 @@ bool ntl_context_detach(ntl_context *context, ntl_entity entity)
         return false;
     }
     ntl_head_of(context)->touched = true;
-    ntl_storage_of(context)->routing.version++;
     ntl_hierarchy_leave(context, entity);
     return true;
 }

@@ -263,7 +263,7 @@ static void note_holders_in(ntl_context *context, ntl_index *index, const ntl_po
 static void start_over(ntl_context *context, ntl_index *index)
 {
     ntl_storage *storage = ntl_storage_of(context);
-    ntl_links_clear(&index->links);
+    ntl_links_clear(context, index);
     ntl_point_tree_clear(&index->tree);
     for (size_t slot = 0; slot < index->mark_count; slot++) {
         index->marks[slot] &= NTL_MARK_LENT;

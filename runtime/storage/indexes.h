@@ -40,6 +40,8 @@ typedef struct ntl_index {
     void (*on_stale)(ntl_context *context);
     bool (*on_link)(ntl_context *context, const struct ntl_index *index, ntl_entity holder,
                     ntl_entity target);
+    /* May be NULL too. It is told of each link that an update drops, also to build it again. */
+    void (*on_unlink)(ntl_context *context, ntl_entity target);
 } ntl_index;
 
 /* A component that a running C function has a pointer to. */

@@ -8,9 +8,58 @@ enum {
     SMALLEST_LIST_BITS = 1
 };
 
+static void untidy(ntl_context *context, uint32_t route, uint32_t receiver)
+{
+    ntl_joined_list *list =
+        ntl_joined_list_of(&ntl_storage_of(context)->routing.routers[route], receiver);
+    if (list) {
+        list->is_tidy = false;
+        ntl_head_of(context)->changes++;
+    }
+}
+
+void ntl_joins_note_break(ntl_context *context, uint32_t receiver)
+{
+    const ntl_storage *storage = ntl_storage_of(context);
+    bool is_marked = receiver < storage->head.slot_count &&
+                     (storage->head.slots[receiver].state & NTL_SLOT_ROUTED);
+    for (uint32_t i = 0; is_marked && i < storage->joins->route_count; i++) {
+        untidy(context, storage->joins->routes[i], receiver);
+    }
+}
+
+/* A field may hold another entity by now, but its index has not heard of that, and nor has the
+ * list. */
+static uint32_t listed_target(const ntl_context *context, const ntl_join *join, uint32_t holder)
+{
+    return (uint32_t)(join->index ? ntl_first_target(&join->index->links, holder)
+                                  : ntl_held_parent(context, holder));
+}
+
+void ntl_joins_note_change(ntl_context *context, uint32_t holder)
+{
+    const ntl_shape *shape = ntl_shape_of(context, ntl_slot_of(context, holder));
+    for (uint32_t i = 0; shape->has_joins && i < shape->member_count; i++) {
+        const ntl_component *component = ntl_component_of(context, shape->members[i].component);
+        const ntl_join *joins = &ntl_storage_of(context)->joins->table[component->first_handler];
+        for (uint32_t j = 0; j < component->handler_count; j++) {
+            if (joins[j].step.handler) {
+                untidy(context, joins[j].route, listed_target(context, &joins[j], holder));
+            }
+        }
+    }
+}
+
+/* The write may have broken the link of a step whose turn is to come. */
 static void note_stale_index(ntl_context *context)
 {
     ntl_routing_set_stale(context, true);
+    ntl_head_of(context)->changes++;
+}
+
+static void note_unlink(ntl_context *context, ntl_entity target)
+{
+    ntl_joins_note_break(context, (uint32_t)target);
 }
 
 static bool note_link(ntl_context *context, const ntl_index *index, ntl_entity holder,
@@ -27,6 +76,7 @@ static void follow_index(ntl_context *context, ntl_index *index)
     if (!index->on_link) {
         index->on_stale = note_stale_index;
         index->on_link = note_link;
+        index->on_unlink = note_unlink;
         joins->indexes[joins->index_count++] = index;
     }
 }
@@ -36,15 +86,12 @@ static ntl_join open_join(ntl_context *context, const ntl_handler *handler)
     ntl_join join = {.step = {.place = NTL_PLACE_JOINED,
                               .size = ntl_component_of(context, handler->component)->type->size},
                      .order = handler->order,
-                     .route = handler->message - NTL_FIRST_MESSAGE,
-                     .link_component = handler->on_component};
+                     .route = handler->message - NTL_FIRST_MESSAGE};
     if (handler->on_component) {
         const ntl_type *type = ntl_component_of(context, handler->on_component)->type;
         const ntl_field *field = ntl_find_field(type, handler->on);
-        join.link_size = type->size;
-        join.link_offset = field->offset;
-        follow_index(context, ntl_index_of(context, handler->on_component,
-                                           (uint32_t)(field - type->fields)));
+        join.index = ntl_index_of(context, handler->on_component, (uint32_t)(field - type->fields));
+        follow_index(context, join.index);
     }
     return join;
 }
@@ -108,23 +155,19 @@ void ntl_joins_release(ntl_context *context)
     ntl_release(allocator, joins, sizeof *joins);
 }
 
-static const ntl_entity *link_of(const ntl_context *context, const ntl_join *join,
-                                 ntl_entity holder)
-{
-    const char *component = ntl_held_get(context, holder, join->link_component, join->link_size);
-    return component ? (const ntl_entity *)(const void *)(component + join->link_offset) : NULL;
-}
-
 ntl_entity ntl_join_target(const ntl_context *context, const ntl_join *join, ntl_entity holder)
 {
+    ntl_storage_of(context)->joins->work++;
     if (!ntl_held_has(context, holder, join->step.handler->component)) {
         return 0;
     }
-    if (!join->link_component) {
+    const ntl_index *index = join->index;
+    if (!index) {
         return ntl_held_parent(context, holder);
     }
-    const ntl_entity *link = link_of(context, join, holder);
-    return link ? *link : 0;
+    const char *component = ntl_held_get(context, holder, index->component,
+                                         ntl_component_of(context, index->component)->type->size);
+    return component ? *(const ntl_entity *)(const void *)(component + index->offset) : 0;
 }
 
 static ntl_joined_list **place_of(const ntl_router *router, ntl_entity receiver)
@@ -194,58 +237,36 @@ static void sort_links(const ntl_context *context, ntl_joined_list *list, ntl_en
     }
 }
 
-/* Whether tidying would change nothing in a list that has had no new step. */
-static bool is_unchanged(const ntl_context *context, const ntl_joined_list *list,
-                         ntl_entity receiver)
-{
-    for (const ntl_joined_step *step = list->steps; step < list->steps + list->count; step++) {
-        if (!ntl_joined_step_holds(context, step, receiver)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void rebuild(const ntl_context *context, ntl_joined_list *list, ntl_entity receiver)
 {
     sort_links(context, list, receiver);
     uint32_t count = 0;
-    list->has_ties = false;
     for (uint32_t i = 0; i < list->count; i++) {
-        const ntl_join *join = list->steps[i].join;
-        ntl_entity holder = list->steps[i].holder;
-        bool is_tie = count && list->steps[count - 1].join == join;
-        if (is_tie && list->steps[count - 1].holder == holder) {
-            continue;
+        ntl_joined_step step = list->steps[i];
+        if (!count || list->steps[count - 1].join != step.join ||
+            list->steps[count - 1].holder != step.holder) {
+            step.self = ntl_held_get(context, step.holder, step.join->step.handler->component,
+                                     step.join->step.size);
+            list->steps[count++] = step;
         }
-        list->has_ties |= is_tie;
-        list->steps[count++] = (ntl_joined_step){
-            .join = join,
-            .holder = holder,
-            .location = ntl_held_slot(context, holder)->location,
-            .shape_key = ntl_tick_shape_key(context, holder),
-            .self = ntl_held_get(context, holder, join->step.handler->component, join->step.size),
-            .link = join->link_component ? link_of(context, join, holder) : NULL};
     }
+    list->steps[count] = (ntl_joined_step){.join = &ntl_storage_of(context)->joins->end};
     list->count = count;
-    list->has_new_steps = false;
+    list->is_tidy = true;
 }
 
 bool ntl_joins_tidy(ntl_context *context, const ntl_router *router, ntl_entity receiver)
 {
     ntl_joined_list **place = place_of(router, receiver);
-    if ((*place)->has_new_steps || !is_unchanged(context, *place, receiver)) {
-        if (!make_private(context, place)) {
-            return false;
-        }
-        rebuild(context, *place, receiver);
+    if ((*place)->is_tidy) {
+        return true;
     }
-    ntl_joined_list *list = *place;
-    /* Any teardown may change the order of one handler's holders. */
-    const ntl_routing *routing = &ntl_storage_of(context)->routing;
-    list->version = list->has_ties || routing->is_stale ? 0 : routing->version;
-    if (!list->count) {
-        ntl_joined_list_leave(context, list);
+    if (!make_private(context, place)) {
+        return false;
+    }
+    rebuild(context, *place, receiver);
+    if (!(*place)->count) {
+        ntl_joined_list_leave(context, *place);
         *place = NULL;
         ntl_routing_unmark(context, receiver);
     }
@@ -271,11 +292,11 @@ static bool make_room(ntl_context *context, ntl_joined_list **place, ntl_entity 
     }
     ntl_joined_list *list = *place;
     uint32_t capacity = UINT32_C(1) << list->capacity_bits;
-    if (list->count < capacity) {
+    if (list->count + 1 < capacity) {
         return true;
     }
     rebuild(context, list, receiver);
-    return list->count <= capacity / 2 || replace(context, place, list->capacity_bits + 1);
+    return list->count < capacity / 2 || replace(context, place, list->capacity_bits + 1);
 }
 
 static bool add_link(ntl_context *context, const ntl_join *join, ntl_entity holder)
@@ -292,7 +313,8 @@ static bool add_link(ntl_context *context, const ntl_join *join, ntl_entity hold
         return false;
     }
     (*place)->steps[(*place)->count++] = (ntl_joined_step){.join = join, .holder = holder};
-    (*place)->has_new_steps = true;
+    (*place)->is_tidy = false;
+    ntl_slot_of(context, holder)->state |= NTL_SLOT_HOLDER;
     return true;
 }
 

@@ -2,44 +2,18 @@
  *
  * A receiver has a list for each message that something is joined to it for. Whatever may make a
  * link only notes its holder, and the next slow delivery adds that holder's links to the lists.
- * Nothing reports a broken link: a list drops those when it is tidied, before it is run. */
+ * Whatever may break a link or move its holder marks the list as untidy, and disturbs the
+ * deliveries under way. A list is tidied before it is run. */
 #ifndef NTL_STORAGE_JOINS_H
 #define NTL_STORAGE_JOINS_H
 
 #include "storage/storage.h"
 
-/* A handler with `.on`. */
-typedef struct ntl_join {
-    ntl_step step;
-    uint32_t order;
-    uint32_t route;
-    ntl_id link_component; /* zero for `parent` */
-    uint32_t link_size;    /* of that component */
-    uint32_t link_offset;
-} ntl_join;
-
-/* Such a handler of one holder. */
-typedef struct ntl_joined_step {
-    const ntl_join *join;
-    ntl_entity holder;
-    /* The rest is set as the list is tidied. While the holder's slot still has this location and
-     * this key, the two addresses hold, unless a component has come or gone during the delivery. */
-    uint32_t location;
-    uint32_t shape_key;
-    union {
-        void *self;
-        uint64_t rank; /* while the list is sorted */
-    };
-    const ntl_entity *link; /* NULL for `parent` */
-} ntl_joined_step;
-
 typedef struct ntl_joined_list {
-    uint64_t version; /* the routing's while the list is tidy */
-    uint32_t users;   /* the receiver, and each delivery that runs it */
-    uint32_t count;
+    uint32_t count; /* without the last step, which only a tidy list has */
+    uint32_t users; /* the receiver, and each delivery that walks it */
     uint32_t capacity_bits;
-    bool has_new_steps;
-    bool has_ties; /* some handler has several holders */
+    bool is_tidy;
     ntl_joined_step steps[];
 } ntl_joined_list;
 
@@ -49,6 +23,7 @@ enum {
 
 typedef struct ntl_joins {
     ntl_join *table;  /* by handler; those without `.on` are zero */
+    ntl_join end;     /* of the last step of each list */
     uint32_t *routes; /* that any of them has */
     uint32_t route_count;
     struct ntl_index **indexes; /* of the fields that any of them names */
@@ -59,6 +34,7 @@ typedef struct ntl_joins {
     ntl_pages is_noted;
     bool has_lost_notes; /* memory ran out, so any entity may be such a holder */
     ntl_slab lists[NTL_JOINED_LIST_SIZES];
+    uint64_t work; /* the links that were looked up; for tests */
 } ntl_joins;
 
 /* The storage has none unless some handler says `.on`. */
@@ -67,6 +43,12 @@ void ntl_joins_release(ntl_context *context);
 
 /* For an entity that may have gained a parent, a component or a field's link. */
 void ntl_joins_note(ntl_context *context, ntl_entity holder);
+
+/* For an NTL_SLOT_HOLDER that is destroyed, has another row, or is about to have another shape. */
+void ntl_joins_note_change(ntl_context *context, uint32_t holder);
+
+/* For the entity in a slot, to which some link may have broken. */
+void ntl_joins_note_break(ntl_context *context, uint32_t receiver);
 
 /* For a handle that the host has reserved, and may have stored before this spawn. */
 void ntl_joins_note_referrers(ntl_context *context, ntl_entity receiver);
@@ -90,20 +72,6 @@ NTL_INLINE_ALWAYS ntl_joined_list *ntl_joined_list_of(const ntl_router *router, 
                ? *(ntl_joined_list **)ntl_pages_at(&router->joined, (uint32_t)receiver,
                                                    sizeof(void *))
                : NULL;
-}
-
-/* Whether a step of a tidy list is as it was, and its link unbroken. */
-NTL_INLINE_ALWAYS bool ntl_joined_step_holds(const ntl_context *context,
-                                             const ntl_joined_step *step, ntl_entity receiver)
-{
-    const ntl_slot *slot = ntl_held_slot(context, step->holder);
-    if (slot->generation != step->holder >> 32 || slot->location != step->location ||
-        ntl_tick_shape_key(context, step->holder) != step->shape_key) {
-        return false;
-    }
-    return step->link ? *step->link == receiver
-                      : ntl_body_storage(context)->nodes[(uint32_t)step->holder].parent ==
-                            (uint32_t)receiver;
 }
 
 NTL_INLINE_ALWAYS void ntl_joined_list_leave(ntl_context *context, ntl_joined_list *list)

@@ -32,8 +32,9 @@ bool ntl_visit_links(const ntl_type *type, const void *value,
     return true;
 }
 
-static void drop_held(ntl_links *links, uint32_t slot)
+static void drop_held(ntl_context *context, ntl_index *index, uint32_t slot)
 {
+    ntl_links *links = &index->links;
     for (uint32_t number; (number = links->ends[slot].first_held);) {
         NTL_ASSUME(links->edges != NULL);
         ntl_link_edge *edge = &links->edges[number];
@@ -41,6 +42,9 @@ static void drop_held(ntl_links *links, uint32_t slot)
             *(edge->previous ? &links->edges[edge->previous].next
                              : &links->ends[(uint32_t)edge->target].first_referrer) = edge->next;
             links->edges[edge->next].previous = edge->previous;
+            if (index->on_unlink) {
+                index->on_unlink(context, edge->target);
+            }
         }
         links->ends[slot].first_held = edge->next_of_holder;
         edge->next_of_holder = links->free_edge;
@@ -137,7 +141,7 @@ bool ntl_links_set(ntl_context *context, ntl_index *index, uint32_t slot, const 
         edge->rank = self.rank;
         return true;
     }
-    drop_held(links, slot);
+    drop_held(context, index, slot);
     return !value || ntl_visit_links(type, value, add_link, &self);
 }
 
@@ -187,8 +191,12 @@ void ntl_links_sort(ntl_links *links, ntl_link_ends *ends)
     ends->is_unsorted = false;
 }
 
-void ntl_links_clear(ntl_links *links)
+void ntl_links_clear(ntl_context *context, ntl_index *index)
 {
+    ntl_links *links = &index->links;
+    for (uint32_t slot = 0; index->on_unlink && slot < links->end_count; slot++) {
+        drop_held(context, index, slot);
+    }
     if (links->ends) {
         memset(links->ends, 0, links->end_count * sizeof *links->ends);
     }

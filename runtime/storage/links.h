@@ -42,8 +42,15 @@ bool ntl_visit_links(const ntl_type *type, const void *value,
 bool ntl_links_set(ntl_context *context, struct ntl_index *index, uint32_t slot,
                    const ntl_type *type, const void *value);
 
-void ntl_links_clear(ntl_links *links);
+void ntl_links_clear(ntl_context *context, struct ntl_index *index);
 void ntl_links_release(ntl_links *links, const ntl_allocator *allocator);
+
+/* What the field of the entity in the slot held at the latest update, or zero. */
+static inline ntl_entity ntl_first_target(const ntl_links *links, uint32_t slot)
+{
+    uint32_t first = slot < links->end_count ? links->ends[slot].first_held : 0;
+    return first ? links->edges[first].target : 0;
+}
 
 /* The rest of ntl_first_referrer. */
 void ntl_links_sort(ntl_links *links, ntl_link_ends *ends);

@@ -1,6 +1,7 @@
 #include "storage/pools.h"
 
 #include "storage/indexes.h"
+#include "storage/joins.h"
 #include "storage/skips.h"
 
 enum {
@@ -118,6 +119,18 @@ ntl_status ntl_pool_prepare(ntl_context *context, uint32_t number)
     return status;
 }
 
+/* For an entity whose row has moved. */
+NTL_INLINE_NEVER void follow_links(ntl_context *context, uint32_t index)
+{
+    const ntl_slot *slot = ntl_slot_of(context, index);
+    if (slot->state & NTL_SLOT_ROUTED) {
+        ntl_routing_follow(context, slot->location);
+    }
+    if (slot->state & NTL_SLOT_HOLDER) {
+        ntl_joins_note_change(context, index);
+    }
+}
+
 void ntl_pool_remove(ntl_context *context, uint32_t location)
 {
     ntl_storage *storage = ntl_storage_of(context);
@@ -160,8 +173,8 @@ void ntl_pool_remove(ntl_context *context, uint32_t location)
             ntl_copy(to + size * hole_row, from + size * last_row, size);
         }
     }
-    if (NTL_UNLIKELY(storage->head.slots[moved].state & NTL_SLOT_ROUTED)) {
-        ntl_routing_follow(context, location);
+    if (NTL_UNLIKELY(storage->head.slots[moved].state & (NTL_SLOT_ROUTED | NTL_SLOT_HOLDER))) {
+        follow_links(context, moved);
     }
 }
 

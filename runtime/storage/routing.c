@@ -98,7 +98,6 @@ static bool open_routing(ntl_context *context)
     const ntl_shapes *shapes = &storage->shapes;
     const ntl_allocator *allocator = &storage->allocator;
     routing->teardown_flags = NTL_SLOT_ROUTED;
-    routing->version = 1;
     routing->routers = ntl_allocate_zeroed(allocator, storage->route_count * sizeof(ntl_router));
     routing->rows =
         ntl_allocate_zeroed(allocator, storage->schema->prototype_count * sizeof(ntl_marked_rows));
@@ -157,7 +156,6 @@ void ntl_routing_set_stale(ntl_context *context, bool is_stale)
 {
     ntl_storage *storage = ntl_storage_of(context);
     ntl_routing *routing = &storage->routing;
-    routing->version++;
     routing->news += is_stale;
     if (routing->is_stale == is_stale) {
         return;

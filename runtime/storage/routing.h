@@ -32,8 +32,7 @@ typedef struct ntl_routing {
     uint32_t teardown_flags;
     /* Marks may be missing, so every entity has the second table for now. */
     bool is_stale;
-    uint64_t version; /* grows when a link may have changed */
-    uint64_t news;    /* grows with each new mark, and when marks may be missing */
+    uint64_t news; /* grows with each new mark, and when marks may be missing */
 
     /* The rest is empty until a message is slow. */
     ntl_router *routers; /* by route */

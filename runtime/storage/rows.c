@@ -1,5 +1,7 @@
 #include "storage/rows.h"
 
+#include "storage/joins.h"
+
 #include "storage/indexes.h"
 #include "storage/maps.h"
 #include "storage/owned.h"
@@ -78,6 +80,16 @@ void ntl_rows_release_growing(ntl_context *context)
         }
     }
     ntl_sides_free_removed(context);
+}
+
+void ntl_row_stop_fully(ntl_context *context, uint32_t index)
+{
+    if (NTL_UNLIKELY(ntl_slot_of(context, index)->state & NTL_SLOT_HOLDER)) {
+        ntl_joins_note_change(context, index);
+    }
+    if (ntl_slot_of(context, index)->state & NTL_SLOT_TIMED) {
+        ntl_pending_drop_timers(context, index);
+    }
 }
 
 bool ntl_context_alive(const ntl_context *context, ntl_entity entity)

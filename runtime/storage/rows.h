@@ -42,14 +42,17 @@ NTL_INLINE_ALWAYS void ntl_row_add(ntl_context *context, ntl_entity entity, ntl_
     }
 }
 
+/* The rest of ntl_row_stop. */
+void ntl_row_stop_fully(ntl_context *context, uint32_t index);
+
 /* The entity is no longer alive, but can still be read. */
 static inline void ntl_row_stop(ntl_context *context, ntl_entity entity)
 {
     ntl_slot *slot = ntl_slot_of(context, entity);
     slot->state &= ~(uint32_t)NTL_SLOT_ALIVE;
     ntl_mark_irregular(context, slot->location, true);
-    if (slot->state & NTL_SLOT_TIMED) {
-        ntl_pending_drop_timers(context, (uint32_t)entity);
+    if (slot->state & (NTL_SLOT_TIMED | NTL_SLOT_HOLDER)) {
+        ntl_row_stop_fully(context, (uint32_t)entity);
     }
 }
 

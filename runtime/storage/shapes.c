@@ -321,12 +321,13 @@ static bool meets_requirements(const ntl_context *context, const ntl_shape *shap
 static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
                               const ntl_shape *to, ntl_id component)
 {
-    if (!meets_requirements(context, to) || ntl_indexes_follow_change(context, from, component)) {
+    if (ntl_side_pool_of(context, component)->has_joins || !meets_requirements(context, to) ||
+        ntl_indexes_follow_change(context, from, component)) {
         return NTL_EDGE_INVOLVED;
     }
     if (to->member_count > from->member_count) {
         const ntl_side_pool *pool = ntl_side_pool_of(context, component);
-        bool is_simple = pool->size <= NTL_SMALL_SIDE_BYTES && !pool->grows && !pool->has_joins;
+        bool is_simple = pool->size <= NTL_SMALL_SIDE_BYTES && !pool->grows;
         return is_simple && !handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_PLAIN_ADD
                                                                          : NTL_EDGE_INVOLVED;
     }

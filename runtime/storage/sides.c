@@ -33,6 +33,9 @@ void *ntl_body_get_unlisted(const ntl_context *context, ntl_entity entity, ntl_i
 void ntl_reshape(ntl_context *context, ntl_slot *slot, uint32_t shape)
 {
     uint32_t state = slot->state;
+    if (NTL_UNLIKELY(state & NTL_SLOT_HOLDER)) {
+        ntl_joins_note_change(context, (uint32_t)(slot - ntl_storage_of(context)->head.slots));
+    }
     const ntl_shape *to = ntl_storage_of(context)->shapes.table[shape];
     slot->state = shape << NTL_SHAPE_SHIFT | (state & NTL_SLOT_FLAGS);
     ntl_mark_irregular(context, slot->location, !to->is_own || !(state & NTL_SLOT_ALIVE));

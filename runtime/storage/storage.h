@@ -24,6 +24,7 @@ enum {
     NTL_SLOT_PINNED = 32,      /* being torn down with its parent, which it must not leave */
     NTL_SLOT_NAMED = 64,       /* has a name as a child */
     NTL_SLOT_ATTRIBUTED = 128, /* has attributes */
+    NTL_SLOT_HOLDER = 256,     /* has had a handler joined to another pipe */
     NTL_SLOT_FLAGS = (1 << NTL_SHAPE_SHIFT) - 1
 };
 

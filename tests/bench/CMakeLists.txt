@@ -1,12 +1,13 @@
 include(../support/uninstalled_package.cmake)
 
 add_executable(ntl_bench
-    compiler.c crowd.c entities.c game.c gateway.c main.c math.c plain.c process.c programs.c
+    compiler.c crowd.c entities.c game.c gateway.c joined.c main.c math.c plain.c process.c programs.c
     project.c prototypes.c rebuild.c reloaded.c saves.c scripts.c support.c)
 ntl_add_schema(ntl_bench crowd.ntl)
 ntl_add_schema(ntl_bench entities.ntl)
 ntl_add_schema(ntl_bench flock.ntl)
 target_sources(ntl_bench PRIVATE flocks.c)
+ntl_add_schema(ntl_bench gear.ntl)
 ntl_add_schema(ntl_bench move_compiled.ntl)
 ntl_add_schema(ntl_bench move_vm.ntl NO_COMPILE)
 ntl_add_schema(ntl_bench ${PROJECT_SOURCE_DIR}/defs/game.ntl)

@@ -119,6 +119,7 @@ bench_contender ours_spawn, ours_destroy, ours_churn, ours_send, ours_tick, ours
     ours_add_remove, ours_memory;
 bench_contender entt_spawn, entt_destroy, entt_churn, entt_send, entt_tick, entt_add_remove,
     entt_memory;
+bench_contender ours_joined, ours_unjoined;
 bench_contender plain_tick, plain_tick_churned;
 bench_contender ours_within, ours_within_clumps, box2d_within, box2d_within_clumps;
 bench_contender ours_gateway, queue_gateway;

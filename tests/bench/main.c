@@ -52,6 +52,7 @@ static const peer luajit = {"LuaJIT", {"luajit", "-v"}};
 static const peer unfused = {"the same C unfused", {NULL}};
 static const peer full = {"a full build", {NULL}};
 static const peer built = {"the built game", {NULL}};
+static const peer own = {"its own handlers", {NULL}};
 static const peer raw = {"as many raw bytes", {NULL}};
 static const peer libm = {"the C library", {NULL}};
 static const peer flatc = {"flatc", {"flatc", "--version"}};
@@ -73,6 +74,7 @@ static const row rows[] = {
     {"churn",         "ns",    ours_churn,        IF_ENTT(entt_churn),      &entt,   {100000, 500000},  {2000, 5000}},
     {"send_1k",       "ns",    ours_send,         IF_ENTT(entt_send),       &entt,   {1000, 5000000},   {1000, 5000}},
     {"send_100k",     "ns",    ours_send,         IF_ENTT(entt_send),       &entt,   {100000, 5000000}, {5000, 5000}},
+    {"joined",        "ns",    ours_joined,       ours_unjoined,            &own,    {1000, 5000000},   {1000, 5000}},
     {"tick",          "ns",    ours_tick,         IF_ENTT(entt_tick),       &entt,   {1000000, 50},     {5000, 3}},
     {"tick_floor",    "ns",    ours_tick,         plain_tick,               &plain,  {1000000, 50},     {5000, 3}},
     {"tick_churned",  "ns",    ours_tick_churned, plain_tick_churned,       &plain,  {1000000, 50},     {5000, 3}},

@@ -95,4 +95,10 @@ add_test(NAME language.finding_writers.are_made COMMAND ${CMAKE_COMMAND} -E cat
 set_tests_properties(language.finding_writers.are_made PROPERTIES PASS_REGULAR_EXPRESSION
     "components->At, count.*siblings1->At, count.*siblings1->At, count.*self0->At, 1")
 
+# And for the joined handlers that work on copies.
+add_test(NAME language.joining.speculates COMMAND ${CMAKE_COMMAND} -E cat
+    ${CMAKE_CURRENT_BINARY_DIR}/language_joining_ntl/joining.c)
+set_tests_properties(language.joining.speculates PROPERTIES
+    PASS_REGULAR_EXPRESSION "speculative = ntlc_body_joining_Plate_Damage")
+
 add_subdirectory(manual)

@@ -36,7 +36,7 @@ typedef struct ntl_slot {
 enum {
     NTL_ROW_BITS = 13,
     NTL_ROW_MASK = (1 << NTL_ROW_BITS) - 1,
-    NTL_SHAPE_SHIFT = 9,
+    NTL_SHAPE_SHIFT = 10,
     NTL_SLOT_ALIVE = 1,
     NTL_SLOT_RELATED = 2, /* has a node in the hierarchy */
     /* A component's place in a shape: one of these, or its column's offset in the chunk. */

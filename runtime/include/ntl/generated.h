@@ -99,6 +99,14 @@ struct ntl_step;
 typedef ntl_status ntl_pipe_function(ntl_context *context, ntl_entity entity,
                                      const struct ntl_step *pipe, void *message, uint32_t location);
 
+struct ntl_joined_step;
+
+/* Runs the rest of a merged pipe, from a joined step and from the first of the receiver's `own`,
+ * whose order is `own_order`. It returns as the former does. */
+typedef ntl_status ntl_joined_function(ntl_context *context, ntl_entity receiver,
+                                       const struct ntl_joined_step *step, void *message,
+                                       const struct ntl_step *own, uint32_t own_order);
+
 /* A sequence of compiled handlers as one function, for pipes in which all of them are columns. */
 typedef struct ntl_fusion {
     ntl_pipe_function *run;
@@ -129,6 +137,8 @@ typedef struct ntl_handler {
     const char *native; /* its function's name, or NULL */
     /* Compiled Lua, or a thunk to a native handler. NULL runs the body in the Lua VM. */
     ntl_handler_function *function;
+    /* Set only if it is joined, and touches nothing but `self` and the message. */
+    ntl_joined_function *speculative;
     bool visits_parent; /* a hint to fetch the entity's parent and siblings early */
     /* Set only if the handler cannot fail and touches nothing but `self` and its siblings. */
     ntl_batch_function *batch;

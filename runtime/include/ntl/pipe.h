@@ -127,6 +127,32 @@ NTL_INLINE_ALWAYS bool ntl_tick_next(const ntl_context *context, ntl_tick_run *r
 NTL_API ntl_status ntl_walk_pipe(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
                                  void *message, uint32_t location);
 
+/* A handler with `.on`. */
+typedef struct ntl_join {
+    ntl_step step;
+    ntl_joined_function *run;
+    uint32_t order;
+    uint32_t route;
+    struct ntl_index *index; /* of its field; NULL for `parent` */
+} ntl_join;
+
+/* Such a handler of one holder. A last step, without a handler, goes on to the receiver's pipe. */
+typedef struct ntl_joined_step {
+    const ntl_join *join;
+    ntl_entity holder;
+    union {
+        void *self;
+        uint64_t rank; /* while the steps are being sorted */
+    };
+} ntl_joined_step;
+
+/* The ntl_joined_function for any step. A speculative one needs no record of the delivery: it works
+ * on copies and jumps to the next step's function, or comes here if it fails or it is not its turn.
+ */
+NTL_API ntl_status ntl_walk_joined(ntl_context *context, ntl_entity receiver,
+                                   const ntl_joined_step *step, void *message, const ntl_step *own,
+                                   uint32_t own_order);
+
 /* Runs the rest of the innermost delivery, looking again at the entity before each handler, and
  * ends it. */
 NTL_API ntl_status ntl_delivery_finish(ntl_context *context);
