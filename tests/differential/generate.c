@@ -66,6 +66,23 @@ static void write_subject(FILE *output, struct grammar *grammar, uint64_t *rando
     fputs("}\n", output);
 }
 
+/* The owner is a random member of the cast, so a pipe may have several of these, or none. */
+static void write_joiner(FILE *output, struct grammar *grammar, uint64_t *random, unsigned first,
+                         unsigned end)
+{
+    static const char *const settings[] = {"pre; .on Extra.Owner", "pre; .on Extra.Owner",
+                                           "impl; .on Extra.Owner", "post; .on Extra.Owner"};
+    unsigned subject = first / BODIES_PER_SUBJECT;
+    fprintf(output,
+            ".extend entity Probe%u { .components { Joiner%u } }\n"
+            ".component Joiner%u {\n.requires Extra;\n%s",
+            subject, subject, subject, part_fields);
+    for (unsigned i = first + 1; i < end; i++) {
+        write_handler(output, grammar, random_bits(random), i, settings[i % 4]);
+    }
+    fputs("}\n", output);
+}
+
 /* Each of the subject's bodies gets a pipe of three, whose other two share a component. */
 static void write_pipes(FILE *output, struct grammar *grammar, uint64_t *random, unsigned first,
                         unsigned end)
@@ -84,6 +101,9 @@ static void write_pipes(FILE *output, struct grammar *grammar, uint64_t *random,
         write_handler(output, grammar, random_bits(random), i, i % 2 ? "post" : "impl");
     }
     fputs("}\n", output);
+    if (subject % 2) {
+        write_joiner(output, grammar, random, first, end);
+    }
 }
 
 static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, unsigned count,

@@ -98,6 +98,21 @@ target_link_libraries(stress_finding_cost PRIVATE stress_field ntl_test_support 
 add_test(NAME stress.finding_cost COMMAND stress_finding_cost)
 add_dependencies(stress stress_finding stress_finding_cost)
 
+ntl_add_schema(stress_joins_edited joins_edited.ntl NO_COMPILE)
+foreach(name joins joins_vm)
+    add_executable(stress_${name} joins_test.c)
+    add_dependencies(stress_${name} stress_joins_edited)
+    target_compile_definitions(stress_${name} PRIVATE
+        BUILT_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_${name}_ntl/joins.lua"
+        EDITED_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_joins_edited_ntl/joins_edited.lua")
+    target_link_libraries(stress_${name} PRIVATE ntl_test_support)
+    add_dependencies(stress stress_${name})
+endforeach()
+ntl_add_schema(stress_joins joins.ntl)
+ntl_add_schema(stress_joins_vm joins.ntl NO_COMPILE)
+add_test(NAME stress.joins COMMAND stress_joins 3000 1)
+add_test(NAME stress.joins.vm COMMAND stress_joins_vm 1000 2)
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_executable(stress_one_processor one_processor_test.c)
     target_compile_definitions(stress_one_processor PRIVATE _GNU_SOURCE)
