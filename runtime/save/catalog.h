@@ -97,17 +97,17 @@ typedef struct ntl_catalog {
     /* What each stored bit is now. One without a name keeps its place. */
     ntl_families families[NTL_FAMILY_BITS];
     bool families_differ;
+    bool out_of_memory;
     ntl_stored_list functions; /* only in a replay log */
 
     uint64_t losses; /* in all */
     struct ntl_catalog_block *blocks;
-    bool out_of_memory;
 
     /* The rest is for values that grow. */
     struct ntl_decoded_chunk *decoded; /* what they point to */
     size_t decoded_bytes;
-    ntl_status refusal; /* NTL_LIMIT or NTL_NO_MEMORY, if the reader failed for want of room */
     size_t slot_count;  /* unless it is zero, no key is an entity beyond */
+    ntl_status refusal; /* NTL_LIMIT or NTL_NO_MEMORY, if the reader failed for want of room */
     uint32_t message_depth;
     bool is_forgiving; /* within a message that a forgiven value holds */
 } ntl_catalog;

@@ -298,12 +298,12 @@ static void put_items(scene_writer *writer, const ntl_type *type, const unsigned
     } else if (count > type->count) {
         count = type->count;
     }
-    const ntl_field *entry = type->kind == NTL_KIND_MAP ? type->element->fields : NULL;
+    const ntl_field *entry = type->element->fields;
     for (uint32_t i = 0; i < count && writer->status == NTL_OK; i++, item += type->element->size) {
         if (type->index) {
             ntl_json_key(&writer->json, type->members[i].name);
         }
-        if (!entry) {
+        if (type->kind != NTL_KIND_MAP) {
             put_inner(writer, type->element, item, is_families, is_one_line);
         } else if (put_map_key(writer, entry->type, item)) {
             put_inner(writer, entry[1].type, item + entry[1].offset,
@@ -321,10 +321,10 @@ static void put_compound(scene_writer *writer, const ntl_type *type, const unsig
     }
     ntl_json_begin(&writer->json, NULL, is_written_as_array(type) ? '[' : '{',
                    is_one_line ? NTL_JSON_FLAT : NTL_JSON_SPREAD);
-    if (type->element) {
+    if (type->kind != NTL_KIND_STRUCT) {
         put_items(writer, type, value, is_families, is_one_line);
     }
-    for (uint32_t i = 0; !type->element && i < type->count; i++) {
+    for (uint32_t i = 0; type->kind == NTL_KIND_STRUCT && i < type->count; i++) {
         const ntl_field *field = &type->fields[i];
         if (!field->transient) {
             ntl_json_key(&writer->json, field->name);

@@ -13,7 +13,7 @@ static void populate(yard *self)
 {
     load_depot(self);
     ntl_entry_entity_text notes[] = {{find(self, "Bo"), {2, .bytes = "hi"}}};
-    Depot_Relay relay = {.Next = {Depot_Fetch_id}, .Notes = {1, .entries = notes}};
+    Depot_Relay relay = {.Next = {.id = Depot_Fetch_id}, .Notes = {1, .entries = notes}};
     assert_true(Depot_delay_Relay(self->gateway, find(self, "Al"), &relay, 5));
 }
 
