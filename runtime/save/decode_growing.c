@@ -87,7 +87,8 @@ void ntl_decode_message(ntl_catalog *catalog, ntl_reader *reader, const ntl_stor
         if (!place->value) {
             return;
         }
-        place->id = message->target;
+        /* With a capacity, as ntl_flatten leaves it, so that a check knows it to be whole. */
+        *place = (ntl_message){message->target, message->type->size, place->value};
         ntl_reset_value(message->type, place->value);
     }
     bool was_forgiving = catalog->is_forgiving;

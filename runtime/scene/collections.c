@@ -214,7 +214,8 @@ static void read_message(scene_reader *reader, scene_target to, json_t *object)
     stored->id = find_message(reader, to.place, name);
     const ntl_type *type = ntl_type_of(reader->schema, stored->id);
     if (type && fields && go_outside(reader, &to, type, 1)) {
-        stored->value = to.bytes;
+        /* The capacity tells it from the shorter struct of a host that was built earlier. */
+        *stored = (ntl_message){stored->id, type->size, to.bytes};
         ntl_scene_read_value(reader, to, type, fields);
     }
 }

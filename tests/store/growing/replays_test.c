@@ -131,11 +131,30 @@ static void a_scenes_references_follow_their_types(void **state)
     }
 }
 
+static void a_scene_may_store_a_message_that_has_gained_fields(void **state)
+{
+    yard *self = *state;
+    struct text log;
+    struct file_contents file =
+        disk_file_system.read(&disk_file_system, self->arena, HERE "/depot.ntl");
+    record(self, &log);
+    OK(reload(self,
+              arena_format(self->arena, "%.*s.extend message Fetch { .field int64 Haste = 2; }",
+                           (int)file.size, file.bytes),
+              false));
+    load_depot(self);
+    const char *text = dump(self);
+    assert_has(text, "'Way':[{'X':1,'Y':9}],'Haste':2}");
+    play(self, &log, NULL);
+    assert_string_equal(dump(self), text);
+}
+
 int test_replays(void)
 {
     const struct CMUnitTest tests[] = {IN_YARD(actions_keep_what_they_point_to),
                                        IN_YARD(results_come_from_the_log),
                                        IN_YARD(transients_are_there_from_the_start),
-                                       IN_YARD(a_scenes_references_follow_their_types)};
+                                       IN_YARD(a_scenes_references_follow_their_types),
+                                       IN_YARD(a_scene_may_store_a_message_that_has_gained_fields)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
