@@ -51,6 +51,26 @@ struct value_type type_of_keyed_native(enum native_id id, struct value_type keye
                                   : type_of_any_field();
 }
 
+const struct field *field_of_any_message(const struct schema *schema, const char *name,
+                                         const struct record **owner)
+{
+    const struct field *found = NULL;
+    for (size_t i = BUILTIN_MESSAGE_COUNT; i < schema->messages.count; i++) {
+        const struct record *message = schema->messages.items[i];
+        const struct field *field = record_find_field(message, name);
+        if (!field) {
+            continue;
+        }
+        if (is_reference_type(field->type) ? found || type_holds_kind(message->type, TYPE_MESSAGE)
+                                           : found && found->type != field->type) {
+            return NULL;
+        }
+        found = field;
+        *owner = message;
+    }
+    return found;
+}
+
 struct value_type type_of_typeof(struct analysis *analysis, struct value_type value)
 {
     const struct type *referent = value.referent;

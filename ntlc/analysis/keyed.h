@@ -13,6 +13,11 @@ struct value_type type_under(struct value_type keyed, struct value_type key);
 /* The result of `c.is_keyed`, `c.entry_key` or `c.entry_value`. */
 struct value_type type_of_keyed_native(enum native_id id, struct value_type keyed);
 
+/* The field of that name in a stored message, if all the messages that have one agree on it: in its
+ * type, and for a reference in the rest too. Otherwise NULL. `owner` becomes one of them. */
+const struct field *field_of_any_message(const struct schema *schema, const char *name,
+                                         const struct record **owner);
+
 /* `typeof(value)`. */
 struct value_type type_of_typeof(struct analysis *analysis, struct value_type value);
 

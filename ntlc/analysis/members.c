@@ -156,6 +156,14 @@ static struct value_type member_of_reference(struct analysis *analysis, struct v
                            key.integers.low >= 1 && key.integers.high <= referent->length;
         return is_in_range ? item : with_nil(item);
     }
+    const struct record *message;
+    const struct field *common = is_any_message(plain_referent(object)) && name
+                                     ? field_of_any_message(analysis->schema, name, &message)
+                                     : NULL;
+    if (common) {
+        object.referent = message->type;
+        return type_of_member_field(analysis, object, common);
+    }
     if (!referent || !referent->record || !name) {
         return through_vm(fact, any_member(analysis, object, name));
     }

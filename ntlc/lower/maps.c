@@ -8,6 +8,7 @@
 #include "lists.h"
 #include "members.h"
 #include "operands.h"
+#include "sequences.h"
 #include "stores.h"
 
 #include <string.h>
@@ -31,10 +32,17 @@ static const char *type_code(struct writer *writer, struct operand keyed)
     return type_address(writer->arena, keyed.type.referent);
 }
 
-/* Of an entry and of a key. */
+/* Of an entry and of a key; for text, its capacity. */
 static const char *sizes_code(struct writer *writer, const struct type *map)
 {
-    return spell(writer, "sizeof(%s), %u", map->element->c_name, (unsigned)key_type_of(map)->size);
+    const struct type *key = key_type_of(map);
+    return spell(writer, "sizeof(%s), %u", map->element->c_name,
+                 (unsigned)(type_is_string(key) ? key->length : key->size));
+}
+
+static const char *is_by_entity(const struct type *map)
+{
+    return key_type_of(map)->kind == TYPE_ENTITY ? "true" : "false";
 }
 
 static const char *key_code(struct writer *writer, struct key key)
@@ -112,10 +120,8 @@ static const char *find_code(struct writer *writer, struct operand map, struct k
         return spell(writer, "ntl_find_read_only(context, %s, %s, %s)", type_code(writer, map),
                      map_code(writer, map), key_code(writer, key));
     }
-    return key.is_text ? spell(writer, "(void *)ntl_map_entry(%s, %s, %s)", type_code(writer, map),
-                               map_code(writer, map), key_code(writer, key))
-                       : spell(writer, "ntl_find_number(%s, %s, %s)", map_code(writer, map),
-                               sizes_code(writer, map.type.referent), key.code);
+    return spell(writer, "ntl_find_%s(%s, %s, %s)", key.is_text ? "text" : "number",
+                 map_code(writer, map), sizes_code(writer, map.type.referent), key.code);
 }
 
 static void refuse_key_if(struct writer *writer, const char *condition, const char *script,
@@ -165,14 +171,15 @@ static void remove_key(struct writer *writer, struct operand map, struct key key
 {
     const struct type *type = map.type.referent;
     open_block(writer, "if (!%s) {", key.is_wrong);
-    if (key.is_text || type->element->grows || key_type_of(type)->kind == TYPE_ENTITY) {
+    if (key.is_text || type->element->grows) {
         fail_if(writer,
                 spell(writer, "!ntl_body_remove_key(context, %s, %s, %s)", type_code(writer, map),
                       map_code(writer, map), key_code(writer, key)),
                 NULL);
     } else {
-        put(writer, "ntl_remove_number(%s, %s, %s);", map_code(writer, map),
-            sizes_code(writer, type), key.code);
+        put(writer, "ntl_remove_number(%s, %s, %s, %s);", map_code(writer, map),
+            sizes_code(writer, type), is_by_entity(type), key.code);
+        note_count(writer, map);
     }
     close_block(writer);
 }
@@ -185,13 +192,14 @@ static void put_plainly(struct writer *writer, struct operand map, struct key ke
     const struct type *item = item_type_of(type);
     const char *staged = new_variable(writer, item->c_name, "t");
     fill_field(writer, item, place_of(map.type), staged, value);
-    const char *entry = new_entry(
-        writer, type,
-        spell(writer, "ntl_place_number(context, \"%s\", %s, %s, %s, %s, %s)", place_of(map.type),
-              type_code(writer, map), map_code(writer, map), sizes_code(writer, type),
-              key_type_of(type)->kind == TYPE_ENTITY ? "true" : "false", key.code));
+    const char *entry =
+        new_entry(writer, type,
+                  spell(writer, "ntl_place_number(context, \"%s\", %s, %s, %s, %s, %s)",
+                        place_of(map.type), type_code(writer, map), map_code(writer, map),
+                        sizes_code(writer, type), is_by_entity(type), key.code));
     fail_if(writer, spell(writer, "!%s", entry), NULL);
     put(writer, "%s->value = %s;", entry, staged);
+    note_count(writer, map);
 }
 
 static void put_in_steps(struct writer *writer, struct operand map, struct key key,

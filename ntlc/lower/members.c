@@ -205,7 +205,8 @@ static bool leave_to_others(struct writer *writer, struct operand object, const 
         give(writer, call_delegate(writer, &operands));
     } else if (fact->way == WAY_REFUSED) {
         refuse_if(writer, NULL, script, &operands);
-    } else if (writer->value->op == IR_GET && is_any_message(object.type.referent) &&
+    } else if (fact->way == WAY_VM && writer->value->op == IR_GET &&
+               is_any_message(object.type.referent) &&
                constant_name(operands.items.items[1].type)) {
         give(writer, read_any_message(writer, object, operands.items.items[1]));
     } else if (fact->way == WAY_VM) {
@@ -242,6 +243,8 @@ void write_get(struct writer *writer)
                                    spell(writer, "(double)%s.%s",
                                          in_home(writer, object, type_of_kinds(kinds), IN_VARIABLE),
                                          constant_name(key.type))));
+    } else if (is_any_message(object.type.referent)) {
+        get_common_field(writer, object, key);
     } else if (key_type_of(object.type.referent)) {
         get_keyed(writer, object, key);
     } else if (object.type.referent->element) {

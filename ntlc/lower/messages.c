@@ -2,7 +2,9 @@
 
 #include "c_files.h"
 #include "containers.h"
+#include "interpret.h"
 #include "lists.h"
+#include "members.h"
 #include "operands.h"
 
 static bool has_header(struct operand message)
@@ -86,11 +88,40 @@ const char *forward_any_message(struct writer *writer, const struct native_call 
                  in_form(writer, narrowed(message, IS_REFERENCE), FORM_REFERENCE));
 }
 
+void get_common_field(struct writer *writer, struct operand message, struct operand name)
+{
+    const record_list *messages = &writer->unit->schema->messages;
+    const char *header =
+        put_variable(writer, "ntl_message *", in_form(writer, message, FORM_ADDRESS));
+    const char *address = new_variable(writer, "void *", "t");
+    const struct type *type = NULL;
+    open_block(writer, "switch (%s->id) {", header);
+    for (size_t i = BUILTIN_MESSAGE_COUNT; i < messages->count; i++) {
+        const struct record *record = messages->items[i];
+        const struct field *field = record_find_field(record, constant_name(name.type));
+        if (field) {
+            type = field->type;
+            put(writer, "case %s: %s = &((%s *)%s->value)->%s; break;",
+                record_id(writer->unit, record), address, record->type->c_name, header,
+                field->declaration.c_name);
+        }
+    }
+    struct operands operands = one_operand(writer, message);
+    ARRAY_PUSH(writer->arena, &operands.items, name);
+    put(writer, "default:");
+    refuse_if(writer, NULL, "local _1, _2 = ... return _1[_2]", &operands);
+    close_block(writer);
+    give(writer,
+         read_field(writer, type,
+                    spell(writer, "(*(%s)%s)", c_declaration(writer->arena, type, "(*)"), address),
+                    fact_at_hand(writer)->type));
+}
+
 struct operand read_any_message(struct writer *writer, struct operand message, struct operand name)
 {
     const char *value = new_variable(writer, "ntl_value", "t");
-    add_remark(writer, "a field is found by its name, since no typeof(...) has told which message "
-                       "a local holds");
+    add_remark(writer, "a field is found by its name, since messages differ in it and no typeof "
+                       "of a local tells which this is");
     writer->written->behavior.allocates = true;
     fail_if(writer,
             spell(writer, "!ntl_read_named_field(context, %s.as.pointer, %s, &%s)",

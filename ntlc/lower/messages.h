@@ -20,7 +20,8 @@ const char *send_any_message(struct writer *writer, const struct native_call *ca
 /* Likewise `forward`, also of a stored message whose type is known. */
 const char *forward_any_message(struct writer *writer, const struct native_call *call);
 
-/* A field, by the name that the instruction at hand has. */
+/* `message.Name`. The first is for a field on which all messages agree, and gives the value. */
+void get_common_field(struct writer *writer, struct operand message, struct operand name);
 struct operand read_any_message(struct writer *writer, struct operand message, struct operand name);
 
 /* The value once `typeof` has told which message it is. */

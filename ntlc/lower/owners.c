@@ -4,10 +4,11 @@
 #include "containers.h"
 #include "natives.h"
 
-#include <string.h>
+#include <ntl/compiled_kinds.h>
 
 enum {
-    MOST_FOLLOWED_USES = 6
+    MOST_FOLLOWED_USES = 6,
+    MOST_LENT_FIELDS = 4
 };
 
 const char *begin_temporary(struct writer *writer, const struct type *type, bool is_local)
@@ -43,6 +44,55 @@ void adopt_value(struct writer *writer, const struct type *type, const char *own
         writer->written->behavior.allocates = true;
         put(writer, "ntl_adopt(context, %s, %s);", type_address(writer->arena, type), address);
     }
+}
+
+/* How many of its fields grow, if each is text or a list of plain values; otherwise zero. */
+static size_t count_lendable_fields(const struct record *record)
+{
+    size_t count = 0;
+    for (size_t i = 0; record && i < record->fields.count; i++) {
+        const struct type *type = record->fields.items[i]->type;
+        bool is_plain_list = type->kind == TYPE_GROWING_LIST && !type->element->grows &&
+                             !is_reference_type(type->element);
+        if (type->grows && !is_plain_list && !type_is_string(type)) {
+            return 0;
+        }
+        count += type->grows;
+    }
+    return count;
+}
+
+void finish_temporary(struct writer *writer, const struct type *type, const char *owner,
+                      const char *place, const char *address)
+{
+    size_t count = owner ? count_lendable_fields(type->record) : 0;
+    bool may_lend = count > 0 && count <= MOST_LENT_FIELDS;
+    struct text is_long = {.arena = writer->arena};
+    string_list loans = {0};
+    for (size_t i = 0; may_lend && i < type->record->fields.count; i++) {
+        const struct field *field = type->record->fields.items[i];
+        if (field->type->grows) {
+            const char *arguments =
+                spell(writer, "&%s->%s, %u", address, field->declaration.c_name,
+                      field->type->element ? (unsigned)field->type->element->size : 1);
+            const char *loan = spell(writer, "ntl_move_to_room(%s, %s);", arguments,
+                                     new_storage(writer, "ntl_room", NTL_ROOM_BYTES, true, false));
+            add_condition(&is_long, spell(writer, "!ntl_fits_room(%s)", arguments));
+            ARRAY_PUSH(writer->arena, &loans, loan);
+        }
+    }
+    if (may_lend) {
+        open_block(writer, "if (NTL_UNLIKELY(%s)) {", text_string(&is_long));
+    }
+    own_value(writer, type, place, address);
+    if (may_lend) {
+        put_else(writer, NULL);
+        for (size_t i = 0; i < loans.count; i++) {
+            put(writer, "%s", loans.items[i]);
+        }
+        close_block(writer);
+    }
+    adopt_value(writer, type, owner, address);
 }
 
 static const struct ir_value *only_user(const struct ir_value *value)

@@ -16,6 +16,10 @@ void own_value(struct writer *writer, const struct type *type, const char *place
 void adopt_value(struct writer *writer, const struct type *type, const char *owner,
                  const char *address);
 
+/* Both. One that is local keeps short strings and lists on the stack. */
+void finish_temporary(struct writer *writer, const struct type *type, const char *owner,
+                      const char *place, const char *address);
+
 /* Whether the value that the constructor at hand makes goes straight to a built-in that copies it,
  * and so may stay a borrowed one. */
 bool is_only_copied(const struct writer *writer);

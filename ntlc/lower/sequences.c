@@ -6,15 +6,10 @@
 #include "lists.h"
 #include "members.h"
 #include "operands.h"
+#include "owners.h"
 #include "stores.h"
 
-/* Whether its items are moved by code that is inline, as long as Lua holds none of them. */
-static bool has_plain_items(const struct type *list)
-{
-    return list->kind == TYPE_GROWING_LIST && !list->element->grows;
-}
-
-static void note_count(struct writer *writer, struct operand list)
+void note_count(struct writer *writer, struct operand list)
 {
     note_store(writer, list.type.referent,
                spell(writer, "%s->count", in_form(writer, list, FORM_ADDRESS)));
@@ -33,14 +28,21 @@ static void insert_growing(struct writer *writer, struct operand list, const cha
     const char *from_zero = position ? spell(writer, "(uint32_t)%s - 1", position)
                                      : spell(writer, "(uint32_t)%s", length_code(writer, list));
     writer->written->behavior.uses_world = true;
-    if (!has_plain_items(type) || (position && is_reference_type(type->element))) {
+    if (type->kind == TYPE_LIST || (position && is_reference_type(type->element))) {
         fail_if(writer, spell(writer, "!ntl_list_insert(%s, %s, %s)", arguments, from_zero, owned),
                 NULL);
         return;
     }
-    fail_if(writer, spell(writer, "!ntl_list_has_room(%s)", arguments), NULL);
-    put(writer, "memcpy(ntl_list_open_plainly(context, %s, sizeof *%s, %s), %s, sizeof *%s);",
-        address, owned, from_zero, owned, owned);
+    const char *size = spell(writer, "sizeof *%s->items", address);
+    fail_if(writer, spell(writer, "!ntl_list_has_room(%s)", arguments),
+            type->element->grows ? spell(writer, "ntl_body_release(context, %s, %s)",
+                                         type_address(writer->arena, type->element), owned)
+                                 : NULL);
+    put(writer, "memcpy(ntl_list_open_plainly(context, %s, %s, %s), %s, %s);", address, size,
+        from_zero, owned, size);
+    if (type->element->grows) {
+        put(writer, "memset(%s, 0, %s);", owned, size);
+    }
     note_count(writer, list);
 }
 
@@ -161,7 +163,8 @@ static void take_item(struct writer *writer, struct operand list, const char *po
             held.form);
         held = kept(writer, held);
     }
-    if (has_plain_items(type) && !is_reference_type(type->element)) {
+    if (type->kind == TYPE_GROWING_LIST && !type->element->grows &&
+        !is_reference_type(type->element)) {
         close_plainly(writer, list, position);
     } else {
         fail_if(writer,
@@ -173,20 +176,21 @@ static void take_item(struct writer *writer, struct operand list, const char *po
     assign(writer, result, held);
 }
 
-/* While Lua holds no part at all, a copy of the item is as good. */
-static void take_plain_record(struct writer *writer, struct operand list, const char *position,
-                              struct operand result)
+/* While Lua holds no part at all, the item may as well move to a temporary. */
+static void take_record(struct writer *writer, struct operand list, const char *position,
+                        struct operand result)
 {
+    const struct type *type = list.type.referent->element;
+    bool is_local = fact_at_hand(writer)->is_local;
     open_block(writer, "if (ntl_body_holds_parts(context)) {");
     take_item(writer, list, position, result);
     put_else(writer, NULL);
-    if (result.form != FORM_CONSTANT) {
-        const char *copy =
-            new_record(writer, list.type.referent->element, fact_at_hand(writer)->is_local);
-        put(writer, "%s = memcpy(%s, &%s, sizeof *%s);", result.code, copy,
-            item_code(writer, list, position), copy);
-    }
+    const char *owner = begin_temporary(writer, type, is_local);
+    const char *copy = new_record(writer, type, is_local);
+    put(writer, "memcpy(%s, &%s, sizeof *%s);", copy, item_code(writer, list, position), copy);
     close_plainly(writer, list, position);
+    adopt_value(writer, type, owner, copy);
+    assign(writer, result, read_field(writer, type, spell(writer, "(*%s)", copy), result.type));
     close_block(writer);
 }
 
@@ -198,10 +202,10 @@ struct operands write_remove(struct writer *writer, const struct native_call *ca
     const char *length = put_variable(writer, "int64_t", length_code(writer, list));
     const char *position =
         call->taken.count > 1 ? in_form(writer, call->taken.items[1], FORM_INTEGER) : length;
-    bool is_plain_record = has_plain_items(type) && is_reference_type(type->element);
+    bool is_record = type->kind == TYPE_GROWING_LIST && is_reference_type(type->element);
     struct operand result =
         writer->value->users.count
-            ? operand_of(writer->unit, item, is_plain_record ? IN_VARIABLE : IN_HELD_VARIABLE, NULL)
+            ? operand_of(writer->unit, item, is_record ? IN_VARIABLE : IN_HELD_VARIABLE, NULL)
             : (struct operand){0};
     if (result.form != FORM_CONSTANT) {
         result.code = put_variable(writer, c_type_of(writer->unit, item, result.form),
@@ -214,7 +218,7 @@ struct operands write_remove(struct writer *writer, const struct native_call *ca
                length);
     refuse_position_if(writer, spell(writer, "!ntl_is_index(%s, %s)", position, length), list,
                        position, length);
-    (is_plain_record ? take_plain_record : take_item)(writer, list, position, result);
+    (is_record ? take_record : take_item)(writer, list, position, result);
     close_block(writer);
     return one_operand(writer, result);
 }

@@ -9,4 +9,7 @@ void set_item(struct writer *writer, struct operand sequence, struct operand key
 struct operands write_insert(struct writer *writer, const struct native_call *call);
 struct operands write_remove(struct writer *writer, const struct native_call *call);
 
+/* Tells the frames and the indexes that a list or a map has changed. */
+void note_count(struct writer *writer, struct operand list);
+
 #endif

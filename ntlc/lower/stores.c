@@ -476,8 +476,8 @@ struct operand construct_record(struct writer *writer, const struct record *reco
                 NULL);
     }
     if (is_owned) {
-        own_value(writer, record->type, record->type->name, memory);
-        adopt_value(writer, record->type, owner, memory);
+        finish_temporary(writer, record->type, owner, record->type->name,
+                         spell(writer, "(&%s)", lvalue));
     }
     return (struct operand){type, FORM_ADDRESS, flags ? spell(writer, "(&%s)", lvalue) : memory};
 }

@@ -41,8 +41,7 @@ static struct operand copy_of(struct writer *writer, const char *address, struct
     const char *owner = begin_temporary(writer, type.referent, is_local);
     const char *copy = new_record(writer, type.referent, is_local);
     put(writer, "memcpy(%s, %s, sizeof *%s);", copy, address, copy);
-    own_value(writer, type.referent, place_of(type), copy);
-    adopt_value(writer, type.referent, owner, copy);
+    finish_temporary(writer, type.referent, owner, place_of(type), copy);
     return (struct operand){narrow_type(type, IS_REFERENCE), FORM_ADDRESS, copy};
 }
 

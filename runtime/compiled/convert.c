@@ -48,12 +48,21 @@ bool ntl_to_key(const ntl_type *map, ntl_value value, ntl_map_key *key)
 }
 
 /* `to` is an owned value that owns nothing yet, and stays an owned one. */
-static bool fill(ntl_context *context, const ntl_type *type, void *to, ntl_value value);
+static bool fill_slowly(ntl_context *context, const ntl_type *type, void *to, ntl_value value);
+
+NTL_INLINE_ALWAYS bool fill(ntl_context *context, const ntl_type *type, void *to, ntl_value value)
+{
+    if (type->kind == NTL_KIND_INT32 && value.kind == NTL_INTEGER) {
+        *(int32_t *)to = (int32_t)value.as.integer;
+        return *(int32_t *)to == value.as.integer;
+    }
+    return fill_slowly(context, type, to, value);
+}
 
 static bool fill_with_copy(ntl_context *context, const ntl_type *type, void *to, const void *from)
 {
     ntl_copy_value(type, to, from);
-    return ntl_body_own(context, nowhere, type, to);
+    return !type->grows || ntl_body_own(context, nowhere, type, to);
 }
 
 typedef struct filling {
@@ -75,8 +84,19 @@ static bool visit_entries(filling job, const void *table,
 
 static bool refill(const filling *job, const ntl_type *type, void *to, ntl_value value)
 {
-    ntl_body_release(job->context, type, to);
+    if (type->grows) {
+        ntl_body_release(job->context, type, to);
+    }
     return fill(job->context, type, to, value);
+}
+
+static bool is_named(const ntl_field *field, const ntl_string *name)
+{
+    uint32_t i = 0;
+    while (i < name->length && field->name[i] == name->bytes[i] && field->name[i]) {
+        i++;
+    }
+    return i == name->length && !field->name[i];
 }
 
 static void fill_field(void *user, ntl_value key, ntl_value value)
@@ -84,7 +104,7 @@ static void fill_field(void *user, ntl_value key, ntl_value value)
     filling *job = user;
     for (uint32_t i = 0; job->fits && key.kind == NTL_STRING && i < job->type->count; i++) {
         const ntl_field *field = &job->type->fields[i];
-        if (ntl_string_is(key.as.pointer, field->name, strlen(field->name))) {
+        if (is_named(field, key.as.pointer)) {
             job->fits = refill(job, field->type, job->to + field->offset, value);
             if (job->named) {
                 job->named[i] = true;
@@ -210,7 +230,7 @@ static bool fill_with_message(ntl_context *context, const ntl_type *type, void *
     return message.id && fill_with_copy(context, type, to, &message);
 }
 
-static bool fill(ntl_context *context, const ntl_type *type, void *to, ntl_value value)
+static bool fill_slowly(ntl_context *context, const ntl_type *type, void *to, ntl_value value)
 {
     const ntl_string *string = value.as.pointer;
     bool is_number = value.kind == NTL_INTEGER || value.kind == NTL_FLOAT;

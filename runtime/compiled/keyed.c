@@ -89,9 +89,8 @@ void *ntl_find_read_only(ntl_context *context, const ntl_type *type, const void 
     }
     for (uint32_t at = hash_of(key) & index->mask; index->words[at]; at = (at + 1) & index->mask) {
         unsigned char *entry = ntl_item_of(type, map, index->words[at] - 1);
-        ntl_map_key own = ntl_key_at(ntl_key_type(type), entry);
-        if (own.bits == key.bits &&
-            (!key.text || ntl_bytes_equal(own.text, key.text, (size_t)key.bits))) {
+        const ntl_type *key_type = ntl_key_type(type);
+        if (ntl_map_has_key(entry, key.text ? key_type->count : key_type->size, key)) {
             return entry;
         }
     }

@@ -3,6 +3,7 @@
 #include "compiled/heap.h"
 #include "storage/blocks.h"
 #include "storage/owned.h"
+#include "value/value.h"
 
 #include <ntl/compiled_growing.h>
 
@@ -14,14 +15,10 @@ enum {
     SHARE_OF_ROOM = 8
 };
 
-void ntl_adopt_local(ntl_context *context, ntl_local_owner *owner, const ntl_type *type,
-                     void *value)
+void ntl_link_local(ntl_local_owner *owner)
 {
-    ntl_heap *heap = ntl_heap_of(context);
-    owner->value = value;
-    owner->type = type;
-    owner->context = context;
-    owner->escape = heap ? heap->escape : NULL;
+    ntl_heap *heap = ntl_heap_of(owner->context);
+    owner->escape = heap->escape;
     if (owner->escape) {
         owner->next = heap->locals;
         owner->link = &heap->locals;
@@ -32,6 +29,21 @@ void ntl_adopt_local(ntl_context *context, ntl_local_owner *owner, const ntl_typ
     }
 }
 
+/* Most are messages whose strings and lists are still on the stack. */
+static bool may_own_block(const ntl_type *type, const unsigned char *value)
+{
+    if (type->kind != NTL_KIND_STRUCT) {
+        return true;
+    }
+    for (const ntl_field *field = type->fields; field < type->fields + type->count; field++) {
+        if (field->type->grows && (!ntl_is_growing_kind(field->type) ||
+                                   ((const ntl_growing *)(value + field->offset))->capacity)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void ntl_release_local(ntl_local_owner *owner)
 {
     if (owner->escape) {
@@ -40,7 +52,9 @@ void ntl_release_local(ntl_local_owner *owner)
             owner->next->link = owner->link;
         }
     }
-    ntl_body_release(owner->context, owner->type, owner->value);
+    if (may_own_block(owner->type, owner->value)) {
+        ntl_body_release(owner->context, owner->type, owner->value);
+    }
     owner->value = NULL;
 }
 

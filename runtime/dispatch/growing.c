@@ -125,7 +125,7 @@ bool ntl_body_store_text(ntl_context *context, const char *place, ntl_text *to, 
 bool ntl_body_reserve(ntl_context *context, const char *place, const ntl_type *type,
                       ntl_growing *list, uint64_t count)
 {
-    if (count <= list->capacity) {
+    if (count <= list->capacity || count <= list->count) {
         return true;
     }
     if (count > NTL_MAX_GROWING_COUNT) {
@@ -144,11 +144,13 @@ bool ntl_body_reserve(ntl_context *context, const char *place, const ntl_type *t
         ntl_refuse_block(context, place);
         return false;
     }
-    if (list->capacity) {
+    if (list->count) {
         if (ntl_body_holds_parts(context)) {
             ntl_parts_move_items(context, type->element, list->items, items, list->count);
         }
         memcpy(items, list->items, list->count * size);
+    }
+    if (list->capacity) {
         ntl_give_block(blocks, list->items, list->capacity * size);
     }
     list->items = items;

@@ -5,6 +5,11 @@
 
 #include <stdio.h>
 
+enum {
+    MOST_SMALL_BYTES = 256,
+    LEAST_FREE_ENTRIES = 8
+};
+
 static unsigned char *entry_at(const ntl_type *type, const ntl_growing *map, uint32_t position)
 {
     return ntl_item_of(type, map, position);
@@ -72,6 +77,12 @@ static bool make_room(ntl_context *context, const char *place, const ntl_type *t
 {
     ntl_blocks *blocks = context->storage.blocks;
     uint64_t wanted = (uint64_t)2 * ntl_map_count(map);
+    /* A rebuild also takes a time of its own, so a small map whose keys come and go gets more. */
+    if (ntl_map_count(map) < map->capacity &&
+        (uint64_t)map->capacity * type->element->size <= MOST_SMALL_BYTES &&
+        2 * wanted + LEAST_FREE_ENTRIES > map->capacity) {
+        wanted = (uint64_t)2 * map->capacity;
+    }
     if (map->capacity && wanted <= map->capacity) {
         return rebuild(context, type, map, map);
     }
@@ -122,7 +133,7 @@ static unsigned char *add_key(ntl_context *context, const char *place, const ntl
     if (!has_room && !make_room(context, place, type, map)) {
         return NULL;
     }
-    unsigned char *entry = ntl_map_add(context, map, ntl_map_word(type, map, key), key);
+    unsigned char *entry = ntl_map_add(context, map, ntl_map_place_of(type, map, key), key);
     if (key_type->grows) {
         *(ntl_text *)(void *)entry = *text;
         *text = (ntl_text){0};
@@ -172,15 +183,16 @@ bool ntl_body_remove_key(ntl_context *context, const ntl_type *type, ntl_growing
                          ntl_map_key key)
 {
     const ntl_field *value = ntl_value_field(type);
-    uint32_t *word = map->capacity ? ntl_map_word(type, map, key) : NULL;
-    if (!word || !ntl_map_is_present(*word)) {
+    ntl_map_place place = map->capacity ? ntl_map_place_of(type, map, key) : (ntl_map_place){0};
+    if (!place.group || !ntl_map_is_present(ntl_map_word_at(place))) {
         return true;
     }
     if (value->type->grows &&
-        !ntl_body_discard(context, value->type, entry_at(type, map, *word - 1) + value->offset)) {
+        !ntl_body_discard(context, value->type,
+                          entry_at(type, map, ntl_map_word_at(place) - 1) + value->offset)) {
         return false;
     }
-    ntl_map_remove(map, word);
+    ntl_map_remove(map, place);
     ntl_body_note_store(context, map, sizeof *map);
     return true;
 }

@@ -1,10 +1,8 @@
 #include "storage/maps.h"
 
 enum {
-    /* The index then begins at a multiple of eight, whatever the size of an entry. */
-    LEAST_CAPACITY = 4,
-    /* Two of the index, and a serial number. */
-    WORDS_PER_ENTRY = 3
+    /* The index then has one group. */
+    LEAST_CAPACITY = 4
 };
 
 /* These follow the serial numbers, if the keys are entities. */
@@ -14,11 +12,21 @@ typedef struct key_link {
     ntl_map_header *map;
 } key_link;
 
+static uint64_t index_bytes(uint32_t capacity)
+{
+    return (uint64_t)capacity / 4 * sizeof(ntl_map_group);
+}
+
 static uint64_t block_bytes(const ntl_map_header *header)
 {
-    return sizeof *header +
-           (uint64_t)header->capacity * (header->entry_size + WORDS_PER_ENTRY * sizeof(uint32_t) +
+    return index_bytes(header->capacity) + sizeof *header +
+           (uint64_t)header->capacity * (header->entry_size + sizeof(uint32_t) +
                                          (header->has_entity_keys ? sizeof(key_link) : 0));
+}
+
+static void *block_of(const ntl_growing *map)
+{
+    return ntl_map_group_at(map, map->capacity / 4 - 1);
 }
 
 static key_link *links_of(const ntl_growing *map)
@@ -61,9 +69,9 @@ static void unlink_keys(const ntl_growing *map)
     }
 }
 
-static void clear_index(ntl_growing *map, size_t entry_size)
+static void clear_index(ntl_growing *map)
 {
-    memset(ntl_map_index(map, entry_size), 0, (size_t)2 * map->capacity * sizeof(uint32_t));
+    memset(block_of(map), 0, (size_t)index_bytes(map->capacity));
 }
 
 bool ntl_map_open(ntl_blocks *blocks, const ntl_type *type, ntl_growing *map, uint64_t count)
@@ -75,11 +83,12 @@ bool ntl_map_open(ntl_blocks *blocks, const ntl_type *type, ntl_growing *map, ui
     while (header.capacity < count) {
         header.capacity *= 2;
     }
-    ntl_map_header *block = ntl_take_block(blocks, block_bytes(&header));
+    unsigned char *block = ntl_take_block(blocks, block_bytes(&header));
     if (block) {
-        *block = header;
-        *map = (ntl_growing){.capacity = header.capacity, .items = block + 1};
-        clear_index(map, header.entry_size);
+        *map =
+            (ntl_growing){0, header.capacity, block + index_bytes(header.capacity) + sizeof header};
+        *ntl_map_header_of(map) = header;
+        clear_index(map);
     }
     return block != NULL;
 }
@@ -87,7 +96,7 @@ bool ntl_map_open(ntl_blocks *blocks, const ntl_type *type, ntl_growing *map, ui
 void ntl_map_close(ntl_blocks *blocks, ntl_growing *map)
 {
     unlink_keys(map);
-    ntl_give_block(blocks, ntl_map_header_of(map), (size_t)block_bytes(ntl_map_header_of(map)));
+    ntl_give_block(blocks, block_of(map), (size_t)block_bytes(ntl_map_header_of(map)));
     *map = (ntl_growing){0};
 }
 
@@ -100,72 +109,102 @@ bool ntl_map_prepare_key(ntl_context *context, const ntl_type *type, ntl_map_key
                           sizeof(key_link *));
 }
 
-unsigned char *ntl_map_add(ntl_context *context, ntl_growing *map, uint32_t *word, ntl_map_key key)
+unsigned char *ntl_map_add(ntl_context *context, ntl_growing *map, ntl_map_place place,
+                           ntl_map_key key)
 {
     ntl_map_header *header = ntl_map_header_of(map);
     if (header->has_entity_keys) {
         header->is_beside = ntl_storage_of(context)->is_being_filled;
         link_key(ntl_storage_of(context)->blocks, map, header->end, key.bits);
     }
-    return ntl_map_append(map, header->entry_size, word);
+    return ntl_map_append(map, header->entry_size, place,
+                          key.text ? ntl_hash_of_key(key) : key.bits);
 }
 
-void ntl_map_remove(ntl_growing *map, uint32_t *word)
+unsigned char *ntl_body_add_entity(ntl_context *context, ntl_growing *map, ntl_map_place place,
+                                   ntl_entity key)
+{
+    ntl_blocks *blocks = ntl_storage_of(context)->blocks;
+    return ntl_pages_has(&blocks->keys, (uint32_t)key)
+               ? ntl_map_add(context, map, place, (ntl_map_key){key, NULL})
+               : NULL;
+}
+
+void ntl_body_remove_entity(ntl_growing *map, ntl_map_place place)
+{
+    ntl_map_remove(map, place);
+}
+
+void ntl_map_remove(ntl_growing *map, ntl_map_place place)
 {
     const ntl_map_header *header = ntl_map_header_of(map);
     if (header->has_entity_keys) {
-        unlink_key(&links_of(map)[*word - 1]);
+        unlink_key(&links_of(map)[ntl_map_word_at(place) - 1]);
     }
-    ntl_map_make_gap(map, header->entry_size, word);
+    ntl_map_make_gap(map, header->entry_size, place);
 }
 
 /* The keys differ, so the first free word is the one. */
-static uint32_t *free_word(const ntl_type *type, const ntl_growing *map, ntl_map_key key)
+NTL_INLINE_ALWAYS void index_entry(const ntl_growing *map, uint64_t hash, uint32_t position)
 {
-    if (key.text) {
-        return ntl_map_word(type, map, key);
+    size_t at = ntl_map_first_group(ntl_map_mix(map, hash));
+    while (ntl_map_is_full(ntl_map_group_at(map, at))) {
+        at = (at + 1) & (map->capacity / 4 - 1);
     }
-    uint32_t *index = ntl_map_index(map, type->element->size);
-    uint32_t at = ntl_map_home(map, key.bits);
-    while (index[at]) {
-        at = (at + 1) & (2 * map->capacity - 1);
+    ntl_map_set_word(map, ntl_map_free_place(ntl_map_group_at(map, at)), hash, position);
+}
+
+static void index_entries(ntl_blocks *blocks, const ntl_type *type, ntl_growing map, uint32_t count)
+{
+    const ntl_type *key_type = ntl_key_type(type);
+    size_t size = type->element->size;
+    size_t key_size = key_type->size;
+    bool is_text = key_type->kind == NTL_KIND_STRING || key_type->grows;
+    const unsigned char *entry = map.items;
+    for (uint32_t i = 0; i < count; i++, entry += size) {
+        index_entry(&map,
+                    is_text ? ntl_hash_of_key(ntl_key_at(key_type, entry))
+                            : ntl_map_key_bits(entry, key_size),
+                    i);
     }
-    return &index[at];
+    for (uint32_t i = 0; key_type->kind == NTL_KIND_ENTITY && i < count; i++) {
+        link_key(blocks, &map, i, *(ntl_entity *)(void *)((char *)map.items + i * size));
+    }
 }
 
 void ntl_map_pack(ntl_blocks *blocks, const ntl_type *type, ntl_growing *from, ntl_growing *to)
 {
     ntl_map_header old = *ntl_map_header_of(from);
     ntl_map_header *header = ntl_map_header_of(to);
-    const ntl_type *key_type = ntl_key_type(type);
     size_t size = old.entry_size;
     const uint32_t *old_serials = ntl_map_serials(from, size);
     uint32_t *serials = ntl_map_serials(to, size);
+    const unsigned char *old_entries = from->items;
+    unsigned char *entries = to->items;
     /* Only an insertion uses them up, and that ends every loop. */
     bool renumbers = old.next_serial == NTL_MAP_REMOVED;
     unlink_keys(from);
     if (from == to) {
-        clear_index(to, size);
+        clear_index(to);
+    }
+    /* From the end, since the gaps are mostly among the oldest. */
+    uint32_t first = old.end;
+    for (uint32_t found = 0; found < old.count;) {
+        found += !(old_serials[--first] & NTL_MAP_REMOVED);
     }
     uint32_t count = 0;
-    for (uint32_t i = old.first; i < old.end; i++) {
-        if (old_serials[i] & NTL_MAP_REMOVED) {
-            continue;
+    for (uint32_t i = first; count < old.count; i++) {
+        if (!(old_serials[i] & NTL_MAP_REMOVED)) {
+            ntl_copy(entries + count * size, old_entries + i * size, size);
+            serials[count] = renumbers ? count : old_serials[i];
+            count++;
         }
-        unsigned char *entry = (unsigned char *)to->items + count * size;
-        ntl_copy(entry, (unsigned char *)from->items + i * size, size);
-        ntl_map_key key = ntl_key_at(key_type, entry);
-        if (old.has_entity_keys) {
-            link_key(blocks, to, count, key.bits);
-        }
-        serials[count] = renumbers ? count : old_serials[i];
-        *free_word(type, to, key) = ++count;
     }
+    index_entries(blocks, type, *to, count);
     ntl_map_header_of(from)->end = 0;
     header->count = header->end = to->count = count;
     header->first = 0;
     header->next_serial = renumbers ? count : old.next_serial;
-    header->insertions = old.insertions;
     header->is_beside = old.is_beside;
 }
 
@@ -181,7 +220,7 @@ static void drop_keys(const ntl_context *context, key_link *link, ntl_entity ent
         link->map->is_beside = entity && link->map->is_beside;
         if (entity ? key == entity && link->map->is_beside == storage->is_being_filled
                    : !ntl_body_slot(context, key)) {
-            ntl_map_remove(&map, ntl_map_probe(&map, size, sizeof key, key));
+            ntl_map_remove(&map, ntl_map_search_number(&map, size, sizeof key, key));
             storage->blocks->dropped_keys++;
         }
     }

@@ -16,8 +16,9 @@ void ntl_map_close(ntl_blocks *blocks, ntl_growing *map);
 bool ntl_map_prepare_key(ntl_context *context, const ntl_type *type, ntl_map_key key);
 
 /* ntl_map_append for a prepared key, and ntl_map_make_gap, with the chains. */
-unsigned char *ntl_map_add(ntl_context *context, ntl_growing *map, uint32_t *word, ntl_map_key key);
-void ntl_map_remove(ntl_growing *map, uint32_t *word);
+unsigned char *ntl_map_add(ntl_context *context, ntl_growing *map, ntl_map_place place,
+                           ntl_map_key key);
+void ntl_map_remove(ntl_growing *map, ntl_map_place place);
 
 /* Moves the entries to the start of `to`, which is the same map or an open and empty one, and
  * indexes them anew. The gaps must own nothing. */

@@ -111,14 +111,14 @@ static void own_entry(copying *job, const ntl_type *type, ntl_growing *map,
         job->has_failed = true;
         return;
     }
-    uint32_t *word = ntl_map_word(type, map, key);
+    ntl_map_place place = ntl_map_place_of(type, map, key);
     unsigned char *entry;
-    if (*word) {
+    if (ntl_map_word_at(place)) {
         /* A host gave the key twice. */
-        entry = ntl_map_entry_of(map, size, *word);
+        entry = ntl_map_entry_of(map, size, ntl_map_word_at(place));
         ntl_free_owned(job->context, type->element, entry);
     } else {
-        entry = ntl_map_add(job->context, map, word, key);
+        entry = ntl_map_add(job->context, map, place, key);
     }
     ntl_copy(entry, source, size);
     if (type->element->grows) {

@@ -5,4 +5,3 @@ ntl_add_runtime_layer(ntl_value
     slices.c
     value.c
     visit.c)
-target_link_libraries(ntl_value PRIVATE ntl_xxhash)

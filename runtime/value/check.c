@@ -23,12 +23,31 @@ bool ntl_fail_check(char *error, const char *format, ...)
     return false;
 }
 
+/* Whether all bytes are from 1 to 127, as they are in most text. */
+static inline bool is_plain_text(const char *text, size_t length)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t high_bits = 0;
+    uint64_t word;
+    for (size_t i = 0; length >= sizeof word && i < length; i += sizeof word) {
+        memcpy(&word, text + (length - i < sizeof word ? length - sizeof word : i), sizeof word);
+        high_bits |= word | (word - ones);
+    }
+    for (size_t i = 0; length < sizeof word && i < length; i++) {
+        high_bits |= (signed char)text[i] > 0 ? 0 : 0x80;
+    }
+    return !(high_bits & ones << 7);
+}
+
 bool ntl_check_string(const char *place, uint32_t capacity, const char *text, size_t length,
                       char *error)
 {
     if (length > capacity) {
         return ntl_fail_check(error, "cannot store %zu bytes in %s: it holds up to %" PRIu32,
                               length, place, capacity);
+    }
+    if (is_plain_text(text, length)) {
+        return true;
     }
     if (memchr(text, 0, length)) {
         return ntl_fail_check(error, "cannot store a string with a zero byte in %s", place);

@@ -20,8 +20,11 @@ static inline const ntl_field *ntl_value_field(const ntl_type *map)
 /* The key of an entry, or of any value of the key's type. */
 ntl_map_key ntl_key_at(const ntl_type *key_type, const void *key);
 
-/* In a map with a capacity, the word of the index where the key is, was, or belongs. */
-uint32_t *ntl_map_word(const ntl_type *type, const ntl_growing *map, ntl_map_key key);
+/* What ntl_map_mix takes. */
+uint64_t ntl_hash_of_key(ntl_map_key key);
+
+/* ntl_map_search by the type. */
+ntl_map_place ntl_map_place_of(const ntl_type *type, const ntl_growing *map, ntl_map_key key);
 
 /* A stored message's struct, which must not be none. */
 static inline const ntl_type *ntl_stored_type(const ntl_schema *schema, const ntl_message *stored)

@@ -1,7 +1,7 @@
 /* Finding keys and places in a map. */
 #include "value/growing.h"
 
-#include <xxhash.h>
+#include <ntl/compiled_kinds.h>
 
 ntl_map_key ntl_key_at(const ntl_type *key_type, const void *key)
 {
@@ -15,38 +15,52 @@ ntl_map_key ntl_key_at(const ntl_type *key_type, const void *key)
     }
 }
 
-static inline bool has_key(const ntl_type *key_type, const unsigned char *entry, ntl_map_key key)
+static uint32_t size_of_key(const ntl_type *map, ntl_map_key key)
 {
-    if (!key.text) {
-        return ntl_map_key_bits(entry, key_type->size) == key.bits;
-    }
-    ntl_map_key own = ntl_key_at(key_type, entry);
-    return own.bits == key.bits && memcmp(own.text, key.text, (size_t)key.bits) == 0;
+    return key.text ? ntl_key_type(map)->count : ntl_key_type(map)->size;
 }
 
-uint32_t *ntl_map_word(const ntl_type *type, const ntl_growing *map, ntl_map_key key)
+uint64_t ntl_hash_of_key(ntl_map_key key)
 {
-    const ntl_type *key_type = ntl_key_type(type);
-    size_t entry_size = type->element->size;
-    if (!key.text) {
-        return ntl_map_probe(map, entry_size, key_type->size, key.bits);
+    return key.text ? ntl_hash_bytes(key.text, (size_t)key.bits) : key.bits;
+}
+
+ntl_map_place ntl_map_search_on(const void *entries, uint32_t key_size, ntl_map_key key,
+                                uint64_t hash)
+{
+    const ntl_map_header *header = (const ntl_map_header *)entries - 1;
+    const ntl_growing map = {0, header->capacity, (void *)entries};
+    uint64_t mixed = ntl_map_mix(&map, hash);
+    for (size_t at = ntl_map_first_group(mixed);; at = (at + 1) & (map.capacity / 4 - 1)) {
+        ntl_map_group *group = ntl_map_group_at(&map, at);
+        for (uint64_t matches = ntl_map_match(group, ntl_map_tag(mixed)); matches;
+             matches &= matches - 1) {
+            ntl_map_place place = ntl_map_place_in(group, matches);
+            if (ntl_map_has_key(ntl_map_entry_of(&map, header->entry_size, ntl_map_word_at(place)),
+                                key_size, key)) {
+                return place;
+            }
+        }
+        if (!ntl_map_is_full(group)) {
+            return ntl_map_free_place(group);
+        }
     }
-    uint32_t *index = ntl_map_index(map, entry_size);
-    uint32_t at = ntl_map_home(map, XXH3_64bits(key.text, (size_t)key.bits));
-    while (index[at] && !has_key(key_type, ntl_map_entry_of(map, entry_size, index[at]), key)) {
-        at = (at + 1) & (2 * map->capacity - 1);
-    }
-    return &index[at];
+}
+
+ntl_map_place ntl_map_place_of(const ntl_type *type, const ntl_growing *map, ntl_map_key key)
+{
+    return ntl_map_search_on(map->items, size_of_key(type, key), key, ntl_hash_of_key(key));
 }
 
 /* What a word of the index would say, in any map. */
 static uint32_t find(const ntl_type *type, const ntl_growing *map, ntl_map_key key)
 {
     if (map->capacity) {
-        return *ntl_map_word(type, map, key);
+        return ntl_map_word_at(ntl_map_place_of(type, map, key));
     }
     for (uint32_t word = 1; word <= map->count; word++) {
-        if (has_key(ntl_key_type(type), ntl_map_entry_of(map, type->element->size, word), key)) {
+        if (ntl_map_has_key(ntl_map_entry_of(map, type->element->size, word),
+                            size_of_key(type, key), key)) {
             return word;
         }
     }
@@ -71,7 +85,7 @@ bool ntl_map_seek(const ntl_type *type, const ntl_growing *map, ntl_map_key key,
     return cursor->position != 0;
 }
 
-uint32_t ntl_map_resume(const ntl_growing *map, const ntl_map_cursor *cursor)
+uint32_t ntl_map_resume(const ntl_growing *map, uint32_t position, uint32_t serial)
 {
     ntl_map_header *header = ntl_map_header_of(map);
     const uint32_t *serials = ntl_map_serials(map, header->entry_size);
@@ -80,9 +94,9 @@ uint32_t ntl_map_resume(const ntl_growing *map, const ntl_map_cursor *cursor)
         header->first++;
     }
     uint32_t low = header->first;
-    for (uint32_t high = cursor->position ? header->end : low; low < high;) {
+    for (uint32_t high = position ? header->end : low; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if ((serials[middle] & ~NTL_MAP_REMOVED) <= cursor->serial) {
+        if ((serials[middle] & ~NTL_MAP_REMOVED) <= serial) {
             low = middle + 1;
         } else {
             high = middle;

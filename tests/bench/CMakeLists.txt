@@ -1,13 +1,14 @@
 include(../support/uninstalled_package.cmake)
 
 add_executable(ntl_bench
-    compiler.c crowd.c entities.c game.c gateway.c joined.c main.c math.c plain.c process.c programs.c
-    project.c prototypes.c rebuild.c reloaded.c saves.c scripts.c support.c)
+    compiler.c crowd.c entities.c game.c gateway.c joined.c main.c maps.c math.c plain.c process.c
+    programs.c project.c prototypes.c rebuild.c reloaded.c saves.c scripts.c support.c)
 ntl_add_schema(ntl_bench crowd.ntl)
 ntl_add_schema(ntl_bench entities.ntl)
 ntl_add_schema(ntl_bench flock.ntl)
 target_sources(ntl_bench PRIVATE flocks.c)
 ntl_add_schema(ntl_bench gear.ntl)
+ntl_add_schema(ntl_bench maps.ntl)
 ntl_add_schema(ntl_bench move_compiled.ntl)
 ntl_add_schema(ntl_bench move_vm.ntl NO_COMPILE)
 ntl_add_schema(ntl_bench ${PROJECT_SOURCE_DIR}/defs/game.ntl)
@@ -52,6 +53,8 @@ check_language(CXX)
 if(CMAKE_CXX_COMPILER)
     enable_language(CXX)
     set_target_properties(ntl_bench PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+    target_sources(ntl_bench PRIVATE peer_map.cpp)
+    target_compile_definitions(ntl_bench PRIVATE BENCH_HAS_CXX)
     find_package(EnTT 3.16 CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/peers)
     find_package(box2d 2.4.1...<3 CONFIG QUIET)
     find_path(NTL_QUEUE_INCLUDE_DIR readerwriterqueue.h PATH_SUFFIXES readerwriterqueue)

@@ -32,7 +32,9 @@ enum {
     /* Every position is then a small multiple of 1/64, which floats and doubles hold exactly. */
     BENCH_TICKS_PER_SECOND = 64,
     /* The rows that spawn or send do as much as a busy frame might in each host function. */
-    BENCH_BATCH = 1000
+    BENCH_BATCH = 1000,
+    /* For each key of a map row: an insertion, two searches and a removal. */
+    BENCH_MAP_OPERATIONS = 4
 };
 
 /* ---- support.c */
@@ -122,6 +124,7 @@ bench_contender entt_spawn, entt_destroy, entt_churn, entt_send, entt_tick, entt
 bench_contender ours_joined, ours_unjoined;
 bench_contender plain_tick, plain_tick_churned;
 bench_contender ours_within, ours_within_clumps, box2d_within, box2d_within_clumps;
+bench_contender ours_map, unordered_map;
 bench_contender ours_gateway, queue_gateway;
 bench_contender ours_save, ours_load, ours_hash, raw_write, raw_read;
 bench_contender ours_script, ours_script_vm, lua_script, luajit_script;

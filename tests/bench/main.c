@@ -31,6 +31,12 @@ enum {
 #define IF_BOX2D(contender) NULL
 #endif
 
+#ifdef BENCH_HAS_CXX
+#define IF_CXX(contender) contender
+#else
+#define IF_CXX(contender) NULL
+#endif
+
 #ifdef BENCH_HAS_QUEUE
 #define IF_QUEUE(contender) contender
 #else
@@ -47,6 +53,7 @@ static const peer entt = {"EnTT", {NULL}};
 static const peer box2d = {"b2DynamicTree", {NULL}};
 static const peer plain = {"plain C loop", {NULL}};
 static const peer queue = {"ReaderWriterQueue", {NULL}};
+static const peer hashed = {"std::unordered_map", {NULL}};
 static const peer lua = {"Lua 5.4", {"lua5.4", "-v"}};
 static const peer luajit = {"LuaJIT", {"luajit", "-v"}};
 static const peer unfused = {"the same C unfused", {NULL}};
@@ -83,6 +90,8 @@ static const row rows[] = {
     {"gateway",       "ns",    ours_gateway,      IF_QUEUE(queue_gateway),  &queue,  {10000000, 1},     {50000, 1}},
     {"within",        "ns",    ours_within,       IF_BOX2D(box2d_within),   &box2d,  {100000, 10},      {3000, 3}},
     {"within_clumps", "ns",    ours_within_clumps, IF_BOX2D(box2d_within_clumps), &box2d, {100000, 10}, {3000, 3}},
+    {"map_10",        "ns",    ours_map,          IF_CXX(unordered_map),    &hashed, {10, 500000},      {10, 100}},
+    {"map",           "ns",    ours_map,          IF_CXX(unordered_map),    &hashed, {100000, 50},      {1000, 5}},
     {"script_lua",    "ns",    ours_script,       lua_script,               &lua,    {100000, 100},     {2000, 3}},
     {"script_luajit", "ns",    ours_script,       luajit_script,            &luajit, {100000, 100},     {2000, 3}},
     {"game_lua",      "ms",    ours_game,         lua_game,                 &lua,    {10000, 600},      {400, 600}},

@@ -3,7 +3,8 @@
  * A value is **owned** if it holds its own blocks of the world's memory: so is all in a component,
  * in the globals and in a message on its way, and whatever Lua may change. It must be released
  * once. Any other is **borrowed**, and only read: a default, a constant, a plain copy of the bytes
- * of another, or what a host passes in.
+ * of another, or what a host passes in. In a temporary, an owned string or list of plain values
+ * may also lie on the stack, with a capacity of zero, until it grows.
  *
  * These take any type, and do the plain thing for one that is flat. They keep the references that
  * Lua holds right. One that fails changes nothing, and leaves an error that names `place`. */

@@ -21,9 +21,20 @@ typedef struct ntl_local_owner {
     struct ntl_local_owner **link;
 } ntl_local_owner;
 
-NTL_API void ntl_adopt_local(ntl_context *context, ntl_local_owner *owner, const ntl_type *type,
-                             void *value);
+NTL_API void ntl_link_local(ntl_local_owner *owner);
 NTL_API void ntl_release_local(ntl_local_owner *owner);
+
+NTL_INLINE_SMALL void ntl_adopt_local(ntl_context *context, ntl_local_owner *owner,
+                                      const ntl_type *type, void *value)
+{
+    owner->value = value;
+    owner->type = type;
+    owner->context = context;
+    owner->escape = NULL;
+    if (((const ntl_context_head *)context)->heap) {
+        ntl_link_local(owner);
+    }
+}
 
 NTL_INLINE_SMALL void ntl_end_local(ntl_local_owner *owner)
 {
@@ -35,6 +46,28 @@ NTL_INLINE_SMALL void ntl_end_local(ntl_local_owner *owner)
 #define NTL_LOCAL_OWNER(name)                                     \
     __attribute__((cleanup(ntl_end_local))) ntl_local_owner name; \
     (name).value = NULL
+
+typedef struct ntl_room {
+    uint64_t words[NTL_ROOM_BYTES / sizeof(uint64_t)];
+} ntl_room;
+
+/* These two are for a borrowed string or list, whose items have `size` bytes. */
+NTL_INLINE_SMALL bool ntl_fits_room(const void *address, size_t size)
+{
+    return ((const ntl_growing *)address)->count <= (sizeof(ntl_room) - 1) / size;
+}
+
+NTL_INLINE_SMALL void ntl_move_to_room(void *address, size_t size, ntl_room *room)
+{
+    ntl_growing *growing = address;
+    size_t bytes = growing->count * size;
+    if (bytes) {
+        memcpy(room, growing->items, bytes);
+    }
+    ((char *)room)[bytes] = '\0';
+    growing->capacity = 0;
+    growing->items = room;
+}
 
 /* For one that lies in the heap. Any pointer into it or its blocks keeps it. */
 NTL_API void ntl_adopt(ntl_context *context, const ntl_type *type, void *value);
@@ -66,7 +99,7 @@ NTL_INLINE_SMALL bool ntl_list_has_room(ntl_context *context, const char *place,
            ntl_body_reserve(context, place, type, list, (uint64_t)list->count + 1);
 }
 
-/* These two move the items of a `T[..]` that are flat, and of which Lua holds none. A position
+/* These two move the items of a `T[..]` of which Lua holds none. A position
  * counts from zero. The first returns the new item, for which there must be room. */
 NTL_INLINE_SMALL void *ntl_list_open_plainly(ntl_context *context, void *address, size_t size,
                                              uint32_t position)
@@ -104,18 +137,36 @@ NTL_INLINE_SMALL ntl_map_key ntl_key_of_text(const ntl_string *string)
     return (ntl_map_key){string->length, string->bytes};
 }
 
-/* The entry of a number in an owned map, or NULL. */
-NTL_INLINE_SMALL void *ntl_find_number(const void *address, size_t entry_size, size_t key_size,
-                                       uint64_t bits)
+NTL_INLINE_SMALL void *ntl_entry_if_present(const ntl_growing *map, size_t entry_size,
+                                            uint32_t word)
 {
-    const ntl_growing *map = address;
-    uint32_t word = map->capacity ? *ntl_map_probe(map, entry_size, key_size, bits) : 0;
     if (!ntl_map_is_present(word)) {
         return NULL;
     }
     unsigned char *entry = ntl_map_entry_of(map, entry_size, word);
     NTL_ASSUME(entry != NULL);
     return entry;
+}
+
+/* The entry of a key in an owned map, or NULL. */
+NTL_INLINE_SMALL void *ntl_find_number(const ntl_growing *map, size_t entry_size, size_t key_size,
+                                       uint64_t bits)
+{
+    return ntl_entry_if_present(
+        map, entry_size,
+        map->capacity ? ntl_map_word_at(ntl_map_search_number(map, entry_size, key_size, bits))
+                      : 0);
+}
+
+NTL_INLINE_SMALL void *ntl_find_text(const ntl_growing *map, size_t entry_size, uint32_t capacity,
+                                     const ntl_string *key)
+{
+    NTL_ASSUME(key->bytes != NULL);
+    return ntl_entry_if_present(
+        map, entry_size,
+        map->capacity ? ntl_map_word_at(ntl_map_search(map, entry_size, capacity,
+                                                       ntl_key_of_text(key), ntl_string_hash(key)))
+                      : 0);
 }
 
 /* The same for any key, in a map that may be a constant. It indexes that at the first call. */
@@ -125,32 +176,40 @@ NTL_API void *ntl_find_read_only(ntl_context *context, const ntl_type *type, con
 /* The entry of a number, which is added if it is absent; NULL after an error. The value must be
  * flat, and the caller writes it. */
 NTL_INLINE_SMALL void *ntl_place_number(ntl_context *context, const char *place,
-                                        const ntl_type *type, void *address, size_t entry_size,
+                                        const ntl_type *type, ntl_growing *field, size_t entry_size,
                                         size_t key_size, bool is_entity, uint64_t bits)
 {
-    ntl_growing *map = address;
-    uint32_t *word = map->capacity ? ntl_map_probe(map, entry_size, key_size, bits) : NULL;
-    unsigned char *entry;
-    if (word && ntl_map_is_present(*word)) {
-        entry = ntl_map_entry_of(map, entry_size, *word);
-    } else if (is_entity || NTL_UNLIKELY(!word || !ntl_map_has_room(map))) {
-        return ntl_body_add_number(context, place, type, map, bits);
-    } else {
-        entry = ntl_map_append(map, entry_size, word);
-        ntl_map_write_key(entry, key_size, bits);
+    /* For all that the C compiler knows, any store could change the field itself. */
+    const ntl_growing map = *field;
+    unsigned char *entry = NULL;
+    if (!NTL_RARELY(!map.capacity)) {
+        ntl_map_place found = ntl_map_search_number(&map, entry_size, key_size, bits);
+        entry = ntl_entry_if_present(&map, entry_size, ntl_map_word_at(found));
+        if (!entry && !NTL_RARELY(!ntl_map_has_room(&map))) {
+            entry = is_entity ? ntl_body_add_entity(context, field, found, bits)
+                              : ntl_map_append(&map, entry_size, found, bits);
+            NTL_ASSUME(is_entity || entry != NULL);
+            if (entry) {
+                ntl_map_write_key(entry, key_size, bits);
+            }
+        }
     }
-    NTL_ASSUME(entry != NULL);
-    return entry;
+    return NTL_RARELY(!entry) ? ntl_body_add_number(context, place, type, field, bits) : entry;
 }
 
-/* ntl_body_remove_key for a flat value, and a number that is no entity. */
-NTL_INLINE_SMALL void ntl_remove_number(void *address, size_t entry_size, size_t key_size,
-                                        uint64_t bits)
+/* ntl_body_remove_key for a number and a flat value. */
+NTL_INLINE_SMALL void ntl_remove_number(ntl_growing *field, size_t entry_size, size_t key_size,
+                                        bool is_entity, uint64_t bits)
 {
-    ntl_growing *map = address;
-    uint32_t *word = map->capacity ? ntl_map_probe(map, entry_size, key_size, bits) : NULL;
-    if (word && ntl_map_is_present(*word)) {
-        ntl_map_make_gap(map, entry_size, word);
+    const ntl_growing map = *field;
+    if (!map.capacity) {
+        return;
+    }
+    ntl_map_place found = ntl_map_search_number(&map, entry_size, key_size, bits);
+    if (ntl_map_is_present(ntl_map_word_at(found)) && is_entity) {
+        ntl_body_remove_entity(field, found);
+    } else if (ntl_map_is_present(ntl_map_word_at(found))) {
+        ntl_map_make_gap(&map, entry_size, found);
     }
 }
 

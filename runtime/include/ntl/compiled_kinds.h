@@ -34,7 +34,9 @@ enum {
     /* Structs have no id in a schema, but their names are values too. */
     NTL_FIRST_STRUCT = 0x5000000,
     /* In the index of a table that a library holds. */
-    NTL_FROZEN = 0x40000000
+    NTL_FROZEN = 0x40000000,
+    /* What a temporary has on the stack for a short string or list. */
+    NTL_ROOM_BYTES = 64
 };
 
 /* In an array of integers or of floats, these bits are nil. A table that gets them as a value keeps

@@ -2,6 +2,7 @@
 #ifndef NTL_COMPILED_STRINGS_H
 #define NTL_COMPILED_STRINGS_H
 
+#include <ntl/body_maps.h>
 #include <ntl/body_text.h>
 #include <ntl/compiled_values.h>
 
@@ -18,20 +19,6 @@ NTL_INLINE_SMALL uint32_t ntl_string_hash(const ntl_string *string)
 {
     return NTL_RARELY(string->hash <= NTL_UNKEPT_HASH) ? ntl_string_hash_slowly(string)
                                                        : string->hash;
-}
-
-/* Most strings are so short that calling memcmp would take longer than comparing them. */
-static inline bool ntl_bytes_equal(const char *a, const char *b, size_t length)
-{
-    if (length < 4) {
-        return length == 0 || ((a[0] == b[0]) & (a[length / 2] == b[length / 2]) &
-                               (a[length - 1] == b[length - 1]));
-    }
-    if (length <= 8) {
-        return memcmp(a, b, 4) == 0 && memcmp(a + length - 4, b + length - 4, 4) == 0;
-    }
-    return memcmp(a, b, 8) == 0 &&
-           (length <= 16 ? memcmp(a + length - 8, b + length - 8, 8) : memcmp(a, b, length)) == 0;
 }
 
 /* Either may be NULL. */
