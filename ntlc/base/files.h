@@ -9,6 +9,7 @@ struct file_contents {
     const char *bytes;
     size_t size;
     const char *problem; /* Why it could not be read, or NULL. */
+    bool is_rewritten;   /* See struct source. */
 };
 
 /* Where sources come from. An editor's unsaved text or a fuzzer's input can stand in for the disk:

@@ -18,6 +18,7 @@ struct source {
     const char *mod;      /* That mod's name, or NULL. */
     const char *text;     /* UTF-8 with LF and no BOM. It ends in NUL, but may hold any byte. */
     uint32_t length;
+    bool is_rewritten; /* By ntlc, so that its functions can wait. It may use reserved names. */
     ARRAY(uint32_t) line_starts;
 };
 

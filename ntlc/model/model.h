@@ -317,6 +317,16 @@ struct extension {
     ARRAY(struct replacement) replacements;
 };
 
+/* As ntl_wait_node. */
+struct wait_node {
+    uint64_t key;
+    uint64_t bits;
+    uint32_t first;
+    uint32_t count;
+};
+
+typedef ARRAY(struct wait_node) wait_node_list;
+
 struct schema {
     const char *stem;     /* The root file's name without folder or extension. */
     const char *assembly; /* Its identity in saves. */
@@ -343,6 +353,11 @@ struct schema {
     ARRAY(struct test *) tests;
     ARRAY(struct extension *) extensions;
     ARRAY(struct body *) bodies; /* In the order of their keys. */
+
+    /* The built-in Interrupted, which is among the messages only if it is handled; or NULL. */
+    const struct record *interrupted;
+    wait_node_list waits;   /* None unless some handler waits. */
+    const char *kept_paths; /* Lua text: see waiting/tables.h. */
 
     struct map names;
     struct map families_by_name;

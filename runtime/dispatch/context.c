@@ -27,6 +27,7 @@ static ntl_limits with_defaults(ntl_limits limits)
     limits.lua_bytes = limits.lua_bytes ? limits.lua_bytes : 256 * MEBIBYTE;
     limits.event_bytes = limits.event_bytes ? limits.event_bytes : 64 * MEBIBYTE;
     limits.gateway_bytes = limits.gateway_bytes ? limits.gateway_bytes : MEBIBYTE;
+    limits.waiting_bytes = limits.waiting_bytes ? limits.waiting_bytes : 512 * MEBIBYTE;
     limits.post_bytes = limits.post_bytes ? limits.post_bytes : 512 * MEBIBYTE;
     limits.field_bytes = limits.field_bytes ? limits.field_bytes : 1024 * MEBIBYTE;
     /* A load holds two worlds' worth. */

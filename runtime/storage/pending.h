@@ -23,6 +23,7 @@ typedef struct ntl_posts {
     size_t count;
     size_t timer_count; /* the others have no delay */
     size_t room;        /* how many the buckets and the heap can take */
+    size_t run_room;    /* how many waiting runs the heap can take besides */
     size_t bytes;
     bool visits_parents; /* a timer may reach a handler with that hint */
     bool may_grow;       /* some message does */

@@ -68,6 +68,7 @@ typedef struct ntl_storage {
     struct ntl_indexes *indexes;                   /* NULL unless the schema has an indexed field */
     ntl_shapes shapes;
     ntl_posts posts;
+    struct ntl_runs *runs; /* NULL unless some handler waits */
     ntl_names names;
     ntl_hierarchy hierarchy;
     ntl_routing routing;

@@ -158,6 +158,15 @@ typedef struct ntl_body {
     uint32_t line_count;
 } ntl_body;
 
+/* A node of the graph that describes waits and the types of what they keep: see
+ * <ntl/waiting_nodes.h>. Its children are `count` nodes from `first`. */
+typedef struct ntl_wait_node {
+    uint64_t key;
+    uint64_t bits;
+    uint32_t first;
+    uint32_t count;
+} ntl_wait_node;
+
 /* A `.function`. */
 typedef struct ntl_function {
     const char *name;

@@ -210,6 +210,9 @@ struct ntl_schema {
 
     /* By prototype, the bases that it lists and then zero, or NULL. It is NULL if none has any. */
     const ntl_id *const *bases;
+    /* For the runtime alone: where handlers wait, and what they keep. None if no handler does. */
+    const struct ntl_wait_node *waits;
+    uint32_t wait_count;
 };
 
 /* The component, message, prototype or view of that name, or zero. */

@@ -61,7 +61,8 @@ typedef struct ntl_limits {
      * With a limit, even an inline world has a thread that watches the time. */
     double seconds;
     uint64_t field_bytes; /* all that fields which grow point to; 1 GiB */
-    uint64_t reserved[6];
+    uint64_t waiting_bytes; /* the runs of handlers that wait; 512 MiB */
+    uint64_t reserved[5];
 } ntl_limits;
 
 /* Zero means the default, so start from a zeroed one. */
