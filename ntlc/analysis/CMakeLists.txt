@@ -5,6 +5,7 @@ configure_file(prelude_text.c.in prelude_text.c @ONLY)
 
 ntlc_add_layer(analysis USES ir
     SOURCES analysis.c call_graph.c callables.c calls.c constants.c disturbances.c effects.c
+        kept.c
         escapes.c facts.c flow.c instances.c keyed.c layouts.c lenient.c lifetimes.c literals.c members.c
         native_calls.c natives.c operator_types.c operators.c prelude.c print.c ranges.c readers.c
         slots.c tables.c types.c unknowns.c versions.c "${CMAKE_CURRENT_BINARY_DIR}/prelude_text.c")

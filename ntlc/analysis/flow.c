@@ -150,7 +150,9 @@ static struct value_type analyze_simple(struct analysis *analysis, const struct 
     case IR_CELL:
         fact->made.cell =
             fact->made.cell ? fact->made.cell : ARENA_NEW(analysis->arena, struct cell);
-        store_in_cell(analysis, fact->made.cell, operand_type(analysis, value, 0));
+        if (value->operands.count > 0) {
+            store_in_cell(analysis, fact->made.cell, operand_type(analysis, value, 0));
+        }
         return (struct value_type){.kinds = IS_CELL, .cell = fact->made.cell};
     case IR_LOAD:
         note_reader(analysis, &operand_type(analysis, value, 0).cell->readers);

@@ -2,6 +2,7 @@
 
 #include "constants.h"
 #include "containers.h"
+#include "kept.h"
 #include "keyed.h"
 #include "natives.h"
 #include "operator_types.h"
@@ -27,11 +28,11 @@ static enum fit fit_of_argument(struct native_parameter parameter, struct value_
 {
     uint32_t accepted = accepted_kinds(parameter, argument, first);
     uint32_t others = argument.kinds & ~accepted & ~(uint32_t)IS_EMPTY;
-    uint32_t converted = strchr("nNiIF", parameter.letter)    ? IS_STRING | IS_NUMBER
-                         : parameter.letter == 's'            ? IS_NUMBER
-                         : strchr("mczqlr", parameter.letter) ? IS_REFERENCE | IS_DECLARATION
-                         : strchr("V23", parameter.letter)    ? IS_VECTOR
-                                                              : 0;
+    uint32_t converted = strchr("nNiIF", parameter.letter)     ? IS_STRING | IS_NUMBER
+                         : parameter.letter == 's'             ? IS_NUMBER
+                         : strchr("Mmczqlr", parameter.letter) ? IS_REFERENCE | IS_DECLARATION
+                         : strchr("V23", parameter.letter)     ? IS_VECTOR
+                                                               : 0;
     return !(argument.kinds & accepted) ? FITS_NOT
            : others & converted         ? FITS_PARTLY
            : others                     ? FITS_SOME
@@ -233,6 +234,9 @@ static void add_own_results(struct analysis *analysis, const struct native *nati
         break;
     case NATIVE_SPREAD:
         append_open(results, read_table(analysis, first, type_of_kinds(IS_INTEGER)));
+        break;
+    case NATIVE_WAITING:
+        add_waiting_results(analysis, native, arguments, results);
         break;
     case NATIVE_CAPTURES:
         add_captures(analysis, results, arguments);

@@ -143,6 +143,20 @@ const struct native natives[] = {
     {"c.prototype_loop", "", "ntl_prototype_loop_of($@)", IS_STATE, .state = "ntl_prototype_loop"},
     {"c.next_prototype", "o", "ntl_prototype_loop_next(context, $1)", IS_PROTOTYPE | IS_NIL, USES_WORLD},
 
+    /* Waiting: see waiting/rewrite.h. The first two are only in the text as it was written. */
+    {"wait", "v*", "", 0, USES_WORLD, NATIVE_WAITING},
+    {"await", "v*", "", IS_REFERENCE, USES_WORLD, NATIVE_WAITING},
+    {"e:stop", "e M", "(int64_t)ntl_context_stop(context, $1, $2)", IS_INTEGER, USES_WORLD},
+    {"c.enter", "v*", "", IS_INTEGER, USES_WORLD, NATIVE_WAITING},
+    {"c.wait", "v*", "", 0, USES_WORLD, NATIVE_WAITING},
+    {"c.await", "v*", "", 0, USES_WORLD, NATIVE_WAITING},
+    {"c.is_waiting", "", "ntl_body_is_waiting(context)", IS_BOOLEAN, USES_WORLD},
+    {"c.keep", "v*", "", 0, USES_WORLD, NATIVE_WAITING},
+    {"c.suspend", "", "ntl_body_suspend(context)", 0, USES_WORLD | MAY_RAISE},
+    {"c.restore", "v*", "", IS_ANYTHING, USES_WORLD, NATIVE_WAITING},
+    {"c.reply", "v*", "", IS_REFERENCE, USES_WORLD, NATIVE_WAITING},
+    {"c.has_passed", "", "ntl_body_reply_has_passed(context)", IS_BOOLEAN, USES_WORLD},
+
     /* Loops over entities. */
     {"c.entity_loop", "", "ntl_empty_selection($@)", IS_STATE, .state = "ntl_entity_loop"},
     {"c.begin_each", "o", "ntl_entity_loop_begin(context, $1)", 0, USES_WORLD},
@@ -259,6 +273,11 @@ static uint32_t accepted_references(char letter, struct value_type argument)
         return sent_message(argument)         ? IS_REFERENCE | IS_DECLARATION
                : may_be_any_message(argument) ? IS_REFERENCE
                                               : 0;
+    case 'M':
+        return named_record(argument) &&
+                       named_record(argument)->declaration.kind == DECLARATION_MESSAGE
+                   ? IS_DECLARATION
+                   : 0;
     case 'c':
         return is_component(named_record(argument)) ? IS_DECLARATION : 0;
     case 'z':

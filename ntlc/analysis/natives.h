@@ -42,6 +42,7 @@ enum native_id {
     NATIVE_NEXT_CHILD,
     NATIVE_END_CHILDREN,
     NATIVE_PARENT,
+    NATIVE_WAITING,
     NATIVE_TYPEOF,
     NATIVE_IS_KEYED,
     NATIVE_SEEK,
@@ -74,7 +75,7 @@ enum {
  *     i  a whole number            v  any value     t  a table      q  an array or a list
  *     V  a vector, the size of the first            o  a state      l  a list to change
  *     2, 3  a vector of that size                   r  a reference  T  a table, or nil
- *     H  a function, or nil
+ *     H  a function, or nil                         M  the name of any message
  *
  * In `code`, $1 is the first argument, $* the rest as ntl_values, $V "vec2" or its like, and $@ the
  * memory for a `state`. Without code, the VM runs `script`, or else the built-in of that name. */

@@ -35,6 +35,8 @@
     X(FAILING_LIBRARY, "failing-library", ERROR)         \
     X(FLOAT_LITERAL, "float-literal", ERROR)             \
     X(MOD_FORBIDDEN, "mod-forbidden", ERROR)             \
+    X(CANNOT_WAIT, "cannot-wait", ERROR)                 \
+    X(CANNOT_KEEP, "cannot-keep", ERROR)                 \
     X(LOST_WRITE, "lost-write", WARNING)                 \
     X(DOUBTFUL_CALL, "doubtful-call", WARNING)           \
     X(UNCALLED_METHOD, "uncalled-method", WARNING)       \

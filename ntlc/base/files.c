@@ -56,7 +56,7 @@ static struct file_contents read_up_to(struct arena *arena, const char *path, si
         code = ntl_file_read(file, bytes + size, (size_t)facts.size - size, &count);
     }
     ntl_file_close(file);
-    return (struct file_contents){bytes, size, problem_of(code)};
+    return (struct file_contents){.bytes = bytes, size, problem_of(code)};
 }
 
 static struct file_contents read_source(const struct file_system *self, struct arena *arena,
@@ -183,8 +183,8 @@ struct file_contents read_standard_input(struct arena *arena)
         text_append_bytes(&text, buffer, fread(buffer, 1, sizeof buffer, stdin));
     }
     const char *problem = text.length > SOURCE_MAX_SIZE ? too_large(arena, SOURCE_MAX_SIZE) : NULL;
-    return (struct file_contents){text_string(&text), text.length,
-                                  ferror(stdin) ? strerror(errno) : problem};
+    return (struct file_contents){
+        .bytes = text_string(&text), text.length, ferror(stdin) ? strerror(errno) : problem};
 }
 
 const char *file_real_path(struct arena *arena, const char *path)

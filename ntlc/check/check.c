@@ -264,9 +264,11 @@ const struct schema *check_project(struct diagnostics *diagnostics, const struct
     declare_all(&checker, empty);
     add_former_family_names(&checker);
     attach_extensions(&checker);
+    size_t declared_count = checker.symbols.count;
+    struct record *interrupted = declare_interrupted(&checker);
 
     struct map former_names[DECLARATION_VIEW + 1] = {{0}};
-    for (size_t i = builtin_count; i < checker.symbols.count; i++) {
+    for (size_t i = builtin_count; i < declared_count; i++) {
         struct symbol *symbol = checker.symbols.items[i];
         add_former_names(&checker, symbol->declaration, symbol->syntax->former_names,
                          &schema->names, &former_names[symbol->declaration->kind]);
@@ -274,6 +276,10 @@ const struct schema *check_project(struct diagnostics *diagnostics, const struct
         if (symbol->declaration->kind == DECLARATION_COMPONENT) {
             check_handlers(&checker, symbol);
         }
+    }
+    if (interrupted) {
+        interrupted->declaration.index = (uint32_t)schema->messages.count;
+        ARRAY_PUSH(arena, &schema->messages, interrupted);
     }
     define_globals(&checker);
     if (checker.is_too_large) {

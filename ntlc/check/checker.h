@@ -262,4 +262,7 @@ bool is_c_library_name(const char *name);
 bool has_runtime_prefix(const char *name);
 bool is_c_header_name(const char *stem);
 
+/* NULL if the game has no use for it. It is yet to be listed among the messages. */
+struct record *declare_interrupted(struct checker *checker);
+
 #endif

@@ -278,6 +278,21 @@ static void put_sending(struct describer *describer, struct sending sending)
     ntl_json_end(&describer->writer, '}');
 }
 
+static void put_wait(struct describer *describer, struct handler_wait wait)
+{
+    ntl_json_writer *writer = &describer->writer;
+    ntl_json_begin(writer, NULL, '{', NTL_JSON_FLAT);
+    ntl_json_string(writer, "call", wait.call);
+    ntl_json_string(writer, "file", wait.span.source->name);
+    ntl_json_integer(writer, "line", span_line(wait.span));
+    ntl_json_begin(writer, "keeps", '[', NTL_JSON_FLAT);
+    for (size_t i = 0; i < wait.kept.count; i++) {
+        ntl_json_string(writer, NULL, wait.kept.items[i]);
+    }
+    ntl_json_end(writer, ']');
+    ntl_json_end(writer, '}');
+}
+
 static void put_handler(struct describer *describer, const struct handler *handler)
 {
     ntl_json_writer *writer = &describer->writer;
@@ -302,6 +317,7 @@ static void put_handler(struct describer *describer, const struct handler *handl
                                                     : "vm");
     ntl_json_string(writer, "native", handler->native_name);
     ntl_json_string(writer, "obstacle", verdict ? verdict->obstacle : NULL);
+    PUT_EACH(describer, "waits", NTL_JSON_SPREAD, handler->waits, put_wait);
     PUT_EACH(describer, "sends", NTL_JSON_SPREAD, sendings, put_sending);
     ntl_json_end(writer, '}');
 }

@@ -64,15 +64,46 @@ static const char *find_misfit(char parameter, struct value_type value, uint32_t
     return NULL;
 }
 
+static bool names_both(const struct lua_function *chunk, const char *message)
+{
+    bool awaits = false;
+    bool names_message = false;
+    for (size_t i = 0; chunk && i < chunk->globals.count; i++) {
+        awaits |= strcmp(chunk->globals.items[i]->as.name.text, "await") == 0;
+        names_message |= strcmp(chunk->globals.items[i]->as.name.text, message) == 0;
+    }
+    return awaits && (names_message || chunk->parameters.count == 0);
+}
+
+/* A library may await what it is given. */
+static bool may_be_awaited(const struct schema *schema, const char *message)
+{
+    bool any = false;
+    for (size_t i = 0; !any && i < schema->handlers.count; i++) {
+        any = names_both(schema->handlers.items[i]->chunk, message);
+    }
+    for (size_t i = 0; !any && i < schema->libraries.count; i++) {
+        any = names_both(schema->libraries.items[i]->chunk, message);
+    }
+    return any;
+}
+
 static void check_message(struct checker *checker, const struct builtin *builtin,
                           const struct record *message, struct span span)
 {
     const char *name = message->declaration.name;
-    if (message->declaration.index < BUILTIN_MESSAGE_COUNT && builtin->scope != SCOPE_TEST) {
+    bool is_builtin = message->declaration.index < BUILTIN_MESSAGE_COUNT ||
+                      message == checker->schema->interrupted;
+    if (builtin->id == BUILTIN_AWAIT) {
+        if (is_builtin) {
+            diagnose_here(checker, DIAGNOSTIC_WRONG_KIND, span,
+                          "%s is a built-in message, which cannot be awaited", name);
+        }
+    } else if (is_builtin && builtin->scope != SCOPE_TEST && builtin->id != BUILTIN_STOP) {
         diagnose_here(checker, DIAGNOSTIC_WRONG_KIND, span,
                       "%s is a built-in message, which only the world sends", name);
     } else if (!message->handlers.count && builtin->id != BUILTIN_EMIT && !checker->is_in_test &&
-               !checker->schema->has_errors) {
+               !may_be_awaited(checker->schema, name) && !checker->schema->has_errors) {
         diagnostic_hint(diagnose_here(checker, DIAGNOSTIC_UNHANDLED_MESSAGE, span,
                                       "no component handles '%s'", name),
                         "a message for the host goes through emit(...)");
@@ -213,6 +244,7 @@ uint8_t check_builtin(struct checker *checker, const struct builtin *builtin,
     case BUILTIN_PARSE:
         return IS_PARSED;
     case BUILTIN_SEND:
+    case BUILTIN_AWAIT:
     case BUILTIN_ARITHMETIC:
         return is_right ? marks : IS_INDIRECT;
     default:

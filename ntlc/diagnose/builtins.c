@@ -40,6 +40,7 @@ static const struct builtin builtins[] = {
     ENTRY(GLOBAL, "type", "?", IS_STRING, TYPE),
     ENTRY(GLOBAL, "xpcall", "??|?*", IS_UNKNOWN, PCALL),
 
+    ENTRY(GLOBAL, "await", "m|n", IS_UNKNOWN, AWAIT),
     ENTRY(GLOBAL, "broadcast", "m|n", 0, PLAIN),
     ENTRY(GLOBAL, "cancel", "", 0, PLAIN),
     ENTRY(GLOBAL, "copy", "?", IS_UNKNOWN, COPY),
@@ -56,6 +57,7 @@ static const struct builtin builtins[] = {
     ENTRY(GLOBAL, "vec2", "|nn", IS_VEC2, VECTOR),
     ENTRY(GLOBAL, "vec3", "|nnn", IS_VEC3, VECTOR),
     ENTRY(GLOBAL, "vec4", "|nnnn", IS_VEC4, VECTOR),
+    ENTRY(GLOBAL, "wait", "|n", 0, PLAIN),
     ENTRY(GLOBAL, "within", "fon|x*", IS_UNKNOWN, EACH),
     ENTRY(GLOBAL, "within_box", "fPP|x*", IS_UNKNOWN, EACH),
     ENTRY(GLOBAL, "without", "w|w*", IS_UNKNOWN, OTHER),
@@ -81,6 +83,7 @@ static const struct builtin builtins[] = {
     ENTRY(ENTITY, "prototype", "", IS_PROTOTYPE | IS_NIL, PLAIN),
     ENTRY(ENTITY, "remove", "c", IS_BOOLEAN, PLAIN),
     ENTRY(ENTITY, "send", "m", IS_UNKNOWN, SEND),
+    ENTRY(ENTITY, "stop", "m", IS_INTEGER, STOP),
 
     ENTRY(PROTOTYPE, "isa", "p", IS_BOOLEAN, PLAIN),
     ENTRY(PROTOTYPE, "name", "", IS_STRING, PLAIN),

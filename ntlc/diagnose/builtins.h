@@ -23,6 +23,7 @@ enum builtin_id {
     BUILTIN_OTHER,
     BUILTIN_ARITHMETIC, /* Its result is of the kind of its arguments, as that of math.abs is. */
     BUILTIN_ASSERT,
+    BUILTIN_AWAIT,
     BUILTIN_CHILDREN,
     BUILTIN_COPY,
     BUILTIN_CROSS,
@@ -43,6 +44,7 @@ enum builtin_id {
     BUILTIN_REQUIRE,
     BUILTIN_SEND,
     BUILTIN_SORT,
+    BUILTIN_STOP,
     BUILTIN_TYPE,
     BUILTIN_UNPOST,
     BUILTIN_VECTOR,

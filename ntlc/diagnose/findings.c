@@ -141,8 +141,9 @@ static root_list analyze_rest(struct checker *checker)
     return roots;
 }
 
-struct findings *diagnose_lua(const struct schema *schema, const struct frozen_library *libraries,
-                              struct diagnostics *diagnostics)
+static struct findings *find_all(const struct schema *schema,
+                                 const struct frozen_library *libraries,
+                                 struct diagnostics *diagnostics, bool is_checked)
 {
     struct arena *arena = diagnostics->arena;
     struct findings *findings = ARENA_NEW(arena, struct findings);
@@ -169,6 +170,9 @@ struct findings *diagnose_lua(const struct schema *schema, const struct frozen_l
     }
     findings->lenient = begin_lenient_analysis(arena, schema, libraries, findings->compiled);
     root_list roots = analyze_rest(&checker);
+    if (is_checked) {
+        return findings;
+    }
     for (size_t i = 0; i < schema->module_count; i++) {
         check_loading(&checker, schema->libraries.items[i]);
     }
@@ -177,4 +181,16 @@ struct findings *diagnose_lua(const struct schema *schema, const struct frozen_l
     }
     report_deferred(&checker);
     return findings;
+}
+
+struct findings *diagnose_lua(const struct schema *schema, const struct frozen_library *libraries,
+                              struct diagnostics *diagnostics)
+{
+    return find_all(schema, libraries, diagnostics, false);
+}
+
+struct findings *analyze_lua(const struct schema *schema, const struct frozen_library *libraries,
+                             struct diagnostics *diagnostics)
+{
+    return find_all(schema, libraries, diagnostics, true);
 }

@@ -25,6 +25,10 @@ struct findings {
 struct findings *diagnose_lua(const struct schema *schema, const struct frozen_library *libraries,
                               struct diagnostics *diagnostics);
 
+/* The same without the checks, for a text that ntlc has made of one that passed them. */
+struct findings *analyze_lua(const struct schema *schema, const struct frozen_library *libraries,
+                             struct diagnostics *diagnostics);
+
 /* NULL for a function that nothing leads to. */
 const struct checked_function *find_checked(const struct findings *findings,
                                             const struct lua_function *function);

@@ -1,4 +1,4 @@
-ntlc_add_layer(driver USES check describe format diagnose digest lower
+ntlc_add_layer(driver USES check describe format diagnose digest lower waiting
     SOURCES compiler.c explain.c held_structs.c mods.c outputs.c standard.c watch.c)
 target_link_libraries(ntlc_driver PRIVATE ntl_xxhash)
 

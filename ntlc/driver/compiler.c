@@ -1,6 +1,7 @@
 #include "compiler.h"
 
 #include "check.h"
+#include "containers.h"
 #include "describe.h"
 #include "digest.h"
 #include "emit.h"
@@ -10,6 +11,7 @@
 #include "mods.h"
 #include "script.h"
 #include "standard.h"
+#include "waiting.h"
 
 /* The arena lives in the caller's frame, since a jump leaves changed locals of this one undefined.
  */
@@ -95,11 +97,10 @@ static const bool *find_wanted(struct arena *arena, const struct schema *schema,
     return is_wanted;
 }
 
-static void emit_c(struct compilation *result, const struct compiler_options *options,
-                   const struct script *script, const struct compiled_code *code,
-                   const struct pinning *pinning)
+static void emit_c(struct compilation *result, const struct schema *schema,
+                   const struct compiler_options *options, const struct script *script,
+                   const struct compiled_code *code, const struct pinning *pinning)
 {
-    const struct schema *schema = result->schema;
     if (!options->live) {
         emit_header(schema, &result->header);
     }
@@ -120,6 +121,86 @@ static void emit_c(struct compilation *result, const struct compiler_options *op
     }
 }
 
+static const struct file_system *files_of(const struct compiler_options *options)
+{
+    return options->file_system ? options->file_system : &disk_file_system;
+}
+
+/* What the outputs are made of. */
+struct program {
+    const struct schema *schema;
+    const struct frozen_library *libraries;
+    const struct findings *findings;
+};
+
+/* Where handlers wait, that is the text in which they are rewritten. It has the same declarations,
+ * and its own warnings are of no use. */
+static struct program rewrite_waits(struct diagnostics *diagnostics,
+                                    const struct compiler_options *options, struct program written)
+{
+    struct arena *arena = diagnostics->arena;
+    struct waiting_plan *plan = plan_waiting(diagnostics, written.findings);
+    if (!plan) {
+        return written;
+    }
+    struct diagnostics *own = ARENA_NEW(arena, struct diagnostics);
+    own->arena = arena;
+    const struct project *project =
+        project_load(own, rewritten_files(plan, files_of(options)), options->input_path,
+                     options->mods, compiler_search_path(arena, options));
+    struct program program = {.schema = project ? check_project(own, project) : NULL};
+    for (size_t i = 0; i < own->list.count; i++) {
+        const struct diagnostic *error = own->list.items[i];
+        if (error->severity == SEVERITY_ERROR) {
+            const struct source *source = error->span.source;
+            diagnose(diagnostics, DIAGNOSTIC_CANNOT_WAIT,
+                     source ? source_line_span(written.schema->sources.items[source->index],
+                                               span_line(error->span))
+                            : error->span,
+                     "with what it takes to wait, this function passes a limit: %s",
+                     error->message);
+        }
+    }
+    if (own->error_count > 0 || !program.schema) {
+        return written;
+    }
+    program.schema = options->debug ? with_debug(arena, program.schema) : program.schema;
+    program.libraries = run_libraries(arena, program.schema);
+    program.findings = analyze_lua(program.schema, program.libraries, own);
+    finish_waiting(plan, program.findings);
+    return program;
+}
+
+static void share_field_marks(const struct record *written, const struct record *rewritten)
+{
+    for (size_t i = 0; i < written->fields.count; i++) {
+        rewritten->fields.items[i]->holds_families = written->fields.items[i]->holds_families;
+        for (const struct type *from = written->fields.items[i]->type,
+                               *to = rewritten->fields.items[i]->type;
+             from->element; from = item_type_of(from), to = item_type_of(to)) {
+            if (is_map(from)) {
+                share_field_marks(from->element->record, to->element->record);
+            }
+        }
+        rewritten->fields.items[i]->is_indexed |= written->fields.items[i]->is_indexed;
+    }
+}
+
+/* These are found by the checks, which see only the text as it was written. */
+static void share_marks(const struct schema *written, const struct schema *rewritten)
+{
+    for (size_t i = 0; i < written->structs.count; i++) {
+        share_field_marks(written->structs.items[i], rewritten->structs.items[i]);
+    }
+    for (size_t i = 0; i < written->messages.count; i++) {
+        share_field_marks(written->messages.items[i], rewritten->messages.items[i]);
+    }
+    for (size_t i = 0; i < written->components.count; i++) {
+        share_field_marks(written->components.items[i], rewritten->components.items[i]);
+    }
+    share_field_marks(written->globals, rewritten->globals);
+}
+
 static struct compilation compile_roots(struct arena *arena, const struct compiler_options *options)
 {
     struct diagnostics *diagnostics = ARENA_NEW(arena, struct diagnostics);
@@ -136,8 +217,8 @@ static struct compilation compile_roots(struct arena *arena, const struct compil
                                  .ir = {.arena = arena}};
 
     const struct project *project =
-        project_load(diagnostics, options->file_system ? options->file_system : &disk_file_system,
-                     options->input_path, options->mods, compiler_search_path(arena, options));
+        project_load(diagnostics, files_of(options), options->input_path, options->mods,
+                     compiler_search_path(arena, options));
     if (!project) {
         return result;
     }
@@ -155,6 +236,10 @@ static struct compilation compile_roots(struct arena *arena, const struct compil
     }
     const struct frozen_library *libraries = run_libraries(arena, result.schema);
     result.findings = diagnose_lua(result.schema, libraries, diagnostics);
+    struct program program = {result.schema, libraries, result.findings};
+    if (diagnostics->error_count == 0) {
+        program = rewrite_waits(diagnostics, options, program);
+    }
     if (diagnostics->error_count > 0) {
         return result;
     }
@@ -162,36 +247,40 @@ static struct compilation compile_roots(struct arena *arena, const struct compil
     bool makes_c = !options->check_only && !options->script_only;
     bool needs_verdicts = makes_c || options->wants_verdicts || options->explain ||
                           options->emit_json || options->emit_ir ||
-                          may_break_promise(result.schema, libraries);
+                          may_break_promise(program.schema, program.libraries);
     bool makes_script = !options->check_only && !options->live;
     if (options->emit_json || makes_script) {
         mark_family_fields(arena, result.findings);
     }
+    share_marks(result.schema, program.schema);
     struct script script = {0};
     if (needs_verdicts || !options->check_only) {
-        list_bodies(arena, (struct schema *)result.schema);
-        digest_handlers(arena, (struct schema *)result.schema, libraries);
+        list_bodies(arena, (struct schema *)program.schema);
+        digest_handlers(arena, (struct schema *)program.schema, program.libraries);
+        for (size_t i = 0; i < program.schema->handlers.count; i++) {
+            result.schema->handlers.items[i]->digest = program.schema->handlers.items[i]->digest;
+        }
     }
     if (makes_script) {
-        emit_script(diagnostics, result.schema, &script);
+        emit_script(diagnostics, program.schema, &script);
         result.script = script.text;
     } else if (!options->skips_script && !options->live) {
-        check_script(diagnostics, result.schema);
+        check_script(diagnostics, program.schema);
     }
     const struct pinning *pinning =
-        options->live ? pin_schema(arena, result.schema, options->live) : NULL;
+        options->live ? pin_schema(arena, program.schema, options->live) : NULL;
     struct lowered_schema lowered = {0};
-    if (!options->no_compile && !result.findings->compiled) {
-        result.verdicts = ARENA_NEW_ARRAY(arena, struct verdict, result.schema->handlers.count);
+    if (!options->no_compile && !program.findings->compiled) {
+        result.verdicts = ARENA_NEW_ARRAY(arena, struct verdict, program.schema->handlers.count);
     } else if (!options->no_compile && needs_verdicts) {
-        lowered =
-            lower_schema(arena, result.schema, result.findings->compiled, result.findings->handlers,
-                         &(struct lowering_options){
-                             options->explain, options->emit_ir ? &result.ir : NULL,
-                             options->part_count, options->omits_lines, pinning,
-                             pinning ? find_wanted(arena, result.schema, options) : NULL});
+        lowered = lower_schema(arena, program.schema, program.findings->compiled,
+                               program.findings->handlers,
+                               &(struct lowering_options){
+                                   options->explain, options->emit_ir ? &result.ir : NULL,
+                                   options->part_count, options->omits_lines, pinning,
+                                   pinning ? find_wanted(arena, program.schema, options) : NULL});
         result.verdicts = lowered.verdicts;
-        check_compiled(diagnostics, result.schema, lowered.verdicts);
+        check_compiled(diagnostics, program.schema, lowered.verdicts);
     }
     if (options->explain) {
         explain_schema(result.schema, result.verdicts, &result.explanation);
@@ -206,7 +295,7 @@ static struct compilation compile_roots(struct arena *arena, const struct compil
         describe_graph(result.findings, &result.dot);
     }
     if (makes_c) {
-        emit_c(&result, options, &script, &lowered.code, pinning);
+        emit_c(&result, program.schema, options, &script, &lowered.code, pinning);
     }
     return result;
 }

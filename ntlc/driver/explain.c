@@ -103,6 +103,16 @@ static void explain_indexes(const struct schema *schema, struct text *output)
     text_append(output, output->length > length ? "\n" : "");
 }
 
+static void explain_wait(const struct handler_wait *wait, struct text *output)
+{
+    struct text text = {.arena = output->arena};
+    text_print(&text, "this %s keeps %s", wait->call, wait->kept.count ? "" : "nothing");
+    for (size_t i = 0; i < wait->kept.count; i++) {
+        text_print(&text, "%s%s", i ? ", " : "", wait->kept.items[i]);
+    }
+    print_remark((struct remark){wait->span, text_string(&text)}, output);
+}
+
 void explain_schema(const struct schema *schema, const struct verdict *verdicts,
                     struct text *output)
 {
@@ -127,6 +137,9 @@ void explain_schema(const struct schema *schema, const struct verdict *verdicts,
                    handler->on ? handler->on : "", mode_of(handler, verdicts));
         if (verdict && verdict->obstacle) {
             print_remark((struct remark){verdict->span, verdict->obstacle}, output);
+        }
+        for (size_t j = 0; j < handler->waits.count; j++) {
+            explain_wait(&handler->waits.items[j], output);
         }
         for (size_t j = 0; verdict && j < verdict->remarks.count; j++) {
             print_remark(verdict->remarks.items[j], output);

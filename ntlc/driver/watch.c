@@ -85,8 +85,10 @@ static struct file_contents read_source(const struct file_system *self, struct a
         sighting->hash = hash_contents(sighting->contents);
     }
     struct file_contents kept = sighting->contents;
-    return (struct file_contents){kept.bytes ? arena_copy(arena, kept.bytes, kept.size) : NULL,
-                                  kept.size, copy_text(arena, kept.problem)};
+    return (struct file_contents){.bytes =
+                                      kept.bytes ? arena_copy(arena, kept.bytes, kept.size) : NULL,
+                                  kept.size,
+                                  copy_text(arena, kept.problem)};
 }
 
 void source_watch_open(struct source_watch *watch, const struct file_system *real)

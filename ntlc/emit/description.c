@@ -295,6 +295,12 @@ void describe_code(const struct schema *schema, struct text *output)
     for (size_t i = 0; i < schema->components.count; i++) {
         print_marked_fields(output, schema->components.items[i], true);
     }
+    text_append(output, schema->waits.count ? "},\nwaits = {\n" : "");
+    for (size_t i = 0; i < schema->waits.count; i++) {
+        struct wait_node node = schema->waits.items[i];
+        text_line(output, "0x%jx, 0x%jx, %u, %u,", (uintmax_t)node.key, (uintmax_t)node.bits,
+                  (unsigned)node.first, (unsigned)node.count);
+    }
     text_line(output, "},\ntests = {");
     for (size_t i = 0; i < schema->tests.count; i++) {
         text_append(output, "{ name = ");

@@ -26,6 +26,12 @@ static const char chunk_prologue[] =
     "local __ntl_fuel = 0 "
     "local function __ntl_spell(x) return x ~= x and 'nan' or x end";
 
+/* For a source that is rewritten to wait: see runtime/script/waiting.c. */
+static const char waiting_prologue[] =
+    " local __ntl_enter, __ntl_wait, __ntl_await, __ntl_is_waiting, __ntl_keep, __ntl_suspend, "
+    "__ntl_restore, __ntl_reply, __ntl_has_passed = select(-1, ...)() "
+    "local __ntl_ipairs, __ntl_pairs, __ntl_unset = ipairs, pairs";
+
 struct routine {
     const struct lua_function *chunk;
     enum script_body_kind kind;
@@ -113,6 +119,7 @@ static size_t write_chunk(struct diagnostics *diagnostics, const struct schema *
     const struct source *source = bodies->chunk->span.source;
     struct text code = {.arena = diagnostics->arena};
     text_append(&code, chunk_prologue);
+    text_append(&code, source->is_rewritten ? waiting_prologue : "");
     if (asked) {
         text_append(&code, " local " SCRIPT_IS_ASKED " = false");
     }
@@ -212,6 +219,10 @@ static void write_code(struct diagnostics *diagnostics, const struct schema *sch
     text_line(output, " },");
     if (schema->module_count) {
         write_modules(schema, output);
+    }
+
+    if (schema->kept_paths) {
+        text_print(output, "kept = {\n%s},\n", schema->kept_paths);
     }
 
     text_line(output, "-- Each chunk has the Lua of one source file, at that file's line numbers.");

@@ -71,6 +71,13 @@ static void print_body(struct source_file *file, size_t index)
     text_line(file->output, "}, %zu},", body->lines.count);
 }
 
+static void print_wait(struct source_file *file, size_t index)
+{
+    struct wait_node node = file->schema->waits.items[index];
+    text_line(file->output, "{0x%jx, 0x%jx, %u, %u},", (uintmax_t)node.key, (uintmax_t)node.bits,
+              (unsigned)node.first, (unsigned)node.count);
+}
+
 static void print_tables(struct source_file *file)
 {
     const struct schema *schema = file->schema;
@@ -86,6 +93,7 @@ static void print_tables(struct source_file *file)
         {"mod", "mods", "char *const", schema->mods.count, print_mod},
         {"file", "files", "char *const", schema->sources.count, print_file},
         {"body", "bodies", "ntl_body", schema->bodies.count, print_body},
+        {"wait", "waits", "ntl_wait_node", schema->waits.count, print_wait},
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         if (tables[i].count == 0) {

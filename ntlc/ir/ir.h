@@ -20,7 +20,7 @@
     X(PHI, "phi")             /* one for each predecessor */                                 \
     X(NARROW, "narrow")       /* value; kinds that it is known to have */                    \
     X(NAME, "name")           /* value; the local that now holds it */                       \
-    X(CELL, "cell")           /* value; local */                                             \
+    X(CELL, "cell")           /* value, unless it is unset; local */                         \
     X(LOAD, "load")           /* cell */                                                     \
     X(STORE, "store")         /* cell, value; local */                                       \
     X(CLOSURE, "closure")     /* one for each upvalue; function */                           \

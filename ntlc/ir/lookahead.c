@@ -57,6 +57,26 @@ int assigned_lane(const struct schema *schema, const struct lua_expression *targ
     return is_other ? -1 : (int)(lane - lanes);
 }
 
+bool is_unset(const struct lua_local *local)
+{
+    const struct lua_statement *statement = local->declaration;
+    const struct lua_expression *value =
+        statement && statement->kind == LUA_STATEMENT_LOCAL && statement->as.local.values.count == 1
+            ? statement->as.local.values.items[0]
+            : NULL;
+    return value && is_global(value) && strcmp(value->as.name.text, "c.unset") == 0;
+}
+
+/* The local that a call restores after a wait, or NULL. In a cell it has one type, which is both
+ * what is kept and what comes back. */
+static const struct lua_local *restored_local(const struct lua_expression *call)
+{
+    return call->kind == LUA_EXPRESSION_CALL && is_global(call->as.call.callee) &&
+                   strcmp(call->as.call.callee->as.name.text, "c.restore") == 0
+               ? local_of(call->as.call.arguments.items[0])
+               : NULL;
+}
+
 struct use_search {
     const struct schema *schema;
     const struct lua_function *function;
@@ -100,6 +120,9 @@ static void search_expression(const struct lua_visitor *visitor,
                 search->first_capture[local->index] = search->inner_start;
             }
         }
+    }
+    if (!inner_start && restored_local(expression)) {
+        search->uses.is_shared[restored_local(expression)->index] = true;
     }
     lua_visit_expression_children(visitor, expression);
     search->inner_start = inner_start;
@@ -150,7 +173,8 @@ struct local_uses find_local_uses(struct arena *arena, const struct schema *sche
     lua_visit_block_children(
         &(struct lua_visitor){search_expression, search_statement, NULL, &search}, function->body);
     for (size_t i = 0; i < count; i++) {
-        search.uses.is_shared[i] =
+        search.uses.is_shared[i] |= is_unset(function->locals.items[i]);
+        search.uses.is_shared[i] |=
             search.uses.may_change[i] && search.first_capture[i] &&
             (search.uses.has_labels || search.last_change[i] >= search.first_capture[i]);
     }

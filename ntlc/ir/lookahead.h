@@ -30,4 +30,7 @@ void find_early_fields(struct arena *arena, const struct schema *schema,
                        const struct lua_local *local, const struct lua_block *block, size_t next,
                        struct ir_table *table);
 
+/* Whether it is declared without any value, not even nil: see waiting/rewrite.h. */
+bool is_unset(const struct lua_local *local);
+
 #endif

@@ -112,6 +112,12 @@ static void build_local(struct builder *builder, const struct lua_block *block, 
     const struct lua_statement *statement = block->statements.items[index];
     const lua_local_list *locals = &statement->as.local.variables;
     const lua_expression_list *sources = &statement->as.local.values;
+    if (is_unset(locals->items[0])) {
+        struct ir_value *cell = emit(builder, IR_CELL, 0, NULL);
+        cell->as.local = locals->items[0];
+        builder->places[locals->items[0]->index] = push_binding(builder, cell, false);
+        return;
+    }
     struct ir_value **values = build_values(builder, sources, locals->count);
     builder->span = statement->span;
     for (size_t i = 0; i < locals->count; i++) {

@@ -3,4 +3,5 @@ ntlc_add_layer(lower USES analysis check emit
         indexed_stores.c maps.c messages.c owners.c sequences.c
         handlers.c instance_calls.c instructions.c interpret.c layouts.c lists.c loops.c lower.c
         members.c operands.c operators.c partition.c signatures.c stores.c tables.c unit.c world.c
-        writer.c)
+        writer.c
+        waits.c)

@@ -7,6 +7,7 @@
 #include "operands.h"
 #include "operators.h"
 #include "tables.h"
+#include "waits.h"
 #include "world.h"
 
 #include <string.h>
@@ -308,6 +309,8 @@ static struct operands write_own_code(struct writer *writer, const struct native
                               (struct operand){type, FORM_FUNCTION,
                                                spell(writer, "ntl_swap_error_handler(context, %s)",
                                                      in_form(writer, taken[0], FORM_FUNCTION))});
+    case NATIVE_WAITING:
+        return write_waiting_native(writer, call);
     case NATIVE_PARENT:
         writer->written->behavior.visits_parent = true;
         return write_code(writer, call);

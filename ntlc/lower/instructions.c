@@ -101,8 +101,13 @@ static void write_cell(struct writer *writer)
     held.code = spell(writer, "(*%s)",
                       value->op == IR_CELL ? writer->operands[value->index].code
                                            : operand_at(writer, 0).code);
-    if (value->op == IR_LOAD) {
+    if (value->op == IR_LOAD && !cell->type.kinds) {
+        fail_with_text(writer, NULL,
+                       "this run cannot go on: the code before its wait always fails");
+    } else if (value->op == IR_LOAD) {
         give(writer, held);
+    } else if (value->operands.count == 0) {
+        put(writer, "%s = %s;", held.code, zero_of(writer->unit, held.type, held.form));
     } else if (cell->is_frozen) {
         fail_with_text(writer,
                        spell(writer, "!ntl_value_is_same(%s, %s)", lent(writer, held),

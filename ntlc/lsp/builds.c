@@ -29,7 +29,8 @@ static struct file_contents read_file(const struct file_system *self, struct are
     for (size_t i = 0; i < overlay->drafts.count; i++) {
         const struct draft *draft = &overlay->drafts.items[i];
         if (strcmp(draft->path, real) == 0) {
-            return (struct file_contents){text_string(&draft->text), draft->text.length, NULL};
+            return (struct file_contents){
+                .bytes = text_string(&draft->text), draft->text.length, NULL};
         }
     }
     const struct document *document = find_document(overlay->server, real);
@@ -42,12 +43,12 @@ static struct file_contents read_file(const struct file_system *self, struct are
                 arena_format(arena, "it is larger than the limit of %d bytes", SOURCE_MAX_SIZE)};
     }
     if (!starts_with(document->text, "\xEF\xBB\xBF")) {
-        return (struct file_contents){document->text, document->length, NULL};
+        return (struct file_contents){.bytes = document->text, document->length, NULL};
     }
     /* A client that sends a byte order mark counts it as a column. */
     char *text = arena_copy(arena, document->text + 2, document->length - 2);
     text[0] = ' ';
-    return (struct file_contents){text, document->length - 2, NULL};
+    return (struct file_contents){.bytes = text, document->length - 2, NULL};
 }
 
 struct overlay overlay_of(const struct server *server)

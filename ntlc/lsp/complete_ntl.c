@@ -411,6 +411,9 @@ static void complete_argument(const struct place *place)
     case DIRECTIVE_HANDLER:
         if (is_first) {
             offer_all(completion, DECLARATION_MESSAGE);
+            if (!schema_find(completion->schema, "Interrupted")) {
+                offer_words(completion, "Interrupted ", ITEM_KEYWORD);
+            }
         }
         break;
     case DIRECTIVE_ENUM:

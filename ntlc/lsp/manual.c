@@ -58,6 +58,9 @@ static const struct manual_entry directives[DIRECTIVE_KIND_COUNT] = {
 /* Each usage starts with the built-in's title. Those of stock Lua need no words. */
 static const struct manual_entry builtins[] = {
     {"Family", "The flags that `.families` names."},
+    {"await(Message [, seconds])", "Waits for such a message to reach this entity. Returns what "
+                                   "`send` would, or `nil` after the time."},
+    {"wait([seconds])", "Goes on when a timer of that delay would fire, or in the next tick."},
     {"broadcast(message [, families])",
      "Sends a copy now to each entity, or to those in any of the families."},
     {"cancel()", "Skips the remaining handlers of the running pipe. The body goes on."},
@@ -108,6 +111,8 @@ static const struct manual_entry builtins[] = {
     {"e:is(families)", "Whether it is in at least one of the families."},
     {"e:isa(Prototype)",
      "Whether it was spawned from that prototype, or from one that derives from it."},
+    {"e:stop(Message)",
+     "Ends the waiting runs of its handlers for that message, and returns how many there were."},
     {"e:parent()", "Its parent, or `nil`."},
     {"e:post(message [, seconds])", "Delivers a copy later. Returns an id for `unpost`."},
     {"e:prototype()", "What it was spawned from."},

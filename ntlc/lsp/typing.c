@@ -134,9 +134,10 @@ static struct value_type guess_call(struct trail trail, const struct lua_express
     }
     struct value_type argument = guess(trail, argument_source(call, 0));
     const struct record *message = message_of(argument);
-    if (message && (builtin->id == BUILTIN_EMITTED || builtin->id == BUILTIN_SEND)) {
-        return builtin->id == BUILTIN_SEND ? type_of_whole(message->type)
-                                           : list_of_type(typing, message->type);
+    if (message && (builtin->id == BUILTIN_EMITTED || builtin->id == BUILTIN_SEND ||
+                    builtin->id == BUILTIN_AWAIT)) {
+        return builtin->id != BUILTIN_EMITTED ? type_of_whole(message->type)
+                                              : list_of_type(typing, message->type);
     }
     return builtin->id == BUILTIN_COPY || builtin->id == BUILTIN_ASSERT ? argument
            : builtin->id == BUILTIN_REMOVE                              ? item_of(argument)

@@ -201,6 +201,13 @@ enum handler_priority {
     PRIORITY_SYSTEM_LOW,
 };
 
+/* A wait that a handler may reach, or a call on the way to one. */
+struct handler_wait {
+    const char *call; /* "wait", "await" or "call". */
+    struct span span;
+    string_list kept; /* The locals that it keeps. */
+};
+
 /* It has a native name or a chunk. Any chunk is mended or NULL if its Lua had an error, and the
  * span of one lies in the .ntl file or in the .extern script. */
 struct handler {
@@ -222,6 +229,7 @@ struct handler {
     struct span compiled_span;
     const char *doc;
     struct span span; /* Of `.handler Message`. */
+    ARRAY(struct handler_wait) waits;
 };
 
 /* The text of a handler, or of an outermost function of a library. Compiled code names a line by
@@ -357,7 +365,7 @@ struct schema {
     /* The built-in Interrupted, which is among the messages only if it is handled; or NULL. */
     const struct record *interrupted;
     wait_node_list waits;   /* None unless some handler waits. */
-    const char *kept_paths; /* Lua text: see waiting/tables.h. */
+    const char *kept_paths; /* Lua text: see waiting/tables.c. */
 
     struct map names;
     struct map families_by_name;

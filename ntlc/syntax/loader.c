@@ -53,6 +53,7 @@ const struct source *loader_read(struct loader *loader, struct location location
         return NULL;
     }
     source->name = location.name;
+    source->is_rewritten = contents.is_rewritten;
     source->identity = location.identity;
     source->index = (uint32_t)loader->project->sources.count;
     source->root = (uint32_t)loader->project->mods.count;

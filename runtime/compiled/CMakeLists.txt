@@ -5,6 +5,7 @@ ntl_add_runtime_layer(ntl_compiled
     find.c
     heap.c
     interpret.c
+    kept.c
     keyed.c
     lists.c
     maps.c

@@ -78,6 +78,7 @@ typedef struct ntl_heap_roots {
     ntl_value error;
     const ntl_string *cached_string; /* of which the VM has a copy */
     struct ntl_deferred *deferred;
+    const void **restored;           /* see compiled/kept.c */
     const ntl_object *error_handler; /* of the innermost pcall or xpcall, or NULL */
     struct ntl_kept_pattern *patterns[NTL_KEPT_PATTERNS];
     /* The ends of long strings that have room behind them, so that `s = s .. x` need not copy. */

@@ -93,6 +93,7 @@ bool ntl_run_on_heap(ntl_context *context, ntl_entity entity, void *self, void *
     const ntl_object *volatile outer_handler = ntl_swap_error_handler(context, NULL);
     volatile bool has_succeeded = false;
     if (setjmp(escape)) {
+        heap->is_pinned = false;
         ntl_forget_error(context);
         ntl_report_error(context);
     } else {

@@ -16,6 +16,7 @@ ntl_add_runtime_layer(ntl_dispatch
     growing.c
     growing_calls.c
     initializers.c
+    keeping.c
     maps.c
     parts.c
     posts.c
@@ -24,4 +25,5 @@ ntl_add_runtime_layer(ntl_dispatch
     routed.c
     runaways.c
     traceback.c
-    values.c)
+    values.c
+    waiting.c)

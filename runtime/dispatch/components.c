@@ -3,6 +3,7 @@
 #include "dispatch/clones.h"
 #include "dispatch/delivery.h"
 #include "dispatch/initializers.h"
+#include "storage/runs.h"
 #include "storage/sides.h"
 #include "storage/skips.h"
 
@@ -276,6 +277,9 @@ NTL_INLINE_NEVER ntl_status remove_any(ntl_context *context, ntl_entity entity, 
     }
     if (!without) {
         return ntl_refuse_plainly(context, NTL_NO_MEMORY);
+    }
+    if (context->storage.runs) {
+        ntl_runs_end_of(context, (uint32_t)entity, component);
     }
     if (place == NTL_PLACE_SIDE) {
         ntl_side_retire(context, entity, component);

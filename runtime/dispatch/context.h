@@ -125,6 +125,7 @@ typedef struct ntl_trace {
     void (*follow_reload)(ntl_context *context); /* once the context has another schema */
     ntl_pipe_function *run_router;               /* for a broadcast to a marked entity */
     bool is_forwarding;                          /* the next send is a forward */
+    ntl_pipe_function *resume;                   /* for a later stretch of a run that waits */
     bool has_new_storage; /* a load has begun, after which posts have other numbers */
 } ntl_trace;
 

@@ -2,6 +2,7 @@
 
 #include "dispatch/delivery.h"
 #include "dispatch/growing.h"
+#include "dispatch/waiting.h"
 #include "storage/prefetch.h"
 
 /* So that sixty ticks of 1/60 reach a timer of one second, however their sum rounds. */
@@ -55,6 +56,10 @@ NTL_INLINE_ALWAYS bool admit_quickly(ntl_context *context, ntl_entity entity, nt
 
 NTL_INLINE_ALWAYS void deliver(ntl_context *context, ntl_pending *pending)
 {
+    if (NTL_UNLIKELY(ntl_is_run(pending))) {
+        ntl_run_resume(context, (ntl_waiting_run *)pending);
+        return;
+    }
     ntl_pending_unlink(&context->storage.posts, pending);
     ntl_deliver(context, pending->entity, pending->message, pending->value);
     if (NTL_UNLIKELY(context->storage.posts.may_grow)) {
@@ -199,7 +204,8 @@ void ntl_posts_fire(ntl_context *context, double previous_tick)
     do {
         ntl_pending *timer = (ntl_pending *)context->dispatch.due.next;
         look_ahead(context, context->dispatch.due.next);
-        posts->origin = timer->waiter.due > previous_tick ? timer->waiter.due : previous_tick;
+        double due = ((const ntl_waiter *)timer)->due;
+        posts->origin = due > previous_tick ? due : previous_tick;
         deliver(context, timer);
     } while (context->dispatch.due.next != &context->dispatch.due && !context->head.unsettled);
     posts->origin = context->storage.head.now;
@@ -217,6 +223,10 @@ void ntl_posts_restore_due(ntl_context *context)
 void ntl_posts_drop_undelayed(ntl_context *context)
 {
     for (ntl_pending *post; (post = first_of(&context->dispatch.undelayed));) {
-        ntl_pending_drop(&context->storage.posts, post);
+        if (ntl_is_run(post)) {
+            ntl_run_end(context, (ntl_waiting_run *)post);
+        } else {
+            ntl_pending_drop(&context->storage.posts, post);
+        }
     }
 }

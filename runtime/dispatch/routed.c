@@ -1,6 +1,7 @@
 #include "dispatch/routed.h"
 
 #include "dispatch/delivery.h"
+#include "dispatch/waiting.h"
 #include "storage/joins.h"
 #include "storage/sides.h"
 
@@ -204,11 +205,26 @@ NTL_INLINE_ALWAYS ntl_status run_pipes(ntl_context *context, ntl_entity entity,
                 : ntl_run_own_pipe(context, entity, NULL, message, own, order_of(own));
 }
 
+NTL_INLINE_NEVER ntl_status run_and_wake(ntl_context *context, ntl_entity entity,
+                                         const ntl_router *router, void *message)
+{
+    int64_t since = context->storage.posts.serial;
+    ntl_status status = run_pipes(context, entity, router, message);
+    if (status == NTL_OK || status == NTL_CANCELLED) {
+        ntl_runs_wake(context, entity, NTL_FIRST_MESSAGE + router->route, message, status == NTL_OK,
+                      since);
+    }
+    return status;
+}
+
 ntl_status ntl_run_router(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
                           void *message, uint32_t location)
 {
     (void)location;
-    return run_pipes(context, entity, (const ntl_router *)pipe, message);
+    const ntl_router *router = (const ntl_router *)pipe;
+    return NTL_UNLIKELY(ntl_first_run(context, entity))
+               ? run_and_wake(context, entity, router, message)
+               : run_pipes(context, entity, router, message);
 }
 
 ntl_status ntl_deliver_routed(ntl_context *context, ntl_entity entity, uint32_t route,

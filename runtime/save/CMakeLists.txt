@@ -15,6 +15,9 @@ ntl_add_runtime_layer(ntl_save
     replace.c
     restore.c
     restore_entities.c
+    runs_fit.c
+    runs_read.c
+    runs_write.c
     save.c
     snapshot.c)
 target_link_libraries(ntl_save PRIVATE ntl_xxhash)

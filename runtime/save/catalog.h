@@ -53,6 +53,7 @@ typedef struct ntl_stored {
     const char *gone_family; /* one that a lost value had */
     const char *gone_member; /* one whose item was lost */
     uint64_t losses;
+    uint64_t lost_runs; /* of a component */
 } ntl_stored;
 
 typedef struct ntl_move {

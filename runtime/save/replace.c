@@ -2,6 +2,7 @@
  * can fail any more. */
 #include "dispatch/action.h"
 #include "dispatch/delivery.h"
+#include "dispatch/waiting.h"
 #include "gateway/queue.h"
 #include "save/snapshot.h"
 #include "storage/sides.h"
@@ -34,6 +35,7 @@ void ntl_install_arrivals(ntl_context *context, const ntl_restoration *load)
             ntl_announce(context, arrival.entity, NTL_ROUTE_INSTALLED, arrival.component);
         }
     }
+    ntl_announce_interruptions(context);
     ntl_renew_budget(context, context->storage.entity_count * NTL_STEPS_FOR_POSTS);
 }
 

@@ -1,6 +1,6 @@
 /* Reading all of a saved world that is not its entities' components. */
 #include "dispatch/posts.h"
-#include "save/snapshot.h"
+#include "save/runs.h"
 #include "storage/slots.h"
 
 #include <float.h>
@@ -146,12 +146,16 @@ static ntl_status read_timer(ntl_restoration *load, int64_t serial)
 static ntl_status read_timers(ntl_restoration *load, int64_t serial)
 {
     ntl_context *context = load->context;
-    ntl_status status = NTL_OK;
+    ntl_read_runs runs = {0};
     ntl_posts_collect_due(context);
-    for (int64_t left = get_serial(&load->reader, serial + 1);
-         left && status == NTL_OK && !load->reader.failed; left--) {
-        status = read_timer(load, serial);
+    ntl_status status = load->catalog.version > 1 ? ntl_runs_read(load, &runs) : NTL_OK;
+    for (int64_t count = get_serial(&load->reader, serial + 1), i = 0;
+         i < count && status == NTL_OK && !load->reader.failed; i++) {
+        status = ntl_runs_schedule(context, &runs, (uint64_t)i);
+        status = status == NTL_OK ? read_timer(load, serial) : status;
     }
+    status = status == NTL_OK ? ntl_runs_schedule(context, &runs, UINT64_MAX) : status;
+    ntl_expect(&load->reader, context->storage.posts.serial <= serial);
     context->storage.posts.serial = serial;
     context->storage.posts.origin = context->storage.head.now;
     return judge(context, status);

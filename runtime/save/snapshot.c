@@ -1,6 +1,7 @@
 /* Writing a world, for a save or to be hashed. */
 #include "save/snapshot.h"
 
+#include "save/runs.h"
 #include "storage/slots.h"
 
 #include <stdlib.h>
@@ -248,6 +249,8 @@ static ntl_status put_world(ntl_context *context, ntl_writer *writer, ntl_purpos
     put_entities(&self);
     put_flagged(&self, context->storage.head.nodes, NTL_SLOT_RELATED, put_tree);
     put_flagged(&self, context->storage.attributes, NTL_SLOT_ATTRIBUTED, put_attributes);
+    ntl_status status = ntl_runs_write(context, &self.encoder);
+    self.status = self.status == NTL_OK ? status : self.status;
     put_timers(&self);
     if (version > 1 && purpose != NTL_FOR_RELOAD) {
         ntl_library_states_write(context, &self.encoder);

@@ -186,6 +186,25 @@ static void read_bodies(ntl_schema_reader *reader)
     reader->schema->body_count = count;
 }
 
+static void read_waits(ntl_schema_reader *reader)
+{
+    uint32_t count = ntl_reader_enter_list(reader, "waits") / 4;
+    ntl_wait_node *nodes = ntl_reader_allocate(reader, count, sizeof *nodes);
+    for (uint32_t i = 0; i < count; i++) {
+        ntl_reader_push_item(reader, 4 * i);
+        nodes[i].key = (uint64_t)ntl_reader_take_integer(reader, INT64_MIN, INT64_MAX);
+        ntl_reader_push_item(reader, 4 * i + 1);
+        nodes[i].bits = (uint64_t)ntl_reader_take_integer(reader, INT64_MIN, INT64_MAX);
+        ntl_reader_push_item(reader, 4 * i + 2);
+        nodes[i].first = (uint32_t)ntl_reader_take_integer(reader, 0, count);
+        ntl_reader_push_item(reader, 4 * i + 3);
+        nodes[i].count = (uint32_t)ntl_reader_take_integer(reader, 0, count - nodes[i].first);
+    }
+    ntl_reader_leave(reader);
+    reader->schema->waits = count ? nodes : NULL;
+    reader->schema->wait_count = count;
+}
+
 void ntl_read_code(ntl_schema_reader *reader)
 {
     ntl_schema *schema = reader->schema;
@@ -198,4 +217,5 @@ void ntl_read_code(ntl_schema_reader *reader)
     read_marks(reader, "indexed", true);
     read_tests(reader);
     read_bodies(reader);
+    read_waits(reader);
 }

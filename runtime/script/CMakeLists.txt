@@ -14,6 +14,7 @@ ntl_add_runtime_layer(ntl_script
     heap.c
     held.c
     interrupter.c
+    kept.c
     keyed.c
     keys.c
     lane_proxy.c
@@ -37,6 +38,7 @@ ntl_add_runtime_layer(ntl_script
     text.c
     vector_keys.c
     vector_methods.c
+    waiting.c
     watch.c
     world.c)
 target_include_directories(ntl_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})

@@ -5,6 +5,7 @@
 #include "script/prototypes.h"
 #include "script/reference.h"
 #include "script/text.h"
+#include "script/waiting.h"
 #include "storage/attributes.h"
 
 static ntl_context *context_of(lua_State *lua)
@@ -143,6 +144,14 @@ static int entity_destroy(lua_State *lua)
 {
     ntl_vm_check_status(lua, ntl_context_destroy(context_of(lua), check_self(lua, "destroy")));
     return 0;
+}
+
+static int entity_stop(lua_State *lua)
+{
+    ntl_entity self = check_self(lua, "stop");
+    ntl_id message = ntl_vm_check_any_message(lua, 2, "stop");
+    lua_pushinteger(lua, (lua_Integer)ntl_context_stop(context_of(lua), self, message));
+    return 1;
 }
 
 static int entity_alive(lua_State *lua)
@@ -303,6 +312,7 @@ void ntl_vm_open_entities(lua_State *lua)
                                        {"has", entity_has},
                                        {"destroy", entity_destroy},
                                        {"alive", entity_alive},
+                                       {"stop", entity_stop},
                                        {"is", entity_is},
                                        {"isa", entity_isa},
                                        {"prototype", entity_prototype},

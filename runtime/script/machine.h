@@ -43,6 +43,8 @@ enum {
     NTL_VM_BASE,        /* the latest operands of `^` that were not numbers */
     NTL_VM_EXPONENT,
     NTL_VM_SCRATCH,
+    NTL_VM_CONSTANTS, /* these two are of kept.c */
+    NTL_VM_KEPT,
     NTL_VM_REFERENCE_METATABLE,
     NTL_VM_VECTOR_METATABLE,
     NTL_VM_PROXY_METATABLE,

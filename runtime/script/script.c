@@ -22,6 +22,7 @@
 #include "script/handler.h"
 #include "script/heap.h"
 #include "script/held.h"
+#include "script/kept.h"
 #include "script/lane_proxy.h"
 #include "script/libraries.h"
 #include "script/math.h"
@@ -33,6 +34,7 @@
 #include "script/text.h"
 #include "script/vector_keys.h"
 #include "script/vector_methods.h"
+#include "script/waiting.h"
 #include "script/world.h"
 
 #include <string.h>
@@ -139,6 +141,7 @@ static int open_environment(lua_State *lua)
     ntl_vm_open_text(lua);
     ntl_vm_open_strings(lua);
     ntl_vm_open_world(lua);
+    ntl_vm_open_waiting(lua);
     ntl_vm_open_modules(lua);
     ntl_vm_open_globals(lua);
     ntl_vm_open_declarations(lua);
@@ -213,6 +216,7 @@ static void run_chunk(lua_State *lua, int chunk)
     push_globals(lua, is_module);
     ntl_vm_push_key_helpers(lua);
     ntl_vm_push_power_helpers(lua);
+    lua_pushcfunction(lua, ntl_vm_waiting_helpers); /* It stays the last. */
     lua_call(lua, lua_gettop(lua) - function, 0);
 }
 
@@ -267,6 +271,9 @@ static int load_schema(lua_State *lua)
     for (lua_Integer i = 1; lua_rawgeti(lua, names, i) == LUA_TSTRING; i++) {
         load_library(lua, lua_tostring(lua, -1), i);
         lua_settop(lua, names);
+    }
+    if (lua_getfield(lua, DATA, "kept") == LUA_TTABLE) {
+        ntl_vm_find_constants(lua, lua_gettop(lua));
     }
     return 0;
 }

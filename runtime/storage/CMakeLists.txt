@@ -4,6 +4,7 @@ ntl_add_runtime_layer(ntl_storage
     blocks.c
     hierarchy.c
     indexes.c
+    kept.c
     links.c
     maps.c
     joins.c
@@ -19,6 +20,7 @@ ntl_add_runtime_layer(ntl_storage
     random.c
     routing.c
     rows.c
+    runs.c
     schedule.c
     selectors.c
     shapes.c

@@ -1,6 +1,7 @@
 #include "storage/pending.h"
 
 #include "storage/owned.h"
+#include "storage/runs.h"
 
 enum {
     FIRST_BUCKETS = 64
@@ -55,13 +56,27 @@ bool ntl_pending_reserve(ntl_context *context, ntl_entity entity, ntl_id message
     const ntl_allocator *allocator = &storage->allocator;
     ntl_slab *slab = &posts->slabs[message - NTL_FIRST_MESSAGE];
     if ((posts->count == posts->bucket_count && !grow_buckets(context)) ||
-        !ntl_schedule_reserve(&posts->schedule, allocator, posts->bucket_count) ||
+        !ntl_schedule_reserve(&posts->schedule, allocator, posts->bucket_count + posts->run_room) ||
         (!slab->free && !ntl_slab_refill(slab, allocator, size)) ||
         (is_timer &&
          !ntl_pages_make(&posts->timers, allocator, (uint32_t)entity, sizeof(ntl_pending *)))) {
         return false;
     }
     posts->room = posts->bucket_count;
+    return true;
+}
+
+/* What looks ahead among timers finds a bucket for a run too, so there must be some. */
+bool ntl_pending_make_run_room(ntl_context *context)
+{
+    ntl_storage *storage = ntl_storage_of(context);
+    ntl_posts *posts = &storage->posts;
+    size_t room = 2 * posts->run_room + FIRST_BUCKETS;
+    if ((!posts->buckets && !grow_buckets(context)) ||
+        !ntl_schedule_reserve(&posts->schedule, &storage->allocator, posts->bucket_count + room)) {
+        return false;
+    }
+    posts->run_room = room;
     return true;
 }
 
@@ -87,6 +102,9 @@ void ntl_pending_drop_timers(ntl_context *context, uint32_t slot)
     ntl_pending **first = ntl_pages_at(&storage->posts.timers, slot, sizeof *first);
     while (*first) {
         ntl_pending_drop(&storage->posts, *first);
+    }
+    if (storage->runs) {
+        ntl_runs_end_of(context, slot, 0);
     }
 }
 

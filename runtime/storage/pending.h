@@ -50,6 +50,10 @@ bool ntl_pending_reserve(ntl_context *context, ntl_entity entity, ntl_id message
 /* NULL if it is not pending. */
 ntl_pending *ntl_pending_find(const ntl_context *context, ntl_timer id);
 
+/* Makes `run_room` larger. */
+bool ntl_pending_make_run_room(ntl_context *context);
+
+/* And the entity's waiting runs. */
 void ntl_pending_drop_timers(ntl_context *context, uint32_t slot);
 
 /* Ids count up, so their low bits spread evenly as they are. */

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "storage/indexes.h"
 #include "storage/pipes.h"
+#include "storage/runs.h"
 #include "storage/sides.h"
 
 #include <assert.h>
@@ -330,6 +331,9 @@ static ntl_edge_kind classify(const ntl_context *context, const ntl_shape *from,
         bool is_simple = pool->size <= NTL_SMALL_SIDE_BYTES && !pool->grows;
         return is_simple && !handles(to, NTL_ROUTE_INSTALLED, component) ? NTL_EDGE_PLAIN_ADD
                                                                          : NTL_EDGE_INVOLVED;
+    }
+    if (ntl_component_waits(ntl_storage_of(context)->schema, component)) {
+        return NTL_EDGE_INVOLVED;
     }
     bool was_added = ntl_shape_place(from, component) == NTL_PLACE_SIDE;
     bool is_awaited = ntl_storage_of(context)->pools[from->pool].skips_await_removals;

@@ -4,6 +4,7 @@
 #include "storage/joins.h"
 #include "storage/prototypes.h"
 #include "storage/rows.h"
+#include "storage/runs.h"
 
 bool ntl_storage_open(ntl_context *context)
 {
@@ -12,12 +13,14 @@ bool ntl_storage_open(ntl_context *context)
     storage->pools = ntl_allocate_zeroed(&storage->allocator,
                                          storage->schema->prototype_count * sizeof(ntl_pool));
     return storage->pools && ntl_sides_open(context) && ntl_pending_open(context) &&
-           ntl_indexes_open(context) && ntl_shapes_open(context) && ntl_joins_open(context);
+           ntl_runs_open(context) && ntl_indexes_open(context) && ntl_shapes_open(context) &&
+           ntl_joins_open(context);
 }
 
 void ntl_storage_release(ntl_context *context)
 {
     ntl_storage *storage = ntl_storage_of(context);
+    ntl_runs_release(context);
     if (storage->pools && storage->blocks->used_bytes) {
         ntl_rows_release_growing(context);
     }

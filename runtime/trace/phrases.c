@@ -34,7 +34,8 @@ void ntl_print_message(ntl_printer *printer, const ntl_trace_record *record)
 {
     const ntl_type *type = ntl_type_of(printer->schema, record->as.message.id);
     ntl_print(printer, type->name);
-    if (type->count) {
+    if (type->count &&
+        !(record->kind == NTL_TRACED_DELIVERY && record->as.message.route == NTL_ROUTE_RESUMED)) {
         ntl_print(printer, " ");
         ntl_print_value(printer, type, ntl_payload_of(record), false);
     }
@@ -47,6 +48,10 @@ void ntl_print_origin(ntl_printer *printer, const ntl_trace_record *delivery)
         [NTL_ROUTE_BROADCAST] = "broadcast", [NTL_ROUTE_POST] = "posted",
         [NTL_ROUTE_TIMER] = "a timer set",   [NTL_ROUTE_WORLD] = "caused"};
     ntl_actor sender = delivery->as.message.sender;
+    if (delivery->as.message.route == NTL_ROUTE_RESUMED) {
+        ntl_print(printer, "going on after a wait");
+        return;
+    }
     if (delivery->as.message.route == NTL_ROUTE_WORLD && sender.handler == NTL_ACTOR_HOST) {
         ntl_print(printer, "from the world");
         return;

@@ -33,7 +33,8 @@ typedef enum ntl_route {
     NTL_ROUTE_BROADCAST,
     NTL_ROUTE_POST,
     NTL_ROUTE_TIMER,
-    NTL_ROUTE_WORLD /* a built-in message */
+    NTL_ROUTE_RESUMED, /* a later stretch of a handler that waits; it has no value */
+    NTL_ROUTE_WORLD    /* a built-in message */
 } ntl_route;
 
 typedef enum ntl_trace_outcome {

@@ -3,6 +3,7 @@
 #include "trace/tracer.h"
 
 #include "dispatch/routed.h"
+#include "dispatch/waiting.h"
 #include "trace/abridge.h"
 #include "trace/changes.h"
 
@@ -191,7 +192,9 @@ static begun_delivery begin_delivery(ntl_context *context, ntl_route route, ntl_
     delivery.actor = actor_of_entity(context, entity);
     delivery.as.message.id = message;
     delivery.as.message.route =
-        (uint8_t)(message < NTL_FIRST_DECLARED_MESSAGE ? NTL_ROUTE_WORLD : route);
+        (uint8_t)(message < NTL_FIRST_DECLARED_MESSAGE && route != NTL_ROUTE_RESUMED
+                      ? NTL_ROUTE_WORLD
+                      : route);
     delivery.as.message.sender =
         current_call(tracer) ? current_call(tracer)->actor : (ntl_actor){.handler = NTL_ACTOR_HOST};
     delivery.as.message.revision = (uint16_t)context->revision;
@@ -284,6 +287,16 @@ static ntl_status run_router(ntl_context *context, ntl_entity entity, const ntl_
         begin_delivery(context, NTL_ROUTE_BROADCAST, entity, NTL_FIRST_MESSAGE + route, message);
     ntl_status status = ntl_deliver_routed(context, entity, route, message);
     end_delivery(context, begun, outcome_of(status));
+    return status;
+}
+
+static ntl_status resume(ntl_context *context, ntl_entity entity, const ntl_step *pipe,
+                         void *message, uint32_t location)
+{
+    begun_delivery begun =
+        begin_delivery(context, NTL_ROUTE_RESUMED, entity, pipe->handler->message, message);
+    ntl_status status = ntl_walk_pipe(context, entity, pipe, message, location);
+    end_delivery(context, begun, status == NTL_RUNAWAY ? NTL_ENDED_RUNAWAY : NTL_ENDED_HANDLED);
     return status;
 }
 
@@ -391,7 +404,11 @@ static void watch_handler(ntl_context *context, ntl_entity entity, void *self, v
 static void run_handler(ntl_context *context, ntl_entity entity, void *self, void *message)
 {
     ntl_id id = context->head.delivery->step->handler->message;
-    if (!is_lifecycle_message(id)) {
+    bool is_interruption =
+        context->schema->wait_count &&
+        id ==
+            ntl_interruption_for(context->schema, context->head.delivery->step->handler->component);
+    if (!(is_lifecycle_message(id) || is_interruption) || ntl_is_resumed(context)) {
         watch_handler(context, entity, self, message);
         return;
     }
@@ -479,7 +496,7 @@ ntl_tracer *ntl_tracer_create(ntl_context *context, ntl_trace_desc desc)
     ntl_sender *senders = (ntl_sender *)(times + row_count);
     unsigned char *ring = (unsigned char *)(senders + sender_count);
     *tracer = (ntl_tracer){.hooks = {send, run_pipe, run_handler, note_fault, run_as_library,
-                                     .run_router = run_router},
+                                     .run_router = run_router, .resume = resume},
                            .schema = ntl_schema_retain(context->schema),
                            .shown = ntl_schema_retain(context->shown),
                            .bytes = bytes,

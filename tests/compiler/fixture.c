@@ -45,7 +45,7 @@ void memory_files_add(struct arena *arena, struct memory_files *files, const cha
                       const char *bytes, size_t size)
 {
     struct file_contents *contents = ARENA_NEW(arena, struct file_contents);
-    *contents = (struct file_contents){bytes, size, NULL};
+    *contents = (struct file_contents){.bytes = bytes, size, NULL};
     map_put(arena, &files->contents, path, contents);
 }
 

@@ -57,7 +57,7 @@ static struct file_contents read_file(const struct file_system *self, struct are
         return disk_file_system.read(&disk_file_system, arena, path);
     }
     const struct bytes *text = find_text(self, path);
-    return text ? (struct file_contents){text->start, text->size, NULL}
+    return text ? (struct file_contents){.bytes = text->start, text->size, NULL}
                 : (struct file_contents){.problem = "there is no such file"};
 }
 

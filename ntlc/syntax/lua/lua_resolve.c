@@ -75,7 +75,8 @@ static bool enter(struct resolver *resolver, struct span span)
 
 static void check_not_reserved(struct resolver *resolver, const char *name, struct span span)
 {
-    if (starts_with(name, "__ntl") || (strcmp(name, "_ENV") == 0 && !resolver->chunk->is_module)) {
+    if ((starts_with(name, "__ntl") && !span.source->is_rewritten) ||
+        (strcmp(name, "_ENV") == 0 && !resolver->chunk->is_module)) {
         resolver->has_failed = true;
         diagnose(resolver->diagnostics, DIAGNOSTIC_RESERVED_NAME, span,
                  "the name '%s' is reserved for the code that ntlc writes", name);
@@ -131,12 +132,22 @@ static void capture(struct resolver *resolver, struct lua_local *local, struct s
     }
 }
 
+/* Whether a name that is no local's is one that ntlc has written: see waiting/rewrite.h. */
+static bool is_helper(const struct lua_expression *name)
+{
+    return name->span.source->is_rewritten && starts_with(name->as.name.text, "__ntl_");
+}
+
 static struct lua_local *resolve_name(struct resolver *resolver, struct lua_expression *name)
 {
     struct lua_local *local = find_local(resolver->scope, name->as.name.text);
     name->as.name.local = local;
     if (local) {
         capture(resolver, local, name->span);
+    } else if (is_helper(name)) {
+        const char *text = name->as.name.text + strlen("__ntl_");
+        name->as.name.text =
+            strstr(text, "pairs") ? text : arena_format(resolver->arena, "c.%s", text);
     } else {
         check_not_reserved(resolver, name->as.name.text, name->span);
         ARRAY_PUSH(resolver->arena, &resolver->chunk->globals, name);
@@ -148,7 +159,7 @@ static struct lua_local *resolve_name(struct resolver *resolver, struct lua_expr
 static void expand_global(struct resolver *resolver, struct lua_expression *name)
 {
     if (!resolver->chunk->is_module || name->kind != LUA_EXPRESSION_NAME ||
-        find_local(resolver->scope, name->as.name.text)) {
+        find_local(resolver->scope, name->as.name.text) || is_helper(name)) {
         return;
     }
     struct lua_word word = {name->as.name.text, name->span};

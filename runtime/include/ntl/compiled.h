@@ -7,6 +7,7 @@
 #include <ntl/compiled_prototypes.h>
 #include <ntl/compiled_strings.h>
 #include <ntl/compiled_tables.h>
+#include <ntl/compiled_waiting.h>
 
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "compiled handlers need IEEE arithmetic: build this file with -fno-fast-math"

@@ -22,6 +22,7 @@
 #include <ntl/types.h>
 #include <ntl/vector.h>
 #include <ntl/version.h>
+#include <ntl/waiting.h>
 #include <ntl/world.h>
 
 #endif

@@ -60,7 +60,7 @@ typedef struct ntl_limits {
     /* The processor time of one action; 5, or no limit if `steps` is set. INFINITY is no limit.
      * With a limit, even an inline world has a thread that watches the time. */
     double seconds;
-    uint64_t field_bytes; /* all that fields which grow point to; 1 GiB */
+    uint64_t field_bytes;   /* all that fields which grow point to; 1 GiB */
     uint64_t waiting_bytes; /* the runs of handlers that wait; 512 MiB */
     uint64_t reserved[5];
 } ntl_limits;

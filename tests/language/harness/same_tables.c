@@ -249,7 +249,9 @@ size_t count_differences(const ntl_schema *built, const ntl_schema *opened)
         SAME(component_count) && SAME(message_count) && SAME(prototype_count) && SAME(view_count) &&
         SAME(enum_count) && SAME(struct_count) && SAME(family_count) && SAME(constant_count) &&
         SAME(handler_count) && SAME(function_count) && SAME(test_count) && SAME(file_count) &&
-        SAME(mod_count) && SAME(body_count) &&
+        SAME(mod_count) && SAME(wait_count) &&
+        (!a->wait_count || memcmp(a->waits, b->waits, a->wait_count * sizeof *a->waits) == 0) &&
+        SAME(body_count) &&
         expect(self, !a->former_family_names == !b->former_family_names, "former families")) {
         compare_declarations(self, a, b);
         compare_code(self, a, b);

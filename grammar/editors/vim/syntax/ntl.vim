@@ -10,7 +10,7 @@ syntax keyword ntlLuaKeyword and break do else elseif end for function goto if i
 syntax keyword ntlLuaKeyword not or repeat return then until while contained
 syntax keyword ntlLuaConstant true false nil contained
 syntax keyword ntlLuaGiven self msg entity receiver globals Family contained
-syntax keyword ntlLuaBuiltin broadcast cancel copy each emit emitted now spawn tick unpost contained
+syntax keyword ntlLuaBuiltin await broadcast cancel copy each emit emitted now spawn tick unpost wait contained
 syntax keyword ntlLuaBuiltin nearest referrers within within_box contained
 syntax keyword ntlLuaBuiltin prototype prototypes without contained
 syntax keyword ntlLuaBuiltin vec2 vec3 vec4 math string table utf8 assert error ipairs contained
