@@ -13,7 +13,18 @@ function(add_sample name)
     add_subdirectory(${name})
 endfunction()
 
+# For --mod, which compiles the rules again as the game starts.
+function(take_mods target rules)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mods.c)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+    if(TARGET ntl::compiler)
+        target_link_libraries(${target} PRIVATE ntl::compiler)
+        target_compile_definitions(${target} PRIVATE RULES_PATH="${rules}")
+    endif()
+endfunction()
+
 add_sample(dungeon)
+add_sample(colony)
 add_sample(pong physics scene sdl)
 add_sample(bonfire compiler scene sdl)
 add_sample(swarm scene sdl)

@@ -1,13 +1,9 @@
 set(rules ${PROJECT_SOURCE_DIR}/defs/game.ntl)
 
 function(add_dungeon target)
-    add_executable(${target} main.c mods.c options.c story.c)
+    add_executable(${target} main.c options.c story.c)
     ntl_add_schema(${target} ${rules} ${ARGN})
-    # For --mod, which compiles the rules again as the game starts.
-    if(TARGET ntl::compiler)
-        target_link_libraries(${target} PRIVATE ntl::compiler)
-        target_compile_definitions(${target} PRIVATE DUNGEON_RULES="${rules}")
-    endif()
+    take_mods(${target} ${rules})
 endfunction()
 
 add_dungeon(dungeon)

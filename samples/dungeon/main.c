@@ -94,7 +94,8 @@ int main(int argument_count, char **arguments)
     if (!options_read(&self.given, argument_count, arguments, &exit_status)) {
         return exit_status;
     }
-    const ntl_schema *schema = self.given.mod_count ? mods_open(self.given.mods) : &Game_schema;
+    const ntl_schema *schema =
+        self.given.mod_count ? mods_open(&Game_schema, self.given.mods) : &Game_schema;
     if (!schema) {
         return EXIT_FAILURE;
     }

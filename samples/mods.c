@@ -1,21 +1,19 @@
 #include "mods.h"
 
-#include "game.h"
-
 #include <stdio.h>
 
-#ifdef DUNGEON_RULES
+#ifdef RULES_PATH
 
 #include <ntl/compiler.h>
 
-const ntl_schema *mods_open(const char *const *paths)
+const ntl_schema *mods_open(const ntl_schema *built, const char *const *paths)
 {
     const ntl_compilation *rules;
     ntl_compile_desc sources = {
-        .path = DUNGEON_RULES, .mods = paths, .leave_out_broken_mods = true, .built = &Game_schema};
+        .path = RULES_PATH, .mods = paths, .leave_out_broken_mods = true, .built = built};
     ntl_status status = ntl_compile(&sources, &rules);
     if (!rules) {
-        fprintf(stderr, "dungeon: cannot compile the mods: %s\n", ntl_status_text(status));
+        fprintf(stderr, "%s: cannot compile the mods: %s\n", built->assembly, ntl_status_text(status));
         return NULL;
     }
     fputs(rules->report, stderr);
@@ -25,7 +23,7 @@ const ntl_schema *mods_open(const char *const *paths)
     if (status == NTL_OK) {
         ntl_schema_open(&(ntl_schema_desc){.data = rules->script,
                                            .size = rules->script_size,
-                                           .built = &Game_schema},
+                                           .built = built},
                         &schema);
     }
     ntl_compilation_free(rules);
@@ -34,9 +32,9 @@ const ntl_schema *mods_open(const char *const *paths)
 
 #else
 
-const ntl_schema *mods_open(const char *const *paths)
+const ntl_schema *mods_open(const ntl_schema *built, const char *const *paths)
 {
-    fprintf(stderr, "dungeon: cannot add %s: ntl::compiler is not built on this system\n", *paths);
+    fprintf(stderr, "%s: cannot add %s: ntl::compiler is not built on this system\n", built->assembly, *paths);
     return NULL;
 }
 
