@@ -125,3 +125,18 @@ quietly() {
         return 1
     fi
 }
+
+# fetch_from_conda NAME=VERSION FOLDER installs conda-forge's build in FOLDER/NAME-VERSION.
+fetch_from_conda() {
+    local prefix=$2/${1/=/-}
+    if [[ -e $prefix/fetched ]]; then
+        return 0
+    fi
+    if ! has_command micromamba; then
+        echo "Install micromamba, which fetches $1 from conda-forge" >&2
+        return 1
+    fi
+    rm -rf "$prefix"
+    quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$1"
+    touch "$prefix/fetched"
+}
