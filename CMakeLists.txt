@@ -57,6 +57,7 @@ include(ntlc/cmake/Parts.cmake)
 
 add_subdirectory(ntlc)
 add_subdirectory(runtime)
+add_subdirectory(ntlc/tool)
 include(ntlc/cmake/Install.cmake)
 
 if(NTL_BUILD_TESTS)

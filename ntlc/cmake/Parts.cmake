@@ -39,10 +39,11 @@ function(ntl_add_part name)
     install(FILES ntl-${name}-needs.cmake DESTINATION "${package_directory}")
 endfunction()
 
-# Installs ntl-<name>.pc. Only a static part passes its MODULES and LIBRARIES on to a game.
+# Installs ntl-<name>.pc. Only a static part passes its MODULES and LIBRARIES on to a game, and
+# any passes on the other parts that it REQUIRES.
 function(ntl_add_part_module name description)
-    cmake_parse_arguments(PARSE_ARGV 2 needed "" "" "MODULES;LIBRARIES")
-    set(modules "ntl = ${PROJECT_VERSION}")
+    cmake_parse_arguments(PARSE_ARGV 2 needed "" "" "MODULES;LIBRARIES;REQUIRES")
+    set(modules "ntl = ${PROJECT_VERSION}" ${needed_REQUIRES})
     set(libraries ntl-${name})
     get_target_property(type ntl_${name} TYPE)
     if(type STREQUAL "STATIC_LIBRARY")

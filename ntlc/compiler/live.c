@@ -19,6 +19,7 @@ struct ntl_live {
     bool allows_loss;
     bool allows_native;
     bool wants_build;
+    bool is_reported;      /* the host has shown what the first compilation will say */
     bool has_told_problem; /* since the last build that went well */
     const ntl_compilation *compilation;
     ntl_code_request *request; /* while there is a build */
@@ -140,7 +141,10 @@ static void follow_sources(ntl_live *live, ntl_reloader_news *news)
         say(live, NTL_LOG_ERROR, "%s", live->mistake);
         return;
     }
-    log_diagnostics(live);
+    if (!live->is_reported || !made->script) {
+        log_diagnostics(live);
+    }
+    live->is_reported = false;
     if (!made->script || made->left_out_mods[0]) {
         keep_report(live);
     }
@@ -320,4 +324,52 @@ ntl_reloader ntl_live_reloader(const ntl_live_desc *desc)
     static const ntl_reloader_calls calls = {open_reloader, poll_reloader, speed_up_reloader,
                                              close_reloader};
     return (ntl_reloader){&calls, desc};
+}
+
+static ntl_compile_desc describe_game(const ntl_game_sources *game)
+{
+    return (ntl_compile_desc){.path = game->path,
+                              .mods = game->mods,
+                              .leave_out_broken_mods = true,
+                              .debug = game->debug};
+}
+
+static ntl_compiled_game compile_game(const ntl_game_sources *sources)
+{
+    const ntl_compile_desc desc = describe_game(sources);
+    const ntl_compilation *made;
+    ntl_compile(&desc, &made);
+    if (!made) {
+        return (ntl_compiled_game){.report = "cannot compile the sources: out of memory\n"};
+    }
+    return (ntl_compiled_game){made->script, made->script_size, made->report,
+                               made->left_out_mods[0] != NULL, made};
+}
+
+static void release_game(const ntl_compiled_game *game)
+{
+    ntl_compilation_free(game->owner);
+}
+
+static ntl_status follow_game(ntl_gateway *gateway, const void *sources, void **state)
+{
+    const ntl_game_sources *game = sources;
+    const ntl_live_desc desc = {.sources = describe_game(game),
+                                .watch = game->watch,
+                                .lossy = game->lossy,
+                                .native = game->native};
+    ntl_status status = open_reloader(gateway, &desc, state);
+    if (status == NTL_OK) {
+        ((ntl_live *)*state)->is_reported = true;
+    }
+    return status;
+}
+
+const ntl_game_compiler *ntl_player_compiler(void)
+{
+    static const ntl_game_compiler compiler = {
+        compile_game,
+        release_game,
+        {follow_game, poll_reloader, speed_up_reloader, close_reloader}};
+    return &compiler;
 }

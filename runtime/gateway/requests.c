@@ -36,6 +36,17 @@ ntl_status ntl_observe(ntl_gateway *gateway, ntl_host_function *function, const 
     return submit_function(gateway, __func__, NTL_ACTION_ASK, function, data, size, NULL);
 }
 
+static void publish_frame(ntl_context *context, void *data)
+{
+    (void)data;
+    ntl_frames_publish(&ntl_world_of(context)->frames, context);
+}
+
+ntl_status ntl_publish_frame(ntl_gateway *gateway)
+{
+    return submit_function(gateway, __func__, NTL_ACTION_ASK, publish_frame, NULL, 0, NULL);
+}
+
 ntl_status ntl_call(ntl_gateway *gateway, ntl_host_function *function, void *data)
 {
     ntl_status status = submit_function(gateway, __func__, NTL_ACTION_RUN, function, NULL, 0, data);

@@ -63,6 +63,9 @@ void ntl_path_remove(const char *path);
 
 void ntl_folder_create(const char *path);
 
+/* Makes it the working folder. */
+int ntl_folder_enter(const char *path);
+
 /* NULL on failure. */
 ntl_folder *ntl_folder_open(const char *path);
 void ntl_folder_close(ntl_folder *folder);

@@ -84,6 +84,11 @@ void ntl_folder_create(const char *path)
     mkdir(path, 0777);
 }
 
+int ntl_folder_enter(const char *path)
+{
+    return chdir(path) == 0 ? 0 : errno;
+}
+
 ntl_folder *ntl_folder_open(const char *path)
 {
     return (ntl_folder *)opendir(path);

@@ -223,6 +223,13 @@ void ntl_folder_create(const char *path)
     }
 }
 
+int ntl_folder_enter(const char *path)
+{
+    wchar_t wide[WIDE_UNITS];
+    int error = widen(path, wide);
+    return error ? error : SetCurrentDirectoryW(wide) ? 0 : ENOENT;
+}
+
 struct ntl_folder {
     HANDLE search;
     WIN32_FIND_DATAW entry;

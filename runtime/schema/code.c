@@ -89,7 +89,8 @@ static void read_handler(ntl_schema_reader *reader, ntl_handler *handler)
 static void read_handlers(ntl_schema_reader *reader)
 {
     ntl_schema *schema = reader->schema;
-    bool may_bind = !ntl_has_renumbered(reader->built, schema);
+    const ntl_schema *compiled = reader->opened->compiled;
+    bool may_bind = compiled && !ntl_has_renumbered(compiled, schema);
     uint32_t count = ntl_reader_enter_list(reader, "handlers");
     ntl_handler *handlers = ntl_reader_allocate(reader, count, sizeof *handlers);
     for (uint32_t i = 0; i < count; i++) {
@@ -100,8 +101,8 @@ static void read_handlers(ntl_schema_reader *reader)
             (ntl_component *)&schema->components[handlers[i].component - NTL_FIRST_COMPONENT];
         component->first_handler = component->handler_count ? component->first_handler : i;
         ntl_reader_expect(reader, component->first_handler + component->handler_count++ == i);
-        const ntl_handler *built = ntl_find_same_handler(reader->built, &handlers[i]);
-        if (may_bind && built && !built->native) {
+        const ntl_handler *built = may_bind ? ntl_find_same_handler(compiled, &handlers[i]) : NULL;
+        if (built && !built->native) {
             ntl_take_code(&handlers[i], built);
         }
     }

@@ -174,8 +174,12 @@ ntl_status ntl_schema_open_next(const ntl_schema *first, const ntl_schema *previ
                                 const char *text, size_t size, bool from_log,
                                 ntl_allocator allocator, const ntl_schema **schema, char *error)
 {
-    ntl_opened model = {.built = ntl_built_schema(first), .references = 1, .allocator = allocator};
+    ntl_opened model = {.built = ntl_built_schema(first),
+                        .compiled = first,
+                        .references = 1,
+                        .allocator = allocator};
     if (first->opened) {
+        model.compiled = first->opened->compiled;
         model.natives = first->opened->natives;
         model.native_count = first->opened->native_count;
     }
@@ -193,6 +197,10 @@ static const char *find_problem(const ntl_schema_desc *desc, const ntl_schema **
     }
     if (desc->built && (desc->built->abi_version != NTL_ABI_VERSION || desc->built->opened)) {
         return "`built` is no generated schema of this release";
+    }
+    if (desc->compiled &&
+        (desc->built || desc->compiled->abi_version != NTL_ABI_VERSION || desc->compiled->opened)) {
+        return "`compiled` is no generated schema of this release, or comes with `built`";
     }
     for (size_t i = 0; i < desc->native_count; i++) {
         if (!desc->natives || !desc->natives[i].name) {
@@ -215,6 +223,7 @@ ntl_status ntl_schema_open(const ntl_schema_desc *desc, const ntl_schema **schem
     }
     char error[NTL_ERROR_BYTES];
     ntl_opened model = {.built = desc->built,
+                        .compiled = desc->built ? desc->built : desc->compiled,
                         .natives = desc->natives,
                         .native_count = desc->native_count,
                         .allocator = ntl_choose_allocator(desc->allocator)};

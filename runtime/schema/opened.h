@@ -32,6 +32,8 @@ enum {
 typedef struct ntl_opened {
     ntl_schema schema;
     const ntl_schema *built; /* or NULL */
+    const ntl_schema
+        *compiled; /* where its compiled handlers come from: `built`, another or NULL */
     const ntl_native *natives;
     size_t native_count;
     const char *text; /* all of the file */

@@ -28,6 +28,7 @@ ntl_add_part(sdl
     shapes.c
     sources.c
     text.c
+    tracing.c
     watch.c
     window.c)
 target_compile_definitions(ntl_sdl PRIVATE SDL_MAIN_HANDLED)

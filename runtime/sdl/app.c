@@ -115,16 +115,32 @@ static bool open_recording(ntl_app *app)
     return ntl_playback_open(app->gateway, &desc, &app->playback) == NTL_OK;
 }
 
+static bool spawn_main(ntl_app *app)
+{
+    const char *name = app->desc.main;
+    if (!name) {
+        return true;
+    }
+    ntl_id id = ntl_find_id(app->desc.world.schema, name);
+    if (id < NTL_FIRST_PROTOTYPE || id >= NTL_FIRST_VIEW) {
+        return ntl_app_fail(app, "cannot start: the game has no `.entity %s` to spawn", name);
+    }
+    return ntl_spawn(app->gateway, id) != 0;
+}
+
 static bool start(ntl_app *app, const ntl_launch *launch)
 {
     ntl_app_desc *desc = &app->desc;
+    if (!find_folder(app) || (launch->prepare && !launch->prepare(desc, launch->data))) {
+        return false;
+    }
     const char *flaw = flaw_of(desc);
     if (flaw) {
         return ntl_app_fail(app, "cannot start: %s", flaw);
     }
     fill_defaults(desc, launch);
-    if (!find_folder(app) || !open_world(app) ||
-        !ntl_window_open(&app->window, desc, &app->notices) || !open_input(app, launch)) {
+    if (!open_world(app) || !ntl_window_open(&app->window, desc, &app->notices) ||
+        !open_input(app, launch)) {
         return false;
     }
     app->canvas.renderer = app->content.renderer = app->window.renderer;
@@ -133,7 +149,8 @@ static bool start(ntl_app *app, const ntl_launch *launch)
     app->content.gateway = app->gateway;
     app->content.notices = &app->notices;
     app->content.folder = desc->folder;
-    if (!ntl_parts_open(app)) {
+    ntl_app_note_mods(app, desc->world.schema);
+    if (!ntl_app_start_trace(app) || !ntl_parts_open(app) || !spawn_main(app)) {
         return false;
     }
 
@@ -205,6 +222,7 @@ int ntl_app_destroy(ntl_app *app)
     ntl_window_close(&app->window);
     int status = app->failed ? EXIT_FAILURE : EXIT_SUCCESS;
     free(app->path);
+    free(app->mods);
     free(app->folder);
     free(app);
     return status;

@@ -15,6 +15,8 @@
 typedef struct ntl_launch {
     bool has_seed;        /* even if it is zero */
     const char *bindings; /* from the working folder */
+    ntl_prepare_function *prepare;
+    void *data; /* for that */
 } ntl_launch;
 
 typedef struct ntl_watcher {
@@ -48,7 +50,8 @@ struct ntl_app {
     const char *mistake; /* the reloader's, or NULL */
     uint64_t reloads;    /* the world's count of them when the kit looked its types up */
     char *folder;        /* the descriptor's, if it is beside the program */
-    char *path;          /* the latest from ntl_app_path */
+    char *mods; /* the world's, last first, each as "mods/NAME" with a zero; then another zero */
+    char *path; /* the latest from ntl_app_path */
 
     bool has_reloader;
     bool initialized;
@@ -71,6 +74,15 @@ ntl_app *ntl_app_open(const ntl_app_desc *desc, const ntl_launch *launch);
 
 /* Waits for the worker, hands the game the events that are left, and draws what was skipped. */
 void ntl_app_finish(ntl_app *app);
+
+/* assets.c */
+
+void ntl_app_note_mods(ntl_app *app, const ntl_schema *schema);
+
+/* tracing.c */
+
+bool ntl_app_start_trace(ntl_app *app);
+void ntl_app_print_trace(ntl_app *app);
 
 /* reloading.c */
 

@@ -1,9 +1,11 @@
-/* Finding the files that a game's rules name, in its folder and those of its mods. */
+/* Finding the files that a game's rules name, in its folder, those of its mods and the
+ * user's folder for its saves. */
 
 #include "app.h"
 #include "base/stamp.h"
 #include "paths.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,15 +30,24 @@ static bool stays_inside(const char *name)
     return true;
 }
 
+void ntl_app_note_mods(ntl_app *app, const ntl_schema *schema)
+{
+    size_t size = 1;
+    for (uint32_t i = 0; i < schema->mod_count; i++) {
+        size += sizeof "mods/" + strlen(schema->mods[i]);
+    }
+    free(app->mods);
+    app->mods = calloc(1, size);
+    size_t used = 0;
+    for (uint32_t i = schema->mod_count; app->mods && i-- > 0;) {
+        used += (size_t)snprintf(app->mods + used, size - used, "mods/%s", schema->mods[i]) + 1;
+    }
+}
+
 static char *path_in_mods(const ntl_app *app, const char *name)
 {
-    const char *const *mods = app->desc.mod_folders;
-    size_t count = 0;
-    while (mods && mods[count]) {
-        count++;
-    }
-    while (count-- > 0) {
-        char *folder = ntl_path_from(app->desc.folder, mods[count]);
+    for (const char *mod = app->mods; mod && *mod; mod += strlen(mod) + 1) {
+        char *folder = ntl_path_from(app->desc.folder, mod);
         char *path = folder ? ntl_path_from(folder, name) : NULL;
         free(folder);
         if (path && ntl_file_stamp(path)) {
@@ -61,6 +72,59 @@ const char *ntl_app_asset(ntl_app *app, const char *name)
     char *path = path_in_mods(app, name);
     if (!path) {
         return ntl_app_path(app, name);
+    }
+    free(app->path);
+    app->path = path;
+    return path;
+}
+
+static void create_folders(char *path)
+{
+    for (char *at = path; *at && (at = strpbrk(at + 1, NTL_PATH_SEPARATORS));) {
+        char separator = *at;
+        *at = '\0';
+        ntl_folder_create(path);
+        *at = separator;
+    }
+}
+
+/* A main file without `.assembly` gives most games the same one, so their folders tell them apart.
+ */
+static void name_game(const ntl_app *app, char name[NTL_PATH_BYTES])
+{
+    const char *chosen = app->desc.world.schema->assembly;
+    const char *folder = app->desc.folder && *app->desc.folder ? app->desc.folder : ".";
+    char real[NTL_PATH_BYTES];
+    if (strcmp(chosen, "game") == 0 && ntl_path_resolve(folder, real) == 0) {
+        const char *slash = strrchr(real, '/');
+        chosen = slash && slash[1] ? slash + 1 : chosen;
+    }
+    SDL_strlcpy(name, chosen, NTL_PATH_BYTES);
+    for (char *at = name; *at; at++) {
+        if (strchr("/\\:*?\"<>|.", *at)) {
+            *at = '_';
+        }
+    }
+}
+
+const char *ntl_app_save_path(ntl_app *app, const char *name)
+{
+    char *usual = NULL;
+    if (!app->desc.save_folder) {
+        char game[NTL_PATH_BYTES];
+        name_game(app, game);
+        usual = SDL_GetPrefPath("ntl", game);
+        if (!usual) {
+            ntl_app_log(app, NTL_LOG_ERROR, "there is no folder for saves: %s", SDL_GetError());
+            return NULL;
+        }
+    }
+    char *path = ntl_path_from(usual ? usual : app->desc.save_folder, name ? name : "");
+    SDL_free(usual);
+    if (path) {
+        create_folders(path);
+    } else {
+        ntl_app_log(app, NTL_LOG_ERROR, "out of memory for a path");
     }
     free(app->path);
     app->path = path;

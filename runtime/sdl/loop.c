@@ -52,6 +52,38 @@ static void hand_over_intents(ntl_app *app)
     }
 }
 
+static bool worker_is_busy(ntl_app *app)
+{
+    return atomic_load(&app->ticks.finished) < app->ticks.submitted;
+}
+
+/* With `waits`, those of every action so far, and those that come of handing them over. */
+static void hand_over_events(ntl_app *app, bool waits)
+{
+    for (bool any = true; any;) {
+        if (waits) {
+            ntl_flush(app->gateway);
+        }
+        any = false;
+        for (ntl_event event; ntl_poll(app->gateway, &event);) {
+            any = waits;
+            ntl_parts_take_event(app, &event);
+            if (app->desc.event) {
+                app->desc.event(app, app->desc.user, &event);
+            }
+        }
+    }
+}
+
+/* So that the next key meets the context that the last one asked for. A slow tick must not hold up
+ * the picture, though. */
+static void answer_world(ntl_app *app)
+{
+    if (ntl_parts_are_urgent(app) && !worker_is_busy(app)) {
+        hand_over_events(app, true);
+    }
+}
+
 static bool asks_for_fullscreen(const SDL_Event *event)
 {
     return event->type == SDL_KEYDOWN && event->key.keysym.scancode == SDL_SCANCODE_RETURN &&
@@ -88,6 +120,7 @@ static void take_input(ntl_app *app)
             do {
                 ntl_input_match(&app->input);
                 hand_over_intents(app);
+                answer_world(app);
             } while (ntl_devices_next_notch(devices));
         }
     }
@@ -155,11 +188,6 @@ static void replay_tick(ntl_app *app)
     atomic_store(&app->ticks.latest_length, SDL_GetPerformanceCounter() - began);
 }
 
-static bool worker_is_busy(ntl_app *app)
-{
-    return atomic_load(&app->ticks.finished) < app->ticks.submitted;
-}
-
 static int count_due_steps(ntl_app *app)
 {
     double step = 1 / app->desc.tick_rate;
@@ -172,24 +200,6 @@ static int count_due_steps(ntl_app *app)
     app->timing.skipped_steps += (uint64_t)forgiven;
     app->owed -= (forgiven + taken) * step;
     return (int)taken;
-}
-
-/* With `waits`, those of every action so far, and those that come of handing them over. */
-static void hand_over_events(ntl_app *app, bool waits)
-{
-    for (bool any = true; any;) {
-        if (waits) {
-            ntl_flush(app->gateway);
-        }
-        any = false;
-        for (ntl_event event; ntl_poll(app->gateway, &event);) {
-            any = waits;
-            ntl_parts_take_event(app, &event);
-            if (app->desc.event) {
-                app->desc.event(app, app->desc.user, &event);
-            }
-        }
-    }
 }
 
 /* Returns the frame to draw. */
@@ -239,7 +249,8 @@ static void draw(ntl_app *app, const ntl_frame *frame)
     ntl_canvas_reset(&app->canvas);
     if (!app->desc.hide_log) {
         ntl_app_draw_mistake(app);
-        ntl_notices_draw(&app->notices, &app->canvas);
+        /* When a reloader has news is a matter of chance, and would show in a screenshot. */
+        ntl_notices_draw(&app->notices, &app->canvas, !(in_lockstep(app) && app->has_reloader));
     }
     SDL_RenderFlush(app->window.renderer);
     average_in(&app->timing.draw, real_time() - began);
@@ -273,8 +284,10 @@ bool ntl_app_turn(ntl_app *app)
     app->turn_began = now;
 
     ntl_app_notice_reload(app);
+    answer_world(app);
     take_input(app);
     look_at_files(app);
+    ntl_app_print_trace(app);
     ntl_app_poll_reloader(app);
     const ntl_frame *frame = run_steps(app, in_lockstep(app) ? 1 : count_due_steps(app));
     ntl_parts_take_frame(app, frame);
@@ -299,7 +312,8 @@ bool ntl_app_turn(ntl_app *app)
 void ntl_app_finish(ntl_app *app)
 {
     ntl_flush(app->gateway);
-    hand_over_events(app, in_lockstep(app));
+    hand_over_events(app, in_lockstep(app) || ntl_parts_are_urgent(app));
+    ntl_app_print_trace(app);
     if (app->picture_is_stale) {
         draw(app, ntl_latest_frame(app->gateway));
     }

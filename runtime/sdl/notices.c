@@ -187,7 +187,7 @@ static ntl_color color_of(ntl_log_level level)
     }
 }
 
-void ntl_notices_draw(const ntl_notices *notices, ntl_canvas *canvas)
+void ntl_notices_draw(const ntl_notices *notices, ntl_canvas *canvas, bool with_notes)
 {
     ntl_vec2 size = ntl_canvas_size(canvas);
     int32_t scale = 1 + (int32_t)size.x / 1000;
@@ -195,6 +195,9 @@ void ntl_notices_draw(const ntl_notices *notices, ntl_canvas *canvas)
     float bottom = size.y - margin;
     for (size_t i = notices->shown.count; i-- > 0;) {
         const ntl_notice *notice = &notices->shown.items[i];
+        if (notice->level == NTL_LOG_NOTE && !with_notes) {
+            continue;
+        }
         ntl_text_style style = {
             .color = color_of(notice->level), .scale = scale, .wrap = size.x - 5 * margin};
         ntl_vec2 text = ntl_measure_text(&style, notice->text);

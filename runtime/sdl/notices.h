@@ -63,6 +63,6 @@ void ntl_notices_withdraw(ntl_notices *notices, const char *path);
 void ntl_notices_begin_file(ntl_notices *notices, const char *path);
 void ntl_notices_end_file(ntl_notices *notices);
 
-void ntl_notices_draw(const ntl_notices *notices, ntl_canvas *canvas);
+void ntl_notices_draw(const ntl_notices *notices, ntl_canvas *canvas, bool with_notes);
 
 #endif

@@ -30,8 +30,22 @@ static const ntl_option *option_at(const command_line *line, size_t index)
     return index - own < line->counts[1] ? &line->tables[1][index - own] : NULL;
 }
 
+static const ntl_option *find_operand(const command_line *line)
+{
+    const ntl_option *option;
+    for (size_t i = 0; (option = option_at(line, i)); i++) {
+        if (option->name[0] != '-' && option->text) {
+            break;
+        }
+    }
+    return option;
+}
+
 static const char *value_name_of(const ntl_option *option)
 {
+    if (option->name[0] != '-') {
+        return "";
+    }
     if (option->value_name) {
         return option->value_name;
     }
@@ -40,8 +54,12 @@ static const char *value_name_of(const ntl_option *option)
 
 static void print_help(const command_line *line)
 {
-    printf("usage: %s [options]\n\n", line->program);
-    const ntl_option *option;
+    const ntl_option *option = find_operand(line);
+    printf("usage: %s", line->program);
+    if (option) {
+        printf(" [%s]", option->name);
+    }
+    printf(" [options]\n\n");
     for (size_t i = 0; (option = option_at(line, i)); i++) {
         int width = printf("  %s %s", option->name, value_name_of(option));
         printf("%*s  %s\n", SDL_max(HELP_COLUMN - width, 0), "", option->help ? option->help : "");
@@ -127,7 +145,13 @@ static const ntl_option *find_option(const command_line *line, const char *argum
 
 static bool parse(const command_line *line, int count, char **arguments)
 {
+    const ntl_option *operand = find_operand(line);
     for (int i = 1; i < count; i++) {
+        if (operand && arguments[i][0] != '-') {
+            *operand->text = arguments[i];
+            operand = NULL;
+            continue;
+        }
         const char *argument = strcmp(arguments[i], "-h") == 0 ? "--help" : arguments[i];
         const ntl_option *option = find_option(line, argument);
         const char *equals = strchr(argument, '=');
@@ -174,8 +198,14 @@ static bool are_zeroed(const command_line *line)
 
 int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments)
 {
+    return ntl_app_main_with(desc, NULL, NULL, argument_count, arguments);
+}
+
+int ntl_app_main_with(const ntl_app_desc *desc, ntl_prepare_function *prepare, void *data,
+                      int argument_count, char **arguments)
+{
     ntl_app_desc chosen = desc ? *desc : (ntl_app_desc){0};
-    ntl_launch launch = {0};
+    ntl_launch launch = {.prepare = prepare, .data = data};
     int64_t seed = -1;
     int64_t frames = 0;
     int64_t drawn = 0;
@@ -194,6 +224,10 @@ int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments)
         {"--replay", "Show a recorded game", .text = &chosen.replay, .value_name = "FILE"},
         {"--bindings", "Take the controls from a JSON file", .text = &launch.bindings,
          .value_name = "FILE"},
+        {"--trace", "Print each delivery of a message, with its causes and effects",
+         .text = &chosen.trace, .value_name = "MESSAGE"},
+        {"--saves", "Keep saved games in this folder", .text = &chosen.save_folder,
+         .value_name = "FOLDER"},
         {"--scale", "Make the window N times the picture's size", .integer = &scale, .least = 1,
          .most = 16},
         {"--fullscreen", "Fill the display; Alt+Enter changes back", .flag = &chosen.fullscreen},

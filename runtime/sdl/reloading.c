@@ -38,6 +38,7 @@ static bool look_up_schema(ntl_app *app)
     const ntl_schema *schema = reloads != app->reloads ? ntl_gateway_schema(app->gateway) : NULL;
     if (schema) {
         app->reloads = reloads;
+        ntl_app_note_mods(app, schema);
         ntl_input_adopt_schema(&app->input, schema);
     }
     return schema != NULL;

@@ -129,6 +129,21 @@ ntl_status ntl_trace_stop(ntl_gateway *gateway)
     return ntl_ask(gateway, __func__, stop, NULL);
 }
 
+static void clear(ntl_context *context, void *data)
+{
+    (void)data;
+    ntl_tracer **place = find_tracer(context);
+    if (place && *place) {
+        (*place)->records.first = (*place)->records.end;
+        (*place)->records.dropped = 0;
+    }
+}
+
+ntl_status ntl_trace_clear(ntl_gateway *gateway)
+{
+    return ntl_ask(gateway, __func__, clear, NULL);
+}
+
 static void discard(ntl_context *context, void *data)
 {
     (void)data;

@@ -32,7 +32,10 @@ typedef struct ntl_schema_desc {
     /* Gets the reason for a failure. Default: a line on stderr. */
     void (*log)(void *user, const ntl_log_entry *entry);
     void *user;
-    uint64_t reserved[8]; /* must be zero */
+    /* In place of `built`, a generated schema whose structs and ids no C but its own uses. The new
+     * one takes each of its compiled handlers that is still right, and may differ in any way. */
+    const ntl_schema *compiled;
+    uint64_t reserved[7]; /* must be zero */
 } ntl_schema_desc;
 
 /* Any thread. Makes a schema that any number of worlds may use. After a failure it is NULL:

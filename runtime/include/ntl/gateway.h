@@ -82,6 +82,10 @@ NTL_API ntl_status ntl_set_global(ntl_gateway *gateway, uint32_t field, const vo
  * publishes the frame. */
 NTL_API ntl_status ntl_tick(ntl_gateway *gateway, double seconds);
 
+/* Publishes a frame without a tick, so that a paused game can show what its messages have changed.
+ * The frame has the number and the time of the last. */
+NTL_API ntl_status ntl_publish_frame(ntl_gateway *gateway);
+
 /* Runs on the worker, with all the powers of a handler: see <ntl/context.h>. What it destroys is
  * torn down, and what it posts is delivered, when it returns. */
 typedef void ntl_host_function(ntl_context *context, void *data);

@@ -41,6 +41,30 @@ typedef struct ntl_reloader {
     const void *desc;
 } ntl_reloader;
 
+/* A game that is compiled as it starts. A mod that does not build is left out. */
+typedef struct ntl_game_sources {
+    const char *path;          /* the root file */
+    const char *const *mods;   /* their root files, and then NULL */
+    bool debug;                /* it can be traced */
+    bool watch, lossy, native; /* as in ntl_live_desc */
+} ntl_game_sources;
+
+typedef struct ntl_compiled_game {
+    const char *script; /* the text of game.lua, or NULL if the game has errors */
+    size_t script_size;
+    const char *report; /* the diagnostics as ntlc prints them; never NULL */
+    bool lacks_mods;    /* some were left out */
+    const void *owner;  /* of the texts */
+} ntl_compiled_game;
+
+/* The compiler as ntl::player sees it: ntl_player_compiler gives this. */
+typedef struct ntl_game_compiler {
+    ntl_compiled_game (*compile)(const ntl_game_sources *sources);
+    void (*release)(const ntl_compiled_game *game);
+    /* Its `desc` is the ntl_game_sources, whose first report the caller has shown. */
+    ntl_reloader_calls reloader;
+} ntl_game_compiler;
+
 #ifdef __cplusplus
 }
 #endif

@@ -46,6 +46,10 @@ NTL_API ntl_status ntl_trace_start(ntl_gateway *gateway, const ntl_trace_desc *d
 /* Ends the recording, and keeps it for reading. Harmless without one. */
 NTL_API ntl_status ntl_trace_stop(ntl_gateway *gateway);
 
+/* Forgets the records so far, and goes on. The times and the makers of posts stay. Harmless without
+ * a trace. */
+NTL_API ntl_status ntl_trace_clear(ntl_gateway *gateway);
+
 /* Ends the recording, and frees it. Harmless without one. */
 NTL_API ntl_status ntl_trace_discard(ntl_gateway *gateway);
 

@@ -136,6 +136,9 @@ NTL_API void ntl_live_close(ntl_live *live);
 /* The same service for ntl_app_desc.reloader. `desc` is read when the app starts. */
 NTL_API ntl_reloader ntl_live_reloader(const ntl_live_desc *desc);
 
+/* For ntl_player_desc.compiler. It lasts as long as the program. */
+NTL_API const ntl_game_compiler *ntl_player_compiler(void);
+
 #ifdef __cplusplus
 }
 #endif

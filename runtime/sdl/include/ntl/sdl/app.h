@@ -30,7 +30,8 @@ enum {
 /* A command-line option of the game's own. Set exactly one of the four pointers; what it points at
  * is left alone unless the option is given. It hides an option of the kit that has its name. */
 typedef struct ntl_option {
-    const char *name; /* with its dashes: "--watch" */
+    /* With its dashes: "--watch". A `text` without any takes the one argument that is no option. */
+    const char *name;
     const char *help;
     bool *flag;
     int64_t *integer;
@@ -93,18 +94,28 @@ typedef struct ntl_app_desc {
     ntl_reloader reloader;
     /* What draws, sounds and acts for the files of std/. NULL is passed over. */
     const ntl_app_part *parts[NTL_MAX_APP_PARTS];
-    /* From `folder`, and ended by NULL. ntl_app_asset looks in them, last first. */
-    const char *const *mod_folders;
+    const char *main; /* the name of a prototype to spawn before `initialize` */
+    /* The name of a message, whose deliveries are printed with their causes and effects. It needs a
+     * schema with `.debug true`. --trace sets it. */
+    const char *trace;
     /* Where App.save writes; the user's folder for this assembly. --saves sets it. */
     const char *save_folder;
     /* After App.save has changed that folder, for a system that must be told to keep it. */
     void (*saved)(ntl_app *app, void *user);
-    uint64_t reserved[5]; /* must be zero */
+    uint64_t reserved[4]; /* must be zero */
 } ntl_app_desc;
 
 /* Reads the command line, then creates the app, runs it and destroys it. Returns the exit status:
  * 0, 1 after a failure, or 2 for a wrong command line. */
 NTL_API int ntl_app_main(const ntl_app_desc *desc, int argument_count, char **arguments);
+
+/* Changes the descriptor once the command line and `beside_program` have been applied to it, and
+ * before anything is made. To give up, it says why and returns false. */
+typedef bool ntl_prepare_function(ntl_app_desc *desc, void *data);
+
+/* ntl_app_main for a game whose schema or folder depends on its command line. */
+NTL_API int ntl_app_main_with(const ntl_app_desc *desc, ntl_prepare_function *prepare, void *data,
+                              int argument_count, char **arguments);
 
 /* For a loop of your own. Copies `desc`. After any failure it logs why, releases what it had made
  * and returns NULL. */
@@ -127,9 +138,14 @@ NTL_API ntl_content *ntl_app_content(ntl_app *app);
  * `name` is or memory runs out. */
 NTL_API const char *ntl_app_path(ntl_app *app, const char *name);
 
-/* The same for a name that comes from the rules: that of the last mod that has the file, or else
- * the game's own. Also logs and returns NULL for a name that leads out of the folder. */
+/* The same for a name that comes from the rules: in mods/NAME for the last of the world's mods
+ * that has the file, or else the game's own. Also logs and returns NULL for a name that leads out
+ * of the folder. */
 NTL_API const char *ntl_app_asset(ntl_app *app, const char *name);
+
+/* The path of a file in the folder for saves, which this makes. Valid as ntl_app_path's is. Logs
+ * and returns NULL if the user has no such folder. */
+NTL_API const char *ntl_app_save_path(ntl_app *app, const char *name);
 
 /* The descriptor, with its defaults and what the command line has set. */
 NTL_API const ntl_app_desc *ntl_app_descriptor(const ntl_app *app);

@@ -1,0 +1,30 @@
+get_property(lack GLOBAL PROPERTY NTL_LACK_player)
+if(NOT lack)
+    get_property(lack GLOBAL PROPERTY NTL_LACK_compiler)
+endif()
+ntl_note_feature(tool "ntl, the program that makes, runs and tests games" "${lack}")
+if(lack)
+    return()
+endif()
+
+add_executable(ntl_tool main.c)
+# ntlc's own library would bring a second runtime to a shared build, so its source is named here.
+set(platform ../platform/${NTL_PLATFORM}.c)
+set_property(SOURCE ${platform} PROPERTY COMPILE_DEFINITIONS ${NTL_PLATFORM_DEFINITIONS})
+target_sources(ntl_tool PRIVATE ${platform}
+    "$<$<BOOL:${BUILD_SHARED_LIBS}>:$<TARGET_OBJECTS:ntl_platform>>"
+    "$<$<BOOL:${BUILD_SHARED_LIBS}>:$<TARGET_OBJECTS:ntl_base_text>>")
+target_include_directories(ntl_tool PRIVATE ../platform "${PROJECT_SOURCE_DIR}/runtime")
+target_link_libraries(ntl_tool PRIVATE ntl::player ntl::compiler Threads::Threads
+    "$<$<BOOL:${WIN32}>:ntdll;shell32>")
+target_compile_definitions(ntl_tool PRIVATE NTL_TOOL_VERSION="${PROJECT_VERSION}")
+set_target_properties(ntl_tool PROPERTIES
+    OUTPUT_NAME ntl RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/ntlc")
+if(BUILD_SHARED_LIBS AND NOT WIN32)
+    cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR
+        BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}" OUTPUT_VARIABLE libraries)
+    # Not a RUNPATH, which would not count for what those libraries need of each other.
+    target_link_options(ntl_tool PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
+    set_property(TARGET ntl_tool APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}")
+endif()
+install(TARGETS ntl_tool)

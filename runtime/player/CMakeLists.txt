@@ -1,0 +1,20 @@
+get_property(lack GLOBAL PROPERTY NTL_LACK_sdl)
+ntl_note_feature(player "ntl::player, games without C" "${lack}")
+if(lack)
+    return()
+endif()
+
+ntl_add_part(player flow.c kit.c levels.c outcomes.c player.c rules.c slots.c string_list.c)
+target_link_libraries(ntl_player PUBLIC ntl::sdl PRIVATE ntl::scene)
+# A shared libntl hides these layers, so they come along too.
+target_sources(ntl_player PRIVATE "$<$<BOOL:${BUILD_SHARED_LIBS}>:$<TARGET_OBJECTS:ntl_platform>>"
+    "$<$<BOOL:${BUILD_SHARED_LIBS}>:$<TARGET_OBJECTS:ntl_base_text>>")
+target_include_directories(ntl_player PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(ntl_player PRIVATE Threads::Threads)
+set(modules ntl-sdl ntl-scene)
+if(TARGET ntl::physics)
+    target_link_libraries(ntl_player PRIVATE ntl::physics)
+    target_compile_definitions(ntl_player PRIVATE NTL_HAS_PHYSICS)
+    list(APPEND modules ntl-physics)
+endif()
+ntl_add_part_module(player "The player of NTL's games" REQUIRES ${modules})
