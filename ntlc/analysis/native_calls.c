@@ -207,7 +207,8 @@ static void add_sent(struct analysis *analysis, struct list_type *results,
                      struct value_type message)
 {
     const struct record *record = sent_message(message);
-    append_type(analysis, results, with_nil(type_of_whole(record ? record->type : NULL)));
+    const struct type *any = is_any_message(message.referent) ? message.referent : NULL;
+    append_type(analysis, results, with_nil(type_of_whole(record ? record->type : any)));
     append_type(analysis, results, type_of_kinds(IS_BOOLEAN));
     results->least = 1;
 }
