@@ -20,8 +20,9 @@ static uint8_t effects_of_target(const struct function_instance *instance,
         fact_in(instance, call)->moved = list->element;
     }
     /* The items of a list that grows move with it. */
-    bool moves = changes_list && (target->way != WAY_DIRECT || (list->kind == TYPE_GROWING_LIST &&
-                                                                is_reference_type(list->element)));
+    bool moves = changes_list &&
+                 (target->way != WAY_DIRECT ||
+                  (list && list->kind == TYPE_GROWING_LIST && is_reference_type(list->element)));
     return (uint8_t)((target->native->flags & NATIVE_EFFECTS) | (moves ? MOVES_PARTS : 0));
 }
 

@@ -132,7 +132,7 @@ static void refuse_key_if(struct writer *writer, const char *condition, const ch
     refuse_if(writer, condition, script, &operands);
 }
 
-void get_keyed(struct writer *writer, struct operand keyed, struct operand value)
+void get_keyed(struct writer *writer, struct operand keyed, struct operand name)
 {
     const struct type *type = keyed.type.referent;
     struct value_type found = fact_at_hand(writer)->type;
@@ -140,7 +140,7 @@ void get_keyed(struct writer *writer, struct operand keyed, struct operand value
     const char *is_missing;
     const char *lvalue;
     if (is_map(type)) {
-        struct key key = key_of_map(writer, type, value);
+        struct key key = key_of_map(writer, type, name);
         const char *entry = new_entry(
             writer, type,
             strcmp(key.is_wrong, "true") == 0
@@ -149,9 +149,9 @@ void get_keyed(struct writer *writer, struct operand keyed, struct operand value
         is_missing = spell(writer, "!%s", entry);
         lvalue = spell(writer, "%s->value", entry);
     } else {
-        refuse_key_if(writer, has_kind(writer, value, ~(uint32_t)IS_NUMBER),
-                      "local _1, _2 = ... return _1[_2]", keyed, value);
-        struct key key = key_of_array(writer, type, narrowed(value, IS_NUMBER));
+        refuse_key_if(writer, has_kind(writer, name, ~(uint32_t)IS_NUMBER),
+                      "local _1, _2 = ... return _1[_2]", keyed, name);
+        struct key key = key_of_array(writer, type, narrowed(name, IS_NUMBER));
         is_missing = key.is_wrong;
         lvalue = item_code(writer, keyed, key.code);
     }
@@ -283,6 +283,11 @@ static struct operands give_truth(struct writer *writer, const char *code)
     return one_operand(writer, kept(writer, plain_operand(IS_BOOLEAN, FORM_BOOL, code)));
 }
 
+static const char *cursor_of(struct writer *writer, const struct native_call *call)
+{
+    return in_form(writer, call->taken.items[1], FORM_STATE);
+}
+
 static struct operands write_on_any(struct writer *writer, const struct native_call *call)
 {
     const struct operand *taken = call->taken.items;
@@ -292,19 +297,21 @@ static struct operands write_on_any(struct writer *writer, const struct native_c
     case NATIVE_IS_KEYED:
         return give_truth(writer, spell(writer, "ntl_is_keyed(%s)", keyed));
     case NATIVE_SEEK:
-        return give_truth(writer, spell(writer, "ntl_keyed_seek(%s, %s, %s)", keyed, taken[1].code,
-                                        lent(writer, taken[2])));
+        return give_truth(writer, spell(writer, "ntl_keyed_seek(%s, %s, %s)", keyed,
+                                        cursor_of(writer, call), lent(writer, taken[2])));
     case NATIVE_ADVANCE:
-        fail_if(writer, spell(writer, "!ntl_keyed_check(context, %s, %s)", keyed, taken[1].code),
+        fail_if(writer,
+                spell(writer, "!ntl_keyed_check(context, %s, %s)", keyed, cursor_of(writer, call)),
                 NULL);
-        return give_truth(writer, spell(writer, "ntl_keyed_advance(%s, %s)", keyed, taken[1].code));
+        return give_truth(
+            writer, spell(writer, "ntl_keyed_advance(%s, %s)", keyed, cursor_of(writer, call)));
     default:
         writer->written->behavior.allocates = true;
-        return one_operand(
-            writer,
-            kept(writer, tagged(list_item(&call->target->results, 0),
-                                spell(writer, "ntl_keyed_read(context, %s, %s, %s)", keyed,
-                                      taken[1].code, id == NATIVE_ENTRY_KEY ? "true" : "false"))));
+        return one_operand(writer,
+                           kept(writer, tagged(list_item(&call->target->results, 0),
+                                               spell(writer, "ntl_keyed_read(context, %s, %s, %s)",
+                                                     keyed, cursor_of(writer, call),
+                                                     id == NATIVE_ENTRY_KEY ? "true" : "false"))));
     }
 }
 
@@ -356,7 +363,7 @@ struct operands write_keyed_native(struct writer *writer, const struct native_ca
     if (!key_type_of(type) || (id == NATIVE_SEEK && taken[2].type.kinds != IS_NIL)) {
         return write_on_any(writer, call);
     }
-    const char *cursor = spell(writer, "((ntl_cursor *)%s)", taken[1].code);
+    const char *cursor = spell(writer, "((ntl_cursor *)%s)", cursor_of(writer, call));
     if (id == NATIVE_ADVANCE) {
         return advance(writer, taken[0], cursor);
     }

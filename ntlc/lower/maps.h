@@ -4,8 +4,8 @@
 
 #include "world.h"
 
-void get_keyed(struct writer *writer, struct operand keyed, struct operand key);
-void set_keyed(struct writer *writer, struct operand keyed, struct operand key);
+void get_keyed(struct writer *writer, struct operand keyed, struct operand name);
+void set_keyed(struct writer *writer, struct operand keyed, struct operand name);
 
 /* The natives that `pairs` and `next` are made of. */
 struct operands write_keyed_native(struct writer *writer, const struct native_call *call);

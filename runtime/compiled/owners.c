@@ -60,8 +60,9 @@ void ntl_release_local(ntl_local_owner *owner)
 
 void ntl_end_skipped_locals(ntl_heap *heap)
 {
-    while (heap->locals && heap->locals->escape == heap->escape) {
-        ntl_release_local(heap->locals);
+    for (ntl_local_owner *owner = heap->locals; owner && owner->escape == heap->escape;
+         owner = owner->next) {
+        ntl_release_local(owner);
     }
 }
 
