@@ -58,12 +58,34 @@ static const char *find_other_struct(const ntl_schema *schema)
     return NULL;
 }
 
+typedef struct declaration {
+    ntl_id reference;
+    ntl_id *found;
+} declaration;
+
+/* Those of one file. A game that lacks any of an optional file does not include it, and the rest of
+ * those names are its own. */
+static const char *find_file(const ntl_schema *schema, const declaration *wanted, size_t count,
+                             bool optional)
+{
+    for (size_t i = 0; optional && i < count; i++) {
+        if (!ntl_find_id(schema, ntl_name_of(&NtlPhysics_schema, wanted[i].reference))) {
+            return NULL;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        *wanted[i].found = ntl_physics_find(schema, wanted[i].reference);
+        if (!*wanted[i].found) {
+            return ntl_name_of(&NtlPhysics_schema, wanted[i].reference);
+        }
+    }
+    return NULL;
+}
+
 const char *ntl_physics_find_all(const ntl_schema *schema, ntl_physics_ids *ids)
 {
-    const struct {
-        ntl_id reference;
-        ntl_id *found;
-    } wanted[] = {
+    *ids = (ntl_physics_ids){0};
+    const declaration physics[] = {
         {Std_Transform_id, &ids->transform}, {Std_PhysicsWorld_id, &ids->world},
         {Std_RigidBody_id, &ids->body},      {Std_BoxShape_id, &ids->box},
         {Std_CircleShape_id, &ids->circle},  {Std_Sensor_id, &ids->sensor},
@@ -71,13 +93,39 @@ const char *ntl_physics_find_all(const ntl_schema *schema, ntl_physics_ids *ids)
         {Std_ContactEnded_id, &ids->ended},  {Std_Push_id, &ids->push},
         {Std_PhysicsFault_id, &ids->fault},  {Std_PhysicsStep_id, &ids->step},
     };
-    for (size_t i = 0; i < sizeof wanted / sizeof wanted[0]; i++) {
-        *wanted[i].found = ntl_physics_find(schema, wanted[i].reference);
-        if (!*wanted[i].found) {
-            return ntl_name_of(&NtlPhysics_schema, wanted[i].reference);
+    const declaration shapes[] = {
+        {Std_PolygonShape_id, &ids->polygon}, {Std_CapsuleShape_id, &ids->capsule},
+        {Std_ChainShape_id, &ids->chain},     {Std_TerrainShape_id, &ids->terrain},
+        {Std_OneWay_id, &ids->one_way},       {Std_BodyPart_id, &ids->part},
+        {Std_Footing_id, &ids->footing},
+    };
+    const declaration joints[] = {
+        {Std_DistanceJoint_id, &ids->joints[Std_JointKind_Distance]},
+        {Std_HingeJoint_id, &ids->joints[Std_JointKind_Hinge]},
+        {Std_SliderJoint_id, &ids->joints[Std_JointKind_Slider]},
+        {Std_WeldJoint_id, &ids->joints[Std_JointKind_Weld]},
+        {Std_JointEnded_id, &ids->joint_ended},
+    };
+    const char *other = find_file(schema, physics, sizeof physics / sizeof *physics, false);
+    other = other ? other : find_file(schema, shapes, sizeof shapes / sizeof *shapes, true);
+    other = other ? other : find_file(schema, joints, sizeof joints / sizeof *joints, true);
+    return other ? other : find_other_struct(schema);
+}
+
+ntl_physics_ids ntl_physics_find_used(ntl_context *context, const ntl_physics_ids *ids)
+{
+    ntl_physics_ids used = *ids;
+    ntl_id *const further[] = {&used.polygon,   &used.capsule,   &used.chain,    &used.terrain,
+                               &used.one_way,   &used.part,      &used.footing,  &used.joints[0],
+                               &used.joints[1], &used.joints[2], &used.joints[3]};
+    for (size_t i = 0; i < sizeof further / sizeof *further; i++) {
+        ntl_query query;
+        if (*further[i] && ntl_query_begin(&query, context, further[i], 1) == NTL_OK &&
+            !ntl_query_next(&query)) {
+            *further[i] = 0;
         }
     }
-    return find_other_struct(schema);
+    return used;
 }
 
 /* `value` itself, unless the game has added fields. Then it is a copy with their defaults, which

@@ -32,21 +32,106 @@ static void add_outline(Std_PhysicsDebug *debug, Std_PhysicsOutline outline)
     }
 }
 
+static int32_t kind_of(const ntl_solid *solid)
+{
+    return solid->form.sensor     ? Std_PhysicsOutlineKind_Sensor
+           : !solid->form.moves   ? Std_PhysicsOutlineKind_Static
+           : !solid->form.dynamic ? Std_PhysicsOutlineKind_Kinematic
+           : solid->asleep        ? Std_PhysicsOutlineKind_Asleep
+                                  : Std_PhysicsOutlineKind_Awake;
+}
+
 static Std_PhysicsOutline outline_at(const ntl_solid *solid, ntl_vec2 offset, ntl_vec2 size,
                                      float radius)
 {
     const ntl_motion *motion = &solid->motion;
     return (Std_PhysicsOutline){
-        .Kind = solid->form.sensor     ? Std_PhysicsOutlineKind_Sensor
-                : !solid->form.moves   ? Std_PhysicsOutlineKind_Static
-                : !solid->form.dynamic ? Std_PhysicsOutlineKind_Kinematic
-                : solid->asleep        ? Std_PhysicsOutlineKind_Asleep
-                                       : Std_PhysicsOutlineKind_Awake,
+        .Kind = kind_of(solid),
         .Center = ntl_vec2_add(motion->position, ntl_vec2_rotated(offset, motion->angle)),
         .Size = size,
         .Radius = radius,
         .Angle = motion->angle,
     };
+}
+
+static ntl_vec2 in_world(const ntl_solid *solid, ntl_vec2 point)
+{
+    return solid ? outline_at(solid, point, (ntl_vec2){0, 0}, 0).Center : point;
+}
+
+static void add_line(Std_PhysicsDebug *debug, int32_t kind, ntl_vec2 from, ntl_vec2 to)
+{
+    ntl_vec2 way = ntl_vec2_subtract(to, from);
+    if (ntl_vec2_length(way) > 0) {
+        add_outline(debug, (Std_PhysicsOutline){.Kind = kind,
+                                                .Center = ntl_vec2_lerp(from, to, 0.5f),
+                                                .Size = {ntl_vec2_length(way), 0},
+                                                .Angle = ntl_vec2_angle(way)});
+    }
+}
+
+static void add_side(Std_PhysicsDebug *debug, const ntl_solid *solid, ntl_vec2 from, ntl_vec2 to)
+{
+    add_line(debug, kind_of(solid), in_world(solid, from), in_world(solid, to));
+}
+
+static void add_capsule(Std_PhysicsDebug *debug, const ntl_solid *solid, const ntl_figure *capsule,
+                        ntl_vec2 center)
+{
+    float reach = capsule->height / 2 - capsule->radius;
+    for (int side = -1; side <= 1; side += 2) {
+        ntl_vec2 end = {center.x, center.y + (float)side * reach};
+        float x = center.x + (float)side * capsule->radius;
+        add_outline(debug, outline_at(solid, end, (ntl_vec2){0, 0}, capsule->radius));
+        add_side(debug, solid, (ntl_vec2){x, center.y - reach}, (ntl_vec2){x, center.y + reach});
+    }
+}
+
+/* A short stroke on a chain's first side shows which way it faces. */
+static void add_sides(Std_PhysicsDebug *debug, const ntl_solid *solid, const ntl_figure *figure,
+                      const ntl_vec2 *points, float stroke)
+{
+    for (uint32_t i = 0; i + !figure->loop < figure->count; i++) {
+        add_side(debug, solid, points[i], points[(i + 1) % figure->count]);
+    }
+    if (figure->kind != NTL_FIGURE_POLYGON && figure->count > 0) {
+        ntl_vec2 along = ntl_vec2_normalized(ntl_vec2_subtract(points[1], points[0]));
+        ntl_vec2 middle = ntl_vec2_lerp(points[0], points[1], 0.5f);
+        add_side(debug, solid, middle,
+                 (ntl_vec2){middle.x + along.y * stroke, middle.y - along.x * stroke});
+    }
+}
+
+static void add_solid(Std_PhysicsDebug *debug, const ntl_solid *solid, float stroke)
+{
+    const ntl_form *form = &solid->form;
+    if (form->box_size.x > 0) {
+        add_outline(debug, outline_at(solid, form->box_offset, form->box_size, 0));
+    }
+    if (form->radius > 0) {
+        add_outline(debug, outline_at(solid, form->circle_offset, (ntl_vec2){0, 0}, form->radius));
+    }
+    const ntl_figures *figures = &solid->figures;
+    const ntl_vec2 *points = figures->points;
+    for (size_t i = 0; i < figures->count; points += figures->items[i++].count) {
+        if (figures->items[i].kind == NTL_FIGURE_CAPSULE) {
+            add_capsule(debug, solid, &figures->items[i], *points);
+        } else {
+            add_sides(debug, solid, &figures->items[i], points, stroke);
+        }
+    }
+}
+
+static void add_joint(Std_PhysicsDebug *debug, const ntl_joint *joint, float radius)
+{
+    ntl_vec2 ends[] = {in_world(joint->own, joint->form.anchor),
+                       in_world(joint->other, joint->form.other_anchor)};
+    for (int i = 0; i < 2; i++) {
+        add_outline(debug, (Std_PhysicsOutline){.Kind = Std_PhysicsOutlineKind_Joint,
+                                                .Center = ends[i],
+                                                .Radius = radius});
+    }
+    add_line(debug, Std_PhysicsOutlineKind_Joint, ends[0], ends[1]);
 }
 
 NTL_API void Std_physics_debug_tick(ntl_context *context, ntl_entity entity, Std_PhysicsDebug *self,
@@ -60,15 +145,15 @@ NTL_API void Std_physics_debug_tick(ntl_context *context, ntl_entity entity, Std
     }
     self->Outlines.count = 0;
     self->Omitted = 0;
+    float mark = space->settings.UnitsPerMeter / 8;
     for (const ntl_space_body *body = space->oldest; body; body = body->newer) {
-        const ntl_solid *solid = &body->solid;
-        const ntl_form *form = &solid->form;
-        if (solid->presence != NTL_OUTSIDE && form->box_size.x > 0) {
-            add_outline(self, outline_at(solid, form->box_offset, form->box_size, 0));
+        if (body->solid.presence != NTL_OUTSIDE) {
+            add_solid(self, &body->solid, mark);
         }
-        if (solid->presence != NTL_OUTSIDE && form->radius > 0) {
-            add_outline(self,
-                        outline_at(solid, form->circle_offset, (ntl_vec2){0, 0}, form->radius));
+    }
+    for (const ntl_joint_link *link = space->links.oldest; link; link = link->newer) {
+        if (link->joint.made) {
+            add_joint(self, &link->joint, mark / 2);
         }
     }
     for (size_t i = 0; i < space->contacts.count; i++) {
@@ -93,6 +178,8 @@ static uint32_t color_of(int32_t kind)
         return 0x60E060;
     case Std_PhysicsOutlineKind_Sensor:
         return 0xFFD840;
+    case Std_PhysicsOutlineKind_Joint:
+        return 0xFF80FF;
     default:
         return 0xFF4040;
     }
@@ -112,6 +199,11 @@ static void draw_outline(const Std_PhysicsOutline *outline, ntl_physics_line_fun
     if (outline->Kind == Std_PhysicsOutlineKind_Contact) {
         line(user, point_of(outline, -radius, 0), point_of(outline, radius, 0), rgb);
         line(user, point_of(outline, 0, -radius / 3), point_of(outline, 0, radius / 3), rgb);
+        return;
+    }
+    if (outline->Size.x > 0 && outline->Size.y == 0) {
+        float half = outline->Size.x / 2;
+        line(user, point_of(outline, -half, 0), point_of(outline, half, 0), rgb);
         return;
     }
 

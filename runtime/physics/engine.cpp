@@ -2,7 +2,9 @@
 #include "engine_state.hpp"
 
 #include <box2d/b2_distance.h>
+#include <box2d/b2_joint.h>
 
+#include <algorithm>
 #include <cmath>
 #include <new>
 
@@ -13,8 +15,6 @@ using namespace ntl_physics;
 
 namespace
 {
-
-const double whole_turn = 6.283185307179586;
 
 /* Box2D takes sines from the C library. glibc's differ between processors from 17 radians on, so
  * whole turns are kept apart from an angle that is past this. */
@@ -55,6 +55,9 @@ Pose take_pose(const ntl_engine *engine, ntl_solid *solid, const ntl_motion &mot
 void disturb_around(ntl_engine *engine, b2Body *body)
 {
     body->SetAwake(true);
+    for (b2JointEdge *edge = body->GetJointList(); edge; edge = edge->next) {
+        edge->other->SetAwake(true);
+    }
     for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
         if (!fixture->IsSensor()) {
             engine->disturbed.push_back(bounds_of(fixture->GetShape(), body->GetTransform()));
@@ -137,18 +140,24 @@ void settle_filters(ntl_engine *engine)
     }
 }
 
-void add_shape(const ntl_engine *engine, b2Body *body, const b2Shape &shape)
+/* It finds no contacts and wakes nothing. */
+void make_body(ntl_engine *engine, ntl_solid *solid)
 {
-    const ntl_form &form = solid_of(body)->form;
-    b2FixtureDef definition;
-    definition.shape = &shape;
-    definition.friction = form.friction;
-    definition.restitution = form.bounciness;
-    definition.restitutionThreshold = engine->bounce_threshold;
-    definition.isSensor = form.sensor;
-    definition.userData.pointer =
-        body->GetFixtureList() ? number_of(body->GetFixtureList()) + 1 : 0;
-    body->CreateFixture(&definition);
+    const ntl_form &form = solid->form;
+    b2BodyDef definition;
+    definition.type = form.dynamic ? b2_dynamicBody : form.moves ? b2_kinematicBody : b2_staticBody;
+    Pose pose = take_pose(engine, solid, solid->motion);
+    definition.position = pose.position;
+    definition.angle = pose.angle;
+    definition.fixedRotation = form.fixed_rotation;
+    definition.userData.pointer = reinterpret_cast<uintptr_t>(solid);
+    b2Body *body = engine->world.CreateBody(&definition);
+    solid->body = body;
+    make_fixtures(engine, solid);
+    weigh(engine, body);
+    body->SetLinearVelocity(engine->meters(solid->motion.velocity));
+    body->SetAngularVelocity(solid->motion.spin);
+    forget_moves(engine->world);
 }
 
 void note_start(b2Body *body)
@@ -202,8 +211,7 @@ void report_contact(const ntl_engine *engine, b2Contact *contact, bool lasting)
     if (points > 0) {
         b2WorldManifold where;
         contact->GetWorldManifold(&where);
-        engine->report(contact->GetFixtureA()->GetBody(), contact->GetFixtureB()->GetBody(), where,
-                       points, lasting);
+        engine->report(contact->GetFixtureA(), contact->GetFixtureB(), where, points, lasting);
     }
 }
 
@@ -217,6 +225,7 @@ bool ntl_engine::ShouldCollide(b2Fixture *a, b2Fixture *b)
 void ntl_engine::PreSolve(b2Contact *contact, const b2Manifold *before)
 {
     smooth_seam(world, contact, *before);
+    pass_one_way(contact, *before, step->seconds);
     if (before->pointCount == 0) {
         report_contact(this, contact, false);
     }
@@ -233,15 +242,15 @@ void ntl_engine::PostSolve(b2Contact *contact, const b2ContactImpulse *)
     }
 }
 
-void ntl_engine::report(b2Body *a, b2Body *b, const b2WorldManifold &where, int32 points,
+void ntl_engine::report(b2Fixture *a, b2Fixture *b, const b2WorldManifold &where, int32 points,
                         bool lasting) const
 {
     b2Vec2 point = 0.5f * (where.points[0] + where.points[points - 1]);
-    b2Vec2 closing =
-        a->GetLinearVelocityFromWorldPoint(point) - b->GetLinearVelocityFromWorldPoint(point);
+    b2Vec2 closing = a->GetBody()->GetLinearVelocityFromWorldPoint(point) -
+                     b->GetBody()->GetLinearVelocityFromWorldPoint(point);
     float speed = b2Max(0.0f, b2Dot(closing, where.normal)) * scale;
     ntl_vec2 normal = {where.normal.x, where.normal.y};
-    ntl_touch touch = {solid_of(a), solid_of(b), units(point), normal, speed, lasting};
+    ntl_touch touch = {piece_of(a).solid, piece_of(b).solid, units(point), normal, speed, lasting};
     step->touched(step->user, &touch);
 }
 
@@ -256,6 +265,8 @@ ntl_engine *ntl_engine_open(float units_per_meter, float bounce_threshold)
         engine->bounce_threshold = bounce_threshold;
         engine->world.SetContactListener(engine);
         engine->world.SetContactFilter(engine);
+        engine->world.SetDestructionListener(engine);
+        make_body(engine, &engine->ground);
     }
     return engine;
 }
@@ -263,45 +274,6 @@ ntl_engine *ntl_engine_open(float units_per_meter, float bounce_threshold)
 void ntl_engine_close(ntl_engine *engine)
 {
     delete engine;
-}
-
-void ntl_physics::make_body(ntl_engine *engine, ntl_solid *solid)
-{
-    const ntl_form &form = solid->form;
-    b2BodyDef definition;
-    definition.type = form.dynamic ? b2_dynamicBody : form.moves ? b2_kinematicBody : b2_staticBody;
-    Pose pose = take_pose(engine, solid, solid->motion);
-    definition.position = pose.position;
-    definition.angle = pose.angle;
-    definition.fixedRotation = form.fixed_rotation;
-    definition.userData.pointer = reinterpret_cast<uintptr_t>(solid);
-    b2Body *body = engine->world.CreateBody(&definition);
-    solid->body = body;
-
-    if (form.box_size.x > 0) {
-        b2Vec2 half = 0.5f * engine->meters(form.box_size);
-        b2PolygonShape box;
-        box.SetAsBox(half.x, half.y, engine->meters(form.box_offset), 0);
-        add_shape(engine, body, box);
-    }
-    if (form.radius > 0) {
-        b2CircleShape circle;
-        circle.m_radius = form.radius / engine->scale;
-        circle.m_p = engine->meters(form.circle_offset);
-        add_shape(engine, body, circle);
-    }
-
-    // Box2D wants the inertia about the origin, and asserts that rounding leaves some of its own.
-    b2MassData mass;
-    mass.mass = form.mass;
-    mass.center = engine->meters(form.center);
-    float shift = form.mass * mass.center.LengthSquared();
-    mass.I = shift + b2Max(form.inertia / (engine->scale * engine->scale), 1e-5f * shift);
-    body->SetMassData(&mass);
-
-    body->SetLinearVelocity(engine->meters(solid->motion.velocity));
-    body->SetAngularVelocity(solid->motion.spin);
-    forget_moves(engine->world);
 }
 
 void ntl_engine_show(ntl_engine *engine, ntl_solid *solid)
@@ -314,17 +286,47 @@ void ntl_engine_show(ntl_engine *engine, ntl_solid *solid)
 void ntl_engine_add(ntl_engine *engine, ntl_solid *solid, const ntl_solid *older)
 {
     make_body(engine, solid);
-    place_after(body_of(solid), older ? body_of(older) : nullptr);
+    place_after(body_of(solid), body_of(older ? older : &engine->ground));
     solid->presence = NTL_INSIDE;
     disturb_around(engine, body_of(solid));
 }
 
+void ntl_engine_attach(ntl_engine *engine, ntl_solid *part, ntl_solid *host)
+{
+    make_part(engine, part, host);
+    disturb_around(engine, body_of(host));
+}
+
+void ntl_engine_restore(ntl_engine *engine, ntl_solid *solid, ntl_solid *host)
+{
+    if (host) {
+        make_part(engine, solid, host);
+    } else {
+        make_body(engine, solid);
+        solid->presence = NTL_INSIDE;
+    }
+}
+
+void ntl_engine_place_part(const ntl_engine *engine, ntl_solid *part)
+{
+    const ntl_motion &whole = part->host->motion;
+    ntl_vec2 arm = ntl_vec2_rotated(part->form.offset, whole.angle);
+    b2Vec2 velocity =
+        body_of(part)->GetLinearVelocityFromLocalPoint(engine->meters(part->form.offset));
+    part->motion = {ntl_vec2_add(whole.position, arm), engine->units(velocity),
+                    whole.angle + part->form.angle, body_of(part)->GetAngularVelocity()};
+    part->asleep = part->host->asleep;
+}
+
 void ntl_engine_remove(ntl_engine *engine, ntl_solid *solid)
 {
-    if (solid->body) {
-        engine->world.DestroyBody(body_of(solid));
-        solid->body = nullptr;
+    if (solid->host) {
+        destroy_part(engine, solid);
+    } else if (solid->body) {
+        destroy_body(engine->world, solid);
     }
+    solid->host = nullptr;
+    solid->body = nullptr;
     solid->presence = NTL_OUTSIDE;
 }
 
@@ -354,7 +356,7 @@ void ntl_engine_refilter(ntl_engine *engine, ntl_solid *solid, const ntl_form *f
     solid->form.families = form->families;
     solid->form.ignores = form->ignores;
     solid->form.group = form->group;
-    solid->refiltered = engine->refiltered = true;
+    solid_of(body_of(solid))->refiltered = engine->refiltered = true;
 }
 
 void ntl_engine_settle(ntl_engine *engine)
@@ -405,6 +407,7 @@ void ntl_engine_advance(ntl_engine *engine, const ntl_engine_step *step)
         note_start(body);
     }
 
+    tune_joints(engine);
     engine->step = step;
     world.Step(step->seconds, step->velocity_iterations, step->position_iterations);
     for (b2Contact *contact = world.GetContactList(); contact; contact = contact->GetNext()) {
@@ -412,6 +415,12 @@ void ntl_engine_advance(ntl_engine *engine, const ntl_engine_step *step)
     }
     for (b2Body *body = world.GetBodyList(); body; body = body->GetNext()) {
         read_motion(engine, body);
+        ntl_solid *solid = solid_of(body);
+        solid->dropping = solid->still_dropping ? b2Max(0.0f, solid->dropping - step->seconds) : 0;
+        solid->still_dropping = false;
+        for (ntl_solid *part = solid->parts; part; part = part->next_part) {
+            ntl_engine_place_part(engine, part);
+        }
     }
     sense_all(engine);
     engine->step = nullptr;
@@ -426,7 +435,10 @@ void ntl_engine_cast(ntl_engine *engine, ntl_vec2 from, ntl_vec2 to, ntl_ray_cal
         float ReportFixture(b2Fixture *fixture, const b2Vec2 &, const b2Vec2 &normal,
                             float fraction) override
         {
-            hit(user, solid_of(fixture->GetBody()), {normal.x, normal.y}, fraction);
+            const float rounding = 1e-3f;
+            if (!is_one_way(fixture) || b2Dot(normal, up_of(fixture)) > rounding) {
+                hit(user, piece_of(fixture).solid, {normal.x, normal.y}, fraction);
+            }
             return 1;
         }
     } ray;
@@ -453,10 +465,14 @@ void ntl_engine_overlap(ntl_engine *engine, ntl_vec2 center, ntl_vec2 size, floa
         return b2TestOverlap(bounds, bounds_of(fixture->GetShape(), other)) &&
                b2TestOverlap(shape, 0, fixture->GetShape(), 0, place, other);
     };
-    // Where both shapes of a body overlap, the last speaks for it.
+    std::vector<const ntl_solid *> solids;
     for_each_near(engine->world, bounds, [&](b2Fixture *fixture) {
-        if (overlaps(fixture) && !(fixture->GetNext() && overlaps(fixture->GetNext()))) {
-            found(user, solid_of(fixture->GetBody()));
+        if (overlaps(fixture)) {
+            solids.push_back(piece_of(fixture).solid);
         }
     });
+    std::sort(solids.begin(), solids.end(),
+              [](const ntl_solid *a, const ntl_solid *b) { return a->serial < b->serial; });
+    std::for_each(solids.begin(), std::unique(solids.begin(), solids.end()),
+                  [&](const ntl_solid *solid) { found(user, solid); });
 }

@@ -4,6 +4,9 @@
 #define NTL_PHYSICS_ENGINE_H
 
 #include "archive.h"
+#include "figures.h"
+
+#include <ntl/vector.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,10 +33,17 @@ typedef struct ntl_form {
     float radius;                  /* zero without a circle */
     ntl_vec2 circle_offset;
     float mass;
-    /* These two follow from the rest. The inertia is about the center of mass. */
-    ntl_vec2 center;
-    float inertia;
+    ntl_vec2 up; /* of length 1 if it is one-way, and otherwise zero */
+    bool part;   /* of another solid's body, which has it at this offset and angle */
+    ntl_vec2 offset;
+    float angle;
 } ntl_form;
+
+/* From a solid's own axes to those of its body. */
+static inline ntl_vec2 ntl_form_to_body(const ntl_form *form, ntl_vec2 point)
+{
+    return form->part ? ntl_vec2_add(form->offset, ntl_vec2_rotated(point, form->angle)) : point;
+}
 
 typedef struct ntl_motion {
     ntl_vec2 position, velocity;
@@ -59,11 +69,16 @@ typedef struct ntl_solid {
     uint64_t serial; /* counts up from body to body, and decides every order */
     ntl_presence presence;
     ntl_form form;
+    ntl_figures figures; /* its further shapes; as the form, they must not change in the engine */
     /* As the engine last took or gave it. A number that the step leaves alone stays exact. */
     ntl_motion motion;
     bool asleep;
+    float dropping; /* for so many more seconds at most, it falls through one-way shapes */
 
     /* The engine's own. */
+    struct ntl_solid *host;              /* of a part that is inside */
+    struct ntl_solid *parts, *next_part; /* from the newest */
+    bool still_dropping;                 /* in this step, only that has let it through */
     void *body;       /* NULL while it is outside, or waits and has not been shown */
     float turns;      /* the whole ones that Box2D's angle lacks */
     bool displaced;   /* it has entered or been teleported since ntl_engine_settle */
@@ -71,6 +86,36 @@ typedef struct ntl_solid {
     ntl_motion start; /* in meters, before the step */
     ntl_vec2 start_facing;
 } ntl_solid;
+
+/* The numbers are stored, and are those of JointKind. */
+typedef enum ntl_joint_kind {
+    NTL_JOINT_DISTANCE,
+    NTL_JOINT_HINGE,
+    NTL_JOINT_SLIDER,
+    NTL_JOINT_WELD,
+    NTL_JOINT_KINDS
+} ntl_joint_kind;
+
+/* What a kind lacks is zero. */
+typedef struct ntl_joint_form {
+    ntl_joint_kind kind;
+    bool collide, rope, limited;
+    ntl_vec2 anchor, other_anchor, axis;
+    float rest; /* a distance joint's length, and another's angle */
+    float lower, upper;
+    float motor_speed, motor_strength;
+    float frequency, damping_ratio;
+} ntl_joint_form;
+
+bool ntl_joint_form_equal(const ntl_joint_form *a, const ntl_joint_form *b);
+
+/* The caller owns it, and keeps it in place while it is made. It is unmade when either end leaves
+ * the engine, and the rest then means nothing. */
+typedef struct ntl_joint {
+    void *made, *spring;
+    ntl_joint_form form;
+    ntl_solid *own, *other; /* no parts; the other is NULL for the world */
+} ntl_joint;
 
 typedef struct ntl_touch {
     const ntl_solid *first, *second;
@@ -91,6 +136,8 @@ typedef struct ntl_engine_step {
 
 typedef void ntl_ray_callback(void *user, const ntl_solid *solid, ntl_vec2 normal, float fraction);
 typedef void ntl_overlap_callback(void *user, const ntl_solid *solid);
+typedef void ntl_support_callback(void *user, const ntl_solid *solid, ntl_vec2 normal,
+                                  ntl_vec2 velocity);
 
 /* NULL if memory runs out. The threshold is in meters a second. */
 ntl_engine *ntl_engine_open(float units_per_meter, float bounce_threshold);
@@ -106,7 +153,13 @@ void ntl_engine_show(ntl_engine *engine, ntl_solid *solid);
  */
 void ntl_engine_add(ntl_engine *engine, ntl_solid *solid, const ntl_solid *older);
 
-/* Harmless if it is outside. */
+/* Makes a waiting part's shapes on the body of a solid that is inside. */
+void ntl_engine_attach(ntl_engine *engine, ntl_solid *part, ntl_solid *host);
+
+/* Gives a part the `motion` and `asleep` that follow from its host's. */
+void ntl_engine_place_part(const ntl_engine *engine, ntl_solid *part);
+
+/* Harmless if it is outside. Its parts leave with it. */
 void ntl_engine_remove(ntl_engine *engine, ntl_solid *solid);
 
 void ntl_engine_move(ntl_engine *engine, ntl_solid *solid, const ntl_motion *motion);
@@ -115,8 +168,14 @@ void ntl_engine_move(ntl_engine *engine, ntl_solid *solid, const ntl_motion *mot
  * contact by that, nothing wakes or moves otherwise. */
 void ntl_engine_refilter(ntl_engine *engine, ntl_solid *solid, const ntl_form *form);
 
-/* Must follow the adding, moving and refiltering of solids, before a step or a save. It wakes their
- * neighbors, and finds their contacts. */
+/* Makes or changes a joint between two solids that are inside, of which one is dynamic. Returns
+ * whether it is new. Unjoining is harmless if it is not made. */
+bool ntl_engine_join(ntl_engine *engine, ntl_joint *joint, const ntl_joint_form *form,
+                     ntl_solid *own, ntl_solid *other);
+void ntl_engine_unjoin(ntl_engine *engine, ntl_joint *joint);
+
+/* Must follow the adding, attaching, moving, refiltering, joining and unjoining of solids, before a
+ * step or a save. It wakes their neighbors, and finds their contacts. */
 void ntl_engine_settle(ntl_engine *engine);
 
 /* Only straight before a step, which uses up the force. */
@@ -125,6 +184,14 @@ void ntl_engine_drive(ntl_engine *engine, ntl_solid *solid, const ntl_drive *dri
 /* Afterwards every solid has its new `motion` and `asleep`. */
 void ntl_engine_advance(ntl_engine *engine, const ntl_engine_step *step);
 
+/* Lets its body fall through the one-way shapes that it stands on. */
+void ntl_engine_drop(ntl_solid *solid);
+
+/* Reports what the body of a solid that is inside still touches after the step, with the normal
+ * towards it and the other's velocity there. */
+void ntl_engine_supports(const ntl_engine *engine, const ntl_solid *solid,
+                         ntl_support_callback *found, void *user);
+
 /* These report what they meet, sensors too, in no useful order. A ray may meet a body twice. */
 void ntl_engine_cast(ntl_engine *engine, ntl_vec2 from, ntl_vec2 to, ntl_ray_callback *hit,
                      void *user);
@@ -132,10 +199,16 @@ void ntl_engine_cast(ntl_engine *engine, ntl_vec2 from, ntl_vec2 to, ntl_ray_cal
 void ntl_engine_overlap(ntl_engine *engine, ntl_vec2 center, ntl_vec2 size, float radius,
                         ntl_overlap_callback *found, void *user);
 
-/* Save or restore all that the engine remembers: first of each solid that is inside, from the
- * oldest, and then the rest. A restored solid needs its form and motion, and enters. */
+/* A load first makes the solids that were inside, from the oldest: those with no `host`, and then
+ * the parts. That wakes nothing and finds no contacts. */
+void ntl_engine_restore(ntl_engine *engine, ntl_solid *solid, ntl_solid *host);
+
+/* Save or restore all that the engine remembers: first of each solid that is inside and no part,
+ * then of each joint that is made, from the oldest, and then the rest. A restored joint needs its
+ * form and its ends, and is made. */
 typedef ntl_solid *ntl_solid_finder(void *user, ntl_entity entity);
 void ntl_engine_transfer_body(ntl_engine *engine, ntl_archive *archive, ntl_solid *solid);
+void ntl_engine_transfer_joint(ntl_engine *engine, ntl_archive *archive, ntl_joint *joint);
 void ntl_engine_transfer_world(ntl_engine *engine, ntl_archive *archive, ntl_solid_finder *find,
                                void *user);
 

@@ -20,6 +20,18 @@
 namespace ntl_physics
 {
 
+const double whole_turn = 6.283185307179586;
+
+/* A body that is no deeper in a one-way shape is on top of it. */
+const float landing_depth = 10 * b2_linearSlop;
+
+/* What we keep with each of Box2D's fixtures. */
+struct Piece {
+    ntl_solid *solid; /* the body's own, or one of its parts */
+    uint32_t number;  /* counts that solid's from zero, in the order in which they were made */
+    b2Vec2 up;        /* in the body's axes; zero unless it is one-way */
+};
+
 struct Pose {
     b2Vec2 position;
     float angle;
@@ -43,10 +55,20 @@ inline b2Body *body_of(const ntl_solid *solid)
     return static_cast<b2Body *>(solid->body);
 }
 
-/* Counts a body's shapes from zero, in the order in which they were made. */
-inline uintptr_t number_of(b2Fixture *fixture)
+inline const Piece &piece_of(b2Fixture *fixture)
 {
-    return fixture->GetUserData().pointer;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): likewise.
+    return *reinterpret_cast<const Piece *>(fixture->GetUserData().pointer);
+}
+
+inline bool is_one_way(b2Fixture *fixture)
+{
+    return piece_of(fixture).up != b2Vec2(0, 0);
+}
+
+inline b2Vec2 up_of(b2Fixture *fixture)
+{
+    return fixture->GetBody()->GetWorldVector(piece_of(fixture).up);
 }
 
 inline bool may_touch(const ntl_form &a, const ntl_form &b)
@@ -57,8 +79,8 @@ inline bool may_touch(const ntl_form &a, const ntl_form &b)
 
 inline bool may_collide(b2Fixture *a, b2Fixture *b)
 {
-    const ntl_form &first = solid_of(a->GetBody())->form;
-    const ntl_form &second = solid_of(b->GetBody())->form;
+    const ntl_form &first = piece_of(a).solid->form;
+    const ntl_form &second = piece_of(b).solid->form;
     return (first.dynamic || second.dynamic) && !first.sensor && !second.sensor &&
            may_touch(first, second);
 }
@@ -98,8 +120,9 @@ void for_each_near(const b2World &world, const b2AABB &bounds, Visit visit)
 
 } // namespace ntl_physics
 
-struct ntl_engine final : b2ContactListener, b2ContactFilter {
+struct ntl_engine final : b2ContactListener, b2ContactFilter, b2DestructionListener {
     b2World world{b2Vec2(0, 0)};
+    ntl_solid ground = {}; /* the oldest body, with no shapes, for joints to the world */
     float scale = 1;
     float bounce_threshold = 1;
 
@@ -125,18 +148,36 @@ struct ntl_engine final : b2ContactListener, b2ContactFilter {
     bool ShouldCollide(b2Fixture *a, b2Fixture *b) override;
     void PreSolve(b2Contact *contact, const b2Manifold *before) override;
     void PostSolve(b2Contact *contact, const b2ContactImpulse *impulse) override;
-    void report(b2Body *a, b2Body *b, const b2WorldManifold &where, int32 points,
+    void SayGoodbye(b2Joint *made) override;
+    void SayGoodbye(b2Fixture *) override
+    {
+    }
+    void report(b2Fixture *a, b2Fixture *b, const b2WorldManifold &where, int32 points,
                 bool lasting) const;
 };
 
 namespace ntl_physics
 {
 
-/* engine.cpp. Makes Box2D's body, which finds no contacts and wakes nothing. */
-void make_body(ntl_engine *engine, ntl_solid *solid);
+/* fixtures.cpp. What these make finds no contacts and wakes nothing. */
+void make_fixtures(const ntl_engine *engine, ntl_solid *solid);
+void weigh(const ntl_engine *engine, b2Body *body);
+void make_part(ntl_engine *engine, ntl_solid *part, ntl_solid *host);
+void destroy_part(const ntl_engine *engine, ntl_solid *part);
+void destroy_body(b2World &world, ntl_solid *solid);
+
+/* joints.cpp. Straight before a step, gives Box2D's joints their numbers. */
+void tune_joints(ntl_engine *engine);
+
+/* standing.cpp. Empties a contact with a one-way shape that does not hold. */
+void pass_one_way(b2Contact *contact, const b2Manifold &before, float seconds);
 
 /* sensing.cpp. After a step, reports what sensors have met. */
 void sense_all(ntl_engine *engine);
+
+/* Whether two shapes touch, on whichever side of a chain. The normal goes from `a` to `b`. */
+bool collide(const b2Shape *a, const b2Transform &at_a, const b2Shape *b, const b2Transform &at_b,
+             b2WorldManifold *where, int32 *points);
 
 /* seams.cpp. Corrects a contact with a face that lies against a neighboring tile. */
 void smooth_seam(const b2World &world, b2Contact *contact, const b2Manifold &before);
@@ -149,13 +190,14 @@ void forget_moves(b2World &world);
 void note_move(b2Body *body);
 void find_contacts(b2World &world);
 
-/* Destroys the contacts that the filters now forbid, which wakes the bodies that touched. */
+/* Destroys the contacts that the filters or joints now forbid, which wakes the bodies that touched.
+ */
 void drop_filtered(b2World &world);
 
 /* While Box2D turns pairs of shapes into contacts, this does so for it, and returns true. */
 bool add_pairs_in_order(ntl_engine *engine);
 
-/* Moves the newest body to just after `older` in Box2D's order, or before all for null. */
+/* Moves the newest body to just after `older` in Box2D's order. */
 void place_after(b2Body *body, b2Body *older);
 
 /* Its way from the latest impact, which was at `alpha0` of the step. */

@@ -7,15 +7,27 @@
 
 static const double pi = 3.14159265358979323846;
 
+static const void *peek(ntl_context *context, ntl_entity entity, ntl_id id)
+{
+    return id ? ntl_context_peek(context, entity, id) : NULL;
+}
+
 bool ntl_body_fields_get(ntl_context *context, const ntl_physics_ids *ids, ntl_entity entity,
                          ntl_body_fields *fields)
 {
     *fields = (ntl_body_fields){
         .transform = ntl_context_get(context, entity, ids->transform),
         .body = ntl_context_get(context, entity, ids->body),
-        .box = ntl_context_get(context, entity, ids->box),
-        .circle = ntl_context_get(context, entity, ids->circle),
-        .sensor = ntl_context_get(context, entity, ids->sensor) != NULL,
+        .box = ntl_context_peek(context, entity, ids->box),
+        .circle = ntl_context_peek(context, entity, ids->circle),
+        .polygon = peek(context, entity, ids->polygon),
+        .capsule = peek(context, entity, ids->capsule),
+        .chain = peek(context, entity, ids->chain),
+        .terrain = peek(context, entity, ids->terrain),
+        .one_way = peek(context, entity, ids->one_way),
+        .part = peek(context, entity, ids->part),
+        .footing = ids->footing ? ntl_context_get(context, entity, ids->footing) : NULL,
+        .sensor = ntl_context_peek(context, entity, ids->sensor) != NULL,
         .families = ntl_context_families(context, entity),
     };
     return fields->transform && fields->body && ntl_context_alive(context, entity);
@@ -35,8 +47,16 @@ bool ntl_form_check(const ntl_body_fields *fields, float units_per_meter, Std_Ph
                     ntl_vector_within(fault, "CircleShape.Offset", circle->Offset, -most, most))) {
         return false;
     }
+    if (fields->one_way && !ntl_direction_check(fault, "OneWay.Up", fields->one_way->Up)) {
+        return false;
+    }
+    const Std_Footing *footing = fields->footing;
+    if (footing && !(ntl_direction_check(fault, "Footing.Up", footing->Up) &&
+                     ntl_number_within(fault, "Footing.MaxSlope", footing->MaxSlope, 0, 1.5708f))) {
+        return false;
+    }
     const Std_RigidBody *body = fields->body;
-    return (body->Kind != Std_BodyKind_Dynamic ||
+    return (body->Kind != Std_BodyKind_Dynamic || fields->part ||
             ntl_number_within(fault, "RigidBody.Mass", body->Mass, 1e-4f, 1e6f)) &&
            ntl_number_within(fault, "RigidBody.Friction", body->Friction, 0, 1000) &&
            ntl_number_within(fault, "RigidBody.Bounciness", body->Bounciness, 0, 10);
@@ -88,24 +108,10 @@ ntl_form ntl_form_of(const ntl_body_fields *fields)
         form.radius = fields->circle->Radius;
         form.circle_offset = fields->circle->Offset;
     }
-    return form;
-}
-
-/* The mass is spread evenly over the shapes. */
-void ntl_form_weigh(ntl_form *form)
-{
-    double box_area = (double)form->box_size.x * form->box_size.y;
-    double circle_area = pi * form->radius * form->radius;
-    if (box_area + circle_area == 0) {
-        return;
+    if (fields->one_way) {
+        form.up = ntl_vec2_normalized(fields->one_way->Up);
     }
-    double circle = circle_area / (box_area + circle_area);
-    double box = 1 - circle;
-    double apart = ntl_vec2_distance(form->box_offset, form->circle_offset);
-    form->center = ntl_vec2_lerp(form->box_offset, form->circle_offset, (float)circle);
-    form->inertia = (float)(form->mass * (box * ntl_vec2_length_squared(form->box_size) / 12 +
-                                          circle * form->radius * form->radius / 2 +
-                                          box * circle * apart * apart));
+    return form;
 }
 
 bool ntl_form_same_filter(const ntl_form *a, const ntl_form *b)
@@ -120,7 +126,9 @@ bool ntl_form_same_matter(const ntl_form *a, const ntl_form *b)
            a->bounciness == b->bounciness && a->mass == b->mass && a->radius == b->radius &&
            ntl_vec2_equal(a->box_size, b->box_size) &&
            ntl_vec2_equal(a->box_offset, b->box_offset) &&
-           ntl_vec2_equal(a->circle_offset, b->circle_offset);
+           ntl_vec2_equal(a->circle_offset, b->circle_offset) && ntl_vec2_equal(a->up, b->up) &&
+           a->part == b->part &&
+           (!a->part || (ntl_vec2_equal(a->offset, b->offset) && a->angle == b->angle));
 }
 
 bool ntl_form_is_sound(const ntl_form *form, float units_per_meter)
@@ -134,8 +142,10 @@ bool ntl_form_is_sound(const ntl_form *form, float units_per_meter)
     ntl_vec2 zero = {0, 0};
     bool has_box = !ntl_vec2_equal(box.Size, zero) || !ntl_vec2_equal(box.Offset, zero);
     bool has_circle = circle.Radius != 0 || !ntl_vec2_equal(circle.Offset, zero);
-    ntl_body_fields fields = {
-        .body = &body, .box = has_box ? &box : NULL, .circle = has_circle ? &circle : NULL};
+    ntl_body_fields fields = {.body = &body,
+                              .box = has_box ? &box : NULL,
+                              .circle = has_circle ? &circle : NULL,
+                              .part = form->part ? &Std_BodyPart_default : NULL};
     Std_PhysicsFault unreported;
     return (form->dynamic ? form->moves : form->mass == 0) &&
            ntl_form_check(&fields, units_per_meter, &unreported);

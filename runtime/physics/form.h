@@ -5,12 +5,19 @@
 #include "definitions.h"
 #include "engine.h"
 
-/* An entity's components, until the running handler returns. The shapes may be NULL. */
+/* An entity's components, until the running handler returns. All but the first two may be NULL. */
 typedef struct ntl_body_fields {
     Std_Transform *transform;
     Std_RigidBody *body;
     const Std_BoxShape *box;
     const Std_CircleShape *circle;
+    const Std_PolygonShape *polygon;
+    const Std_CapsuleShape *capsule;
+    const Std_ChainShape *chain;
+    const Std_TerrainShape *terrain;
+    const Std_OneWay *one_way;
+    const Std_BodyPart *part;
+    Std_Footing *footing;
     bool sensor;
     ntl_families families;
 } ntl_body_fields;
@@ -20,14 +27,13 @@ bool ntl_body_fields_get(ntl_context *context, const ntl_physics_ids *ids, ntl_e
                          ntl_body_fields *fields);
 
 /* These return false, and say why in `fault`, if the engine cannot take a field. The first checks
- * only what the form is made of. */
+ * only what a part needs too. Neither checks figures. */
 bool ntl_form_check(const ntl_body_fields *fields, float units_per_meter, Std_PhysicsFault *fault);
 bool ntl_body_fields_check(const ntl_body_fields *fields, float units_per_meter,
                            Std_PhysicsFault *fault);
 
-/* Leaves out the center and the inertia, which ntl_form_weigh adds. */
+/* As a whole body's, even if it is a part. */
 ntl_form ntl_form_of(const ntl_body_fields *fields);
-void ntl_form_weigh(ntl_form *form);
 
 /* The filter is the families, those that it ignores, and the group. The matter is all the rest. */
 bool ntl_form_same_filter(const ntl_form *a, const ntl_form *b);

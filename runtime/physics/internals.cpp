@@ -1,4 +1,4 @@
-/* All that needs Box2D's private members; this file is compiled without access control.
+/* What needs Box2D's private members, joints apart; this file is compiled without access control.
  *
  * Box2D 2.4 has no calls to save a world, and its results depend on the order of its lists, which
  * follows the history of its tree. So bodies and new contacts are kept in an order of our own, and
@@ -20,17 +20,20 @@ const float most_impulse = 1e18f;
 
 /* A dynamic body comes last: a seam is then always in a contact's first shape, and Box2D looks for
  * the pair among the second's few contacts, not among the floor's many. */
-std::tuple<bool, uint64_t, uintptr_t, int32> rank_of(const b2BroadPhase &broad, int32 id)
+std::tuple<bool, uint64_t, uint32_t> rank_of(b2Fixture *fixture)
 {
-    const auto *proxy = static_cast<const b2FixtureProxy *>(broad.GetUserData(id));
-    const ntl_solid *solid = solid_of(proxy->fixture->GetBody());
-    return std::make_tuple(solid->form.dynamic, solid->serial, number_of(proxy->fixture),
-                           proxy->childIndex);
+    const Piece &piece = piece_of(fixture);
+    return std::make_tuple(piece.solid->form.dynamic, piece.solid->serial, piece.number);
 }
 
 b2Fixture *fixture_of(const b2BroadPhase &broad, int32 id)
 {
     return static_cast<const b2FixtureProxy *>(broad.GetUserData(id))->fixture;
+}
+
+bool comes_before(const b2BroadPhase &broad, int32 a, int32 b)
+{
+    return rank_of(fixture_of(broad, a)) < rank_of(fixture_of(broad, b));
 }
 
 void transfer(ntl_archive *archive, b2Vec2 &value, float limit)
@@ -134,24 +137,21 @@ void transfer_manifold(ntl_archive *archive, b2Contact *contact)
     }
 }
 
-void write_proxy(ntl_archive *archive, b2Fixture *fixture, int32 child)
+void write_proxy(ntl_archive *archive, b2Fixture *fixture)
 {
-    ntl_archive_entity(archive, solid_of(fixture->GetBody())->entity);
-    ntl_archive_integer(archive, number_of(fixture), 2);
-    ntl_archive_integer(archive, static_cast<uint64_t>(child), 4);
+    ntl_archive_entity(archive, piece_of(fixture).solid->entity);
+    ntl_archive_integer(archive, piece_of(fixture).number, 4);
 }
 
 b2FixtureProxy *read_proxy(ntl_archive *archive, ntl_solid_finder *find, void *user)
 {
     const ntl_solid *solid = find(user, ntl_archive_entity(archive, 0));
-    uint64_t number = ntl_archive_integer(archive, 0, 2);
-    uint64_t child = ntl_archive_integer(archive, 0, 4);
+    uint64_t number = ntl_archive_integer(archive, 0, 4);
     b2Fixture *fixture = solid && solid->body ? body_of(solid)->GetFixtureList() : nullptr;
-    while (fixture && number_of(fixture) != number) {
+    while (fixture && (piece_of(fixture).solid != solid || piece_of(fixture).number != number)) {
         fixture = fixture->GetNext();
     }
-    bool found = fixture && child < static_cast<uint64_t>(fixture->m_proxyCount);
-    return found ? &fixture->m_proxies[child] : nullptr;
+    return fixture ? fixture->m_proxies : nullptr;
 }
 
 /* From the oldest, which is last in the list. */
@@ -161,8 +161,8 @@ void write_contacts(ntl_archive *archive, b2Contact *contact)
         contact = contact->m_next;
     }
     for (; contact; contact = contact->m_prev) {
-        write_proxy(archive, contact->GetFixtureA(), contact->GetChildIndexA());
-        write_proxy(archive, contact->GetFixtureB(), contact->GetChildIndexB());
+        write_proxy(archive, contact->GetFixtureA());
+        write_proxy(archive, contact->GetFixtureB());
         transfer_manifold(archive, contact);
     }
 }
@@ -210,7 +210,9 @@ void drop_filtered(b2World &world)
 {
     for (b2Contact *contact = world.GetContactList(), *next; contact; contact = next) {
         next = contact->GetNext();
-        if (!may_collide(contact->GetFixtureA(), contact->GetFixtureB())) {
+        b2Fixture *a = contact->GetFixtureA();
+        b2Fixture *b = contact->GetFixtureB();
+        if (!may_collide(a, b) || !b->GetBody()->ShouldCollide(a->GetBody())) {
             world.m_contactManager.Destroy(contact);
         }
     }
@@ -228,13 +230,13 @@ bool add_pairs_in_order(ntl_engine *engine)
         return !may_collide(fixture_of(broad, pair.proxyIdA), fixture_of(broad, pair.proxyIdB));
     });
     for (b2Pair *pair = pairs; pair != end; pair++) {
-        if (rank_of(broad, pair->proxyIdB) < rank_of(broad, pair->proxyIdA)) {
+        if (comes_before(broad, pair->proxyIdB, pair->proxyIdA)) {
             std::swap(pair->proxyIdA, pair->proxyIdB);
         }
     }
     std::sort(pairs, end, [&](const b2Pair &a, const b2Pair &b) {
-        return a.proxyIdA != b.proxyIdA ? rank_of(broad, a.proxyIdA) < rank_of(broad, b.proxyIdA)
-                                        : rank_of(broad, a.proxyIdB) < rank_of(broad, b.proxyIdB);
+        return a.proxyIdA != b.proxyIdA ? comes_before(broad, a.proxyIdA, b.proxyIdA)
+                                        : comes_before(broad, a.proxyIdB, b.proxyIdB);
     });
     engine->pairing = true;
     for (const b2Pair *pair = pairs; pair != end; pair++) {
@@ -245,25 +247,19 @@ bool add_pairs_in_order(ntl_engine *engine)
     return true;
 }
 
-/* The list runs from the newest body to the oldest. Bodies enter from old to new, so one that has
- * no older is met once in a step at most. */
+/* The list runs from the newest body to the oldest. */
 void place_after(b2Body *body, b2Body *older)
 {
     if (body->m_next == older) {
         return;
     }
-    b2Body *newer = older ? older->m_prev : body->m_next;
-    while (!older && newer->m_next) {
-        newer = newer->m_next;
-    }
+    b2Body *newer = older->m_prev;
     body->m_world->m_bodyList = body->m_next;
     body->m_next->m_prev = nullptr;
     body->m_prev = newer;
     body->m_next = older;
     newer->m_next = body;
-    if (older) {
-        older->m_prev = body;
-    }
+    older->m_prev = body;
 }
 
 b2Sweep &sweep_in(b2Body *body)
@@ -277,19 +273,20 @@ using namespace ntl_physics;
 
 void ntl_engine_transfer_body(ntl_engine *engine, ntl_archive *archive, ntl_solid *solid)
 {
-    if (!archive->writer) {
-        make_body(engine, solid);
-        solid->presence = NTL_INSIDE;
-    }
     b2Body *body = body_of(solid);
     if (solid->form.moves) {
         transfer_motion(archive, body);
     }
     b2DynamicTree &tree = engine->world.m_contactManager.m_broadPhase.m_tree;
+    // The list has parts in the order in which they last changed.
+    std::vector<b2Fixture *> fixtures;
     for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-        for (int32 i = 0; i < fixture->m_proxyCount; i++) {
-            transfer_bounds(archive, tree, fixture->m_proxies[i]);
-        }
+        fixtures.push_back(fixture);
+    }
+    std::sort(fixtures.begin(), fixtures.end(),
+              [](b2Fixture *a, b2Fixture *b) { return rank_of(a) < rank_of(b); });
+    for (b2Fixture *fixture : fixtures) {
+        transfer_bounds(archive, tree, *fixture->m_proxies);
     }
 }
 

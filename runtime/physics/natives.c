@@ -10,6 +10,7 @@
     X(Std_physics_body_step)        \
     X(Std_physics_body_fault)       \
     X(Std_physics_body_push)        \
+    X(Std_physics_body_drop)        \
     X(Std_physics_world_fault)      \
     X(Std_physics_debug_tick)
 

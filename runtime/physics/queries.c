@@ -29,9 +29,13 @@ typedef struct area {
 
 static bool is_wanted(const search *wanted, const ntl_solid *solid)
 {
-    return !solid->form.sensor && ntl_context_alive(wanted->context, solid->entity) &&
-           (!wanted->families ||
-            (ntl_context_families(wanted->context, solid->entity) & wanted->families));
+    if (solid->form.sensor || !ntl_context_alive(wanted->context, solid->entity)) {
+        return false;
+    }
+    ntl_families whole =
+        solid->host ? ntl_context_families(wanted->context, solid->host->entity) : 0;
+    return !wanted->families ||
+           ((ntl_context_families(wanted->context, solid->entity) | whole) & wanted->families);
 }
 
 /* Ties go by age, and between two shapes of one body by the normal, never by the engine's order. */

@@ -45,3 +45,11 @@ bool ntl_physics_refuse_vector(Std_PhysicsFault *fault, const char *field, ntl_v
                               ntl_physics_spell(value.x).text, ntl_physics_spell(value.y).text,
                               ntl_physics_spell(low).text, ntl_physics_spell(high).text);
 }
+
+bool ntl_direction_check(Std_PhysicsFault *fault, const char *field, ntl_vec2 value)
+{
+    float length = ntl_vec2_length(value);
+    return (length >= 1e-6f && length <= 1e9f) ||
+           ntl_physics_refuse(fault, field, "is (%s, %s), but must be a direction, such as (0, -1)",
+                              ntl_physics_spell(value.x).text, ntl_physics_spell(value.y).text);
+}

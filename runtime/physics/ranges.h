@@ -7,6 +7,7 @@
 /* In meters. Further out, a float's steps are wider than Box2D's tolerance of 5 mm. */
 #define NTL_PHYSICS_FARTHEST 5e4f
 #define NTL_PHYSICS_SMALLEST 1e-3f
+#define NTL_PHYSICS_SHORTEST_SIDE 1e-2f
 #define NTL_PHYSICS_LARGEST 1e4f
 /* Keeps the products of speeds, forces and masses within a float. */
 #define NTL_PHYSICS_STRONGEST 1e9f
@@ -26,6 +27,9 @@ bool ntl_physics_refuse_number(Std_PhysicsFault *fault, const char *field, float
                                float high);
 bool ntl_physics_refuse_vector(Std_PhysicsFault *fault, const char *field, ntl_vec2 value,
                                float low, float high);
+
+/* Whether it can be made to have a length of 1. */
+bool ntl_direction_check(Std_PhysicsFault *fault, const char *field, ntl_vec2 value);
 
 /* NaN is within nothing. */
 static inline bool ntl_number_within(Std_PhysicsFault *fault, const char *field, float value,

@@ -1,6 +1,7 @@
 #include "saving.h"
 
 #include "ranges.h"
+#include "shapes.h"
 #include "space.h"
 
 #include <float.h>
@@ -57,8 +58,17 @@ static void transfer_shapes(ntl_archive *archive, ntl_form *form)
 
 static ntl_form transfer_form(ntl_archive *archive, ntl_form form, float units_per_meter)
 {
-    bool *const flags[] = {&form.moves, &form.dynamic, &form.sensor, &form.fixed_rotation};
+    bool one_way = form.up.x != 0 || form.up.y != 0;
+    bool *const flags[] = {&form.moves,          &form.dynamic, &form.sensor,
+                           &form.fixed_rotation, &one_way,      &form.part};
     transfer_flags(archive, flags, sizeof flags / sizeof *flags);
+    if (one_way) {
+        ntl_archive_vector(archive, &form.up, 2);
+    }
+    if (form.part) {
+        ntl_archive_vector(archive, &form.offset, NTL_PHYSICS_LARGEST * units_per_meter);
+        ntl_archive_float(archive, &form.angle, 7);
+    }
     form.families = ntl_archive_integer(archive, form.families, 8);
     form.ignores = ntl_archive_integer(archive, form.ignores, 8);
     form.group = (int32_t)(uint32_t)ntl_archive_integer(archive, (uint32_t)form.group, 4);
@@ -66,11 +76,52 @@ static ntl_form transfer_form(ntl_archive *archive, ntl_form form, float units_p
     ntl_archive_float(archive, &form.bounciness, FLT_MAX);
     ntl_archive_float(archive, &form.mass, FLT_MAX);
     transfer_shapes(archive, &form);
-    if (!archive->writer &&
-        ntl_archive_expect(archive, ntl_form_is_sound(&form, units_per_meter))) {
-        ntl_form_weigh(&form);
-    }
+    ntl_archive_expect(archive, archive->writer || ntl_form_is_sound(&form, units_per_meter));
     return form;
+}
+
+static ntl_figure transfer_figure(ntl_archive *archive, ntl_figure figure)
+{
+    uint64_t kind = ntl_archive_integer(archive, figure.kind, 1);
+    figure.kind = ntl_archive_expect(archive, kind <= NTL_FIGURE_TERRAIN) ? (ntl_figure_kind)kind
+                                                                          : NTL_FIGURE_CHAIN;
+    bool *const flags[] = {&figure.loop, &figure.one_way};
+    transfer_flags(archive, flags, sizeof flags / sizeof *flags);
+    if (kind == NTL_FIGURE_CAPSULE) {
+        ntl_archive_float(archive, &figure.radius, FLT_MAX);
+        ntl_archive_float(archive, &figure.height, FLT_MAX);
+    }
+    figure.count = (uint32_t)ntl_archive_integer(archive, figure.count, 4);
+    ntl_archive_expect(archive, figure.count <= archive->unread.size / sizeof(ntl_vec2) &&
+                                    (kind != NTL_FIGURE_CAPSULE || figure.count == 1) &&
+                                    (kind != NTL_FIGURE_POLYGON || figure.loop));
+    return figure;
+}
+
+/* False if memory runs out. */
+static bool transfer_figures(ntl_archive *archive, ntl_solid *solid, float units_per_meter)
+{
+    ntl_figures *figures = &solid->figures;
+    uint64_t count = ntl_archive_integer(archive, figures->count, 4);
+    for (size_t i = 0, point = 0; i < count; i++) {
+        ntl_figure figure =
+            transfer_figure(archive, archive->writer ? figures->items[i] : (ntl_figure){0});
+        if (archive->failed) {
+            return true;
+        }
+        if (!archive->writer && !ntl_figures_append(figures, figure, NULL)) {
+            return false;
+        }
+        for (uint32_t left = figure.count; left; left--, point++) {
+            ntl_vec2 value = archive->writer ? figures->points[point] : (ntl_vec2){0, 0};
+            ntl_archive_vector(archive, &value, FLT_MAX);
+            figures->points[point] = value;
+        }
+    }
+    Std_PhysicsFault unreported;
+    ntl_archive_expect(archive, archive->writer || ntl_figures_check(figures, solid->form.dynamic,
+                                                                     units_per_meter, &unreported));
+    return true;
 }
 
 static void transfer_motion(ntl_archive *archive, ntl_solid *solid, float units_per_meter)
@@ -83,8 +134,9 @@ static void transfer_motion(ntl_archive *archive, ntl_solid *solid, float units_
     ntl_archive_float(archive, &solid->motion.spin, NTL_ENGINE_MOST_SPEED);
 }
 
-/* `latest` is the last body before it that has a form. Tiles mostly have the same one. */
-static void transfer_body(ntl_archive *archive, const ntl_space *space, ntl_space_body *body,
+/* `latest` is the last body before it that has a form. Tiles mostly have the same one. False if
+ * memory runs out. */
+static bool transfer_body(ntl_archive *archive, const ntl_space *space, ntl_space_body *body,
                           const ntl_solid **latest)
 {
     ntl_solid *solid = &body->solid;
@@ -93,11 +145,13 @@ static void transfer_body(ntl_archive *archive, const ntl_space *space, ntl_spac
     bool inside = solid->presence == NTL_INSIDE;
     bool alike = placed && *latest && ntl_form_same_filter(&solid->form, &(*latest)->form) &&
                  ntl_form_same_matter(&solid->form, &(*latest)->form);
-    bool *const flags[] = {&placed,        &inside,        &alike,
-                           &solid->asleep, &body->hurried, &body->refused};
+    bool has_figures = placed && solid->figures.count > 0;
+    bool drops = solid->dropping > 0;
+    bool *const flags[] = {&placed,        &inside,        &alike,       &solid->asleep,
+                           &body->hurried, &body->refused, &has_figures, &drops};
     transfer_flags(archive, flags, sizeof flags / sizeof *flags);
     if (!ntl_archive_expect(archive, placed ? space->engine && (*latest || !alike) : !inside)) {
-        return;
+        return true;
     }
     if (archive->writer) {
         if (placed && !alike) {
@@ -108,11 +162,105 @@ static void transfer_body(ntl_archive *archive, const ntl_space *space, ntl_spac
                                        : transfer_form(archive, (ntl_form){0}, units_per_meter);
         solid->presence = NTL_WAITING;
     }
+    if (has_figures && !transfer_figures(archive, solid, units_per_meter)) {
+        return false;
+    }
+    if (drops) {
+        ntl_archive_float(archive, &solid->dropping, 1);
+    }
     transfer_motion(archive, solid, units_per_meter);
-    if (inside && !archive->failed) {
-        ntl_engine_transfer_body(space->engine, archive, solid);
+    /* A part never waits, but here it does until its host is made. */
+    ntl_archive_expect(archive, inside || !solid->form.part);
+    if (inside && !archive->writer && !archive->failed && !solid->form.part) {
+        ntl_engine_restore(space->engine, solid, NULL);
     }
     *latest = placed ? solid : *latest;
+    return true;
+}
+
+static ntl_solid *find_solid(void *space, ntl_entity entity)
+{
+    ntl_space_body *body = ntl_space_find(space, entity);
+    return body ? &body->solid : NULL;
+}
+
+/* A whole body that is inside. Once reading has failed, it is NULL. */
+static ntl_solid *transfer_whole(ntl_archive *archive, ntl_space *space, const ntl_solid *solid)
+{
+    ntl_solid *found = find_solid(space, ntl_archive_entity(archive, solid ? solid->entity : 0));
+    return ntl_archive_expect(archive, found && found->body && !found->host) ? found : NULL;
+}
+
+static void transfer_engine_bodies(ntl_archive *archive, ntl_space *space)
+{
+    for (ntl_space_body *body = space->oldest; body && !archive->failed; body = body->newer) {
+        ntl_solid *part = &body->solid;
+        if (part->presence == NTL_OUTSIDE || !part->form.part) {
+            continue;
+        }
+        ntl_solid *host = transfer_whole(archive, space, part->host);
+        if (host && !archive->writer &&
+            ntl_archive_expect(archive, host->form.moves == part->form.moves &&
+                                            host->form.dynamic == part->form.dynamic)) {
+            ntl_engine_restore(space->engine, part, host);
+        }
+    }
+    for (ntl_space_body *body = space->oldest; body && !archive->failed; body = body->newer) {
+        if (body->solid.presence == NTL_INSIDE && !body->solid.host) {
+            ntl_engine_transfer_body(space->engine, archive, &body->solid);
+        }
+    }
+}
+
+/* The next step takes the numbers from the fields again, and only compares them with these. */
+static void transfer_joint(ntl_archive *archive, ntl_space *space, ntl_joint *joint)
+{
+    ntl_joint_form *form = &joint->form;
+    bool to_body = joint->other != NULL;
+    bool *const flags[] = {&to_body, &form->collide, &form->rope, &form->limited};
+    transfer_flags(archive, flags, sizeof flags / sizeof *flags);
+    joint->own = transfer_whole(archive, space, joint->own);
+    joint->other = to_body ? transfer_whole(archive, space, joint->other) : NULL;
+    ntl_archive_vector(archive, &form->anchor, FLT_MAX);
+    ntl_archive_vector(archive, &form->other_anchor, FLT_MAX);
+    ntl_archive_vector(archive, &form->axis, FLT_MAX);
+    float *const numbers[] = {&form->rest,         &form->lower,          &form->upper,
+                              &form->motor_speed,  &form->motor_strength, &form->frequency,
+                              &form->damping_ratio};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        ntl_archive_float(archive, numbers[i], FLT_MAX);
+    }
+    if (ntl_archive_expect(archive, joint->own != joint->other)) {
+        ntl_engine_transfer_joint(space->engine, archive, joint);
+    }
+}
+
+/* `link` is NULL while reading. False if memory runs out. */
+static bool transfer_link(ntl_archive *archive, ntl_space *space, ntl_joint_link *link)
+{
+    bool held = link && link->holder;
+    bool made = link && link->joint.made;
+    bool refused = link && link->refused;
+    bool *const flags[] = {&held, &made, &refused};
+    transfer_flags(archive, flags, sizeof flags / sizeof *flags);
+    uint64_t kind = ntl_archive_integer(archive, link ? link->joint.form.kind : 0, 1);
+    ntl_entity entity = link && link->holder ? link->holder->solid.entity : 0;
+    ntl_space_body *holder =
+        held ? ntl_space_find(space, ntl_archive_entity(archive, entity)) : NULL;
+    if (!ntl_archive_expect(archive, kind < NTL_JOINT_KINDS &&
+                                         (!held || (holder && !holder->links[kind])))) {
+        return true;
+    }
+    link = link ? link : ntl_joint_links_append(&space->links, holder, (ntl_joint_kind)kind);
+    if (!link) {
+        return false;
+    }
+    link->refused = refused;
+    link->other = ntl_archive_entity(archive, link->other);
+    if (made) {
+        transfer_joint(archive, space, &link->joint);
+    }
+    return true;
 }
 
 static void transfer_contact(ntl_archive *archive, ntl_contact *contact)
@@ -150,12 +298,6 @@ static bool transfer_heading(ntl_archive *archive, ntl_space *space)
     return has_engine;
 }
 
-static ntl_solid *find_solid(void *space, ntl_entity entity)
-{
-    ntl_space_body *body = ntl_space_find(space, entity);
-    return body ? &body->solid : NULL;
-}
-
 static void save(ntl_context *context, const void *state, ntl_state_writer *writer)
 {
     (void)context;
@@ -171,6 +313,11 @@ static void save(ntl_context *context, const void *state, ntl_state_writer *writ
         ntl_archive_entity(&archive, body->solid.entity);
         ntl_archive_integer(&archive, body->solid.serial, 8);
         transfer_body(&archive, &space, body, &latest);
+    }
+    transfer_engine_bodies(&archive, &space);
+    ntl_archive_integer(&archive, space.links.count, 4);
+    for (ntl_joint_link *link = space.links.oldest; link; link = link->newer) {
+        transfer_link(&archive, &space, link);
     }
     if (space.engine) {
         ntl_engine_transfer_world(space.engine, &archive, find_solid, &space);
@@ -195,10 +342,15 @@ static bool read_bodies(ntl_archive *archive, ntl_space *space)
             break;
         }
         ntl_space_body *body = ntl_space_append(space, entity, serial);
-        if (!body) {
+        if (!body || !transfer_body(archive, space, body, &latest)) {
             return false;
         }
-        transfer_body(archive, space, body, &latest);
+    }
+    transfer_engine_bodies(archive, space);
+    for (uint64_t left = ntl_archive_integer(archive, 0, 4); left && !archive->failed; left--) {
+        if (!transfer_link(archive, space, NULL)) {
+            return false;
+        }
     }
     return true;
 }

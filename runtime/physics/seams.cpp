@@ -95,7 +95,7 @@ struct Meeting {
 
     /* How far out from the face the neighbors reach that lie against this point of it. In the midst
      * of a step Box2D has bodies at different times, so tiles are compared as they were before. */
-    float cover_at(int32 face, b2Vec2 point) const
+    float cover_at(int32 face, b2Vec2 point, bool by_one_way) const
     {
         const ntl_solid *ours = solid_of(tile->GetBody());
         b2Vec2 normal = polygon->m_normals[face];
@@ -105,6 +105,7 @@ struct Meeting {
             const ntl_solid *theirs = solid_of(other->GetBody());
             if (other != tile && other->GetType() == b2Shape::e_polygon &&
                 move_as_one(ours, theirs) && may_collide(other, visitor) &&
+                (by_one_way || !is_one_way(other)) &&
                 nearly_holds(static_cast<const b2PolygonShape *>(other->GetShape()),
                              b2MulT(start_of(theirs), probe))) {
                 b2Transform beside = b2MulT(start_of(ours), start_of(theirs));
@@ -116,7 +117,7 @@ struct Meeting {
     }
 
     /* Whether the part of the face that is nearest to the visitor is covered at both ends. */
-    bool is_hidden(int32 face) const
+    bool is_hidden(int32 face, bool by_one_way) const
     {
         b2Vec2 from = polygon->m_vertices[face];
         b2Vec2 along = tangent(face);
@@ -124,8 +125,8 @@ struct Meeting {
         Span span = span_of(visitor->GetShape(), place, along);
         float low = b2Clamp(span.low - b2Dot(along, from), 0.0f, length);
         float high = b2Clamp(span.high - b2Dot(along, from), 0.0f, length);
-        return cover_at(face, from + low * along) != nowhere &&
-               (high == low || cover_at(face, from + high * along) != nowhere);
+        return cover_at(face, from + low * along, by_one_way) != nowhere &&
+               (high == low || cover_at(face, from + high * along, by_one_way) != nowhere);
     }
 
     /* Whether `side` is a seam in `surface`, which it meets at `corner`. A visitor that has sunk in
@@ -135,9 +136,11 @@ struct Meeting {
         if (height_over(surface, visitor_center()) <= 0) {
             return false;
         }
-        float reach = cover_at(side, polygon->m_vertices[corner]);
+        // A one-way neighbor covers nothing for a visitor that is passing through it.
+        bool on_top = separation(surface) > -landing_depth;
+        float reach = cover_at(side, polygon->m_vertices[corner], on_top);
         return reach != nowhere && separation(surface) > separation(side) - reach &&
-               is_hidden(side) && !is_hidden(surface);
+               is_hidden(side, on_top) && !is_hidden(surface, false);
     }
 
     /* The face that should take a contact with this normal, or -1 if it is right as it is. */

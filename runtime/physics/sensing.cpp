@@ -10,16 +10,18 @@
 namespace ntl_physics
 {
 
-namespace
-{
-
-/* The normal goes from `a` to `b`. */
 bool collide(const b2Shape *a, const b2Transform &at_a, const b2Shape *b, const b2Transform &at_b,
              b2WorldManifold *where, int32 *points)
 {
+    // Box2D wants an edge first, and a circle last.
     bool round_a = a->GetType() == b2Shape::e_circle;
     bool round_b = b->GetType() == b2Shape::e_circle;
-    if (round_a && !round_b) {
+    bool edge_a = a->GetType() == b2Shape::e_edge;
+    bool edge_b = b->GetType() == b2Shape::e_edge;
+    if (edge_a && edge_b) {
+        return false;
+    }
+    if (edge_b || (round_a && !round_b)) {
         bool touching = collide(b, at_b, a, at_a, where, points);
         if (touching) {
             where->normal = -where->normal;
@@ -27,7 +29,17 @@ bool collide(const b2Shape *a, const b2Transform &at_a, const b2Shape *b, const 
         return touching;
     }
     b2Manifold manifold;
-    if (round_a) {
+    if (edge_a) {
+        b2EdgeShape edge = *static_cast<const b2EdgeShape *>(a);
+        edge.m_oneSided = false;
+        if (round_b) {
+            b2CollideEdgeAndCircle(&manifold, &edge, at_a, static_cast<const b2CircleShape *>(b),
+                                   at_b);
+        } else {
+            b2CollideEdgeAndPolygon(&manifold, &edge, at_a, static_cast<const b2PolygonShape *>(b),
+                                    at_b);
+        }
+    } else if (round_a) {
         b2CollideCircles(&manifold, static_cast<const b2CircleShape *>(a), at_a,
                          static_cast<const b2CircleShape *>(b), at_b);
     } else if (round_b) {
@@ -42,33 +54,36 @@ bool collide(const b2Shape *a, const b2Transform &at_a, const b2Shape *b, const 
     return manifold.pointCount > 0;
 }
 
+namespace
+{
+
 void sense(const ntl_engine *engine, b2Fixture *a, const b2Transform &at_a, b2Fixture *b,
            const b2Transform &at_b, bool lasting)
 {
     b2WorldManifold where;
     int32 points = 0;
     if (collide(a->GetShape(), at_a, b->GetShape(), at_b, &where, &points)) {
-        engine->report(a->GetBody(), b->GetBody(), where, points, lasting);
+        engine->report(a, b, where, points, lasting);
     }
 }
 
-/* The fixtures within `bounds` that make a sensing pair with this one. Of two on one body, the
+/* The fixtures within `bounds` that make a sensing pair with this one. Of two of one solid, the
  * first gives the contact its point. */
 const std::vector<b2Fixture *> &find_sensed(ntl_engine *engine, b2Fixture *fixture,
                                             const b2AABB &bounds)
 {
-    const ntl_form &ours = solid_of(fixture->GetBody())->form;
+    const ntl_form &ours = piece_of(fixture).solid->form;
     std::vector<b2Fixture *> &found = engine->sensed;
     found.clear();
     for_each_near(engine->world, bounds, [&](b2Fixture *other) {
-        const ntl_form &theirs = solid_of(other->GetBody())->form;
-        if (&ours != &theirs && (ours.sensor || theirs.sensor) && (ours.moves || theirs.moves) &&
-            may_touch(ours, theirs)) {
+        const ntl_form &theirs = piece_of(other).solid->form;
+        if (other->GetBody() != fixture->GetBody() && (ours.sensor || theirs.sensor) &&
+            (ours.moves || theirs.moves) && may_touch(ours, theirs)) {
             found.push_back(other);
         }
     });
     std::sort(found.begin(), found.end(),
-              [](b2Fixture *a, b2Fixture *b) { return number_of(a) < number_of(b); });
+              [](b2Fixture *a, b2Fixture *b) { return piece_of(a).number < piece_of(b).number; });
     return found;
 }
 
@@ -141,27 +156,21 @@ void sense_bullet(ntl_engine *engine, b2Body *body)
     go_to({from.serial, 1, pose_at(body, 1)});
 }
 
-void sense_overlaps(ntl_engine *engine, b2Body *body)
+void sense_overlaps(ntl_engine *engine, b2Fixture *fixture)
 {
-    const b2Transform &place = body->GetTransform();
-    for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-        b2AABB bounds = bounds_of(fixture->GetShape(), place);
-        for (b2Fixture *other : find_sensed(engine, fixture, bounds)) {
-            sense(engine, fixture, place, other, other->GetBody()->GetTransform(), true);
-        }
+    const b2Transform &place = fixture->GetBody()->GetTransform();
+    for (b2Fixture *other : find_sensed(engine, fixture, bounds_of(fixture->GetShape(), place))) {
+        sense(engine, fixture, place, other, other->GetBody()->GetTransform(), true);
     }
 }
 
-/* Finds what the static sensors would find of this moving body. */
-void meet_static_sensors(ntl_engine *engine, b2Body *body)
+/* Finds what the static sensors would find of this moving shape. */
+void meet_static_sensors(ntl_engine *engine, b2Fixture *fixture)
 {
-    const b2Transform &place = body->GetTransform();
-    for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-        b2AABB bounds = bounds_of(fixture->GetShape(), place);
-        for (b2Fixture *sensor : find_sensed(engine, fixture, bounds)) {
-            if (!solid_of(sensor->GetBody())->form.moves) {
-                sense(engine, sensor, sensor->GetBody()->GetTransform(), fixture, place, true);
-            }
+    const b2Transform &place = fixture->GetBody()->GetTransform();
+    for (b2Fixture *sensor : find_sensed(engine, fixture, bounds_of(fixture->GetShape(), place))) {
+        if (!solid_of(sensor->GetBody())->form.moves) {
+            sense(engine, sensor, sensor->GetBody()->GetTransform(), fixture, place, true);
         }
     }
 }
@@ -189,10 +198,16 @@ void sense_all(ntl_engine *engine)
             sense_bullet(engine, body);
         }
         const ntl_form &form = solid_of(body)->form;
-        if (form.sensor && (form.moves || !movers_look)) {
-            sense_overlaps(engine, body);
-        } else if (form.moves && movers_look) {
-            meet_static_sensors(engine, body);
+        bool may_sense = form.sensor || solid_of(body)->parts;
+        if (movers_look ? !form.moves : !may_sense) {
+            continue;
+        }
+        for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+            if (fixture->IsSensor()) {
+                sense_overlaps(engine, fixture);
+            } else if (movers_look) {
+                meet_static_sensors(engine, fixture);
+            }
         }
     }
     engine->impacts.clear();

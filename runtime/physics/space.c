@@ -2,6 +2,7 @@
 
 #include "saving.h"
 #include "settings.h"
+#include "shapes.h"
 
 #include <stdlib.h>
 
@@ -37,6 +38,7 @@ static void close_space(ntl_context *context, void *state)
     ntl_space *space = state;
     ntl_space_clear(space);
     ntl_contacts_free(&space->contacts);
+    ntl_figures_free(&space->gathered);
     free(space->buckets);
 }
 
@@ -126,19 +128,30 @@ bool ntl_space_open_engine(ntl_space *space)
     return space->engine != NULL;
 }
 
-/* Leaves the body waiting, with the form and motion of its good fields. */
-static bool take_fields(ntl_context *context, ntl_space *space, ntl_space_body *body)
+bool ntl_space_take_form(ntl_context *context, ntl_space *space, ntl_space_body *body,
+                         const ntl_form *form, Std_PhysicsFault *fault)
 {
     ntl_solid *solid = &body->solid;
-    if (!ntl_space_open_engine(space)) {
-        ntl_context_fail(context, "out of memory for the physics engine");
-        return false;
+    bool fits = ntl_figures_gather(&body->fields, &space->gathered);
+    if (fits && solid->presence == NTL_INSIDE && ntl_form_same_matter(form, &solid->form) &&
+        ntl_figures_equal(&space->gathered, &solid->figures)) {
+        if (!ntl_form_same_filter(form, &solid->form)) {
+            ntl_engine_refilter(space->engine, solid, form);
+        }
+        return true;
     }
     ntl_engine_remove(space->engine, solid);
-    solid->form = ntl_form_of(&body->fields);
-    ntl_form_weigh(&solid->form);
-    solid->motion = ntl_motion_of(&body->fields);
-    solid->presence = NTL_WAITING;
+    if (fits &&
+        !ntl_figures_check(&space->gathered, form->dynamic, space->settings.UnitsPerMeter, fault)) {
+        return false;
+    }
+    if (fits && ntl_figures_copy(&solid->figures, &space->gathered) &&
+        ntl_space_open_engine(space)) {
+        solid->form = *form;
+        solid->presence = NTL_WAITING;
+    } else {
+        ntl_context_fail(context, "out of memory for the physics engine");
+    }
     return true;
 }
 
@@ -148,6 +161,23 @@ static void note_speed(ntl_space_body *body)
     const ntl_motion *known = &body->solid.motion;
     body->hurried |=
         !ntl_vec2_equal(fields->Velocity, known->velocity) || fields->Spin != known->spin;
+}
+
+/* Leaves a whole body inside as it was, or waiting where its fields say. */
+static bool take_fields(ntl_context *context, ntl_space *space, ntl_space_body *body,
+                        Std_PhysicsFault *fault)
+{
+    if (!ntl_body_fields_check(&body->fields, space->settings.UnitsPerMeter, fault)) {
+        ntl_engine_remove(space->engine, &body->solid);
+        return false;
+    }
+    note_speed(body);
+    ntl_form form = ntl_form_of(&body->fields);
+    bool good = ntl_space_take_form(context, space, body, &form, fault);
+    if (body->solid.presence == NTL_WAITING) {
+        body->solid.motion = ntl_motion_of(&body->fields);
+    }
+    return good;
 }
 
 void ntl_space_install(ntl_context *context, ntl_space *space, ntl_entity entity)
@@ -167,10 +197,8 @@ void ntl_space_install(ntl_context *context, ntl_space *space, ntl_entity entity
         ntl_entity owner;
         ntl_settings_read(context, space, &owner, &unreported);
     }
-    if (ntl_body_fields_get(context, &space->ids, entity, &body->fields) &&
-        ntl_body_fields_check(&body->fields, space->settings.UnitsPerMeter, &unreported)) {
-        note_speed(body);
-        take_fields(context, space, body);
+    if (ntl_body_fields_get(context, &space->ids, entity, &body->fields) && !body->fields.part) {
+        take_fields(context, space, body, &unreported);
     }
 }
 
@@ -190,6 +218,12 @@ void ntl_space_uninstall(ntl_space *space, ntl_entity entity)
     space->unshown = space->unshown == body ? body->newer : space->unshown;
     space->count--;
     ntl_engine_remove(space->engine, &body->solid);
+    for (int kind = 0; kind < NTL_JOINT_KINDS; kind++) {
+        if (body->links[kind]) {
+            body->links[kind]->holder = NULL;
+        }
+    }
+    ntl_figures_free(&body->solid.figures);
     free(body);
 }
 
@@ -211,24 +245,14 @@ bool ntl_space_update(ntl_context *context, ntl_space *space, ntl_space_body *bo
                       const ntl_solid *older, Std_PhysicsFault *fault)
 {
     ntl_solid *solid = &body->solid;
-    bool alive = ntl_body_fields_get(context, &space->ids, solid->entity, &body->fields);
-    if (!alive || !ntl_body_fields_check(&body->fields, space->settings.UnitsPerMeter, fault)) {
-        ntl_engine_remove(space->engine, solid);
-        return !alive;
-    }
-
-    note_speed(body);
-    ntl_form form = ntl_form_of(&body->fields);
-    if (solid->presence == NTL_INSIDE && ntl_form_same_matter(&form, &solid->form)) {
-        if (!ntl_form_same_filter(&form, &solid->form)) {
-            ntl_engine_refilter(space->engine, solid, &form);
-        }
+    bool good = take_fields(context, space, body, fault);
+    if (solid->presence == NTL_INSIDE) {
         ntl_motion motion = ntl_motion_of(&body->fields);
         ntl_engine_move(space->engine, solid, &motion);
-    } else if (take_fields(context, space, body)) {
+    } else if (solid->presence == NTL_WAITING) {
         ntl_engine_add(space->engine, solid, older);
     }
-    return true;
+    return good;
 }
 
 ntl_engine *ntl_space_search(ntl_space *space)
@@ -252,6 +276,7 @@ void ntl_space_tidy(ntl_space *space)
 {
     if (space->count == 0 && !space->stepping) {
         ntl_space_close_engine(space);
+        ntl_joint_links_clear(&space->links);
         space->contacts.count = 0;
         space->serial = 0;
         space->settings = Std_PhysicsWorld_default;

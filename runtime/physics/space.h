@@ -8,11 +8,14 @@
 
 #include "contacts.h"
 #include "form.h"
+#include "joint_links.h"
 
 typedef struct ntl_space_body {
     ntl_solid solid;
     struct ntl_space_body *older, *newer, *next_in_bucket;
-    ntl_body_fields fields; /* as of the latest ntl_space_update */
+    ntl_joint_link *links[NTL_JOINT_KINDS];
+    ntl_body_fields fields; /* as the step has read them */
+    bool alive;             /* likewise; if not, they mean nothing */
     bool hurried;           /* the game has set its speed since the last step */
     bool refused;           /* its entity has been told of a bad field */
 } ntl_space_body;
@@ -34,6 +37,10 @@ typedef struct ntl_space {
     uint64_t serial;
 
     ntl_contacts contacts;
+    ntl_joint_links links;
+
+    ntl_physics_ids used; /* of the running step */
+    ntl_figures gathered; /* room for those of one entity */
 
     /* The step that a tick has asked for: see step.c. */
     ntl_entity carrier;
@@ -62,10 +69,16 @@ ntl_space_body *ntl_space_append(ntl_space *space, ntl_entity entity, uint64_t s
 void ntl_space_install(ntl_context *context, ntl_space *space, ntl_entity entity);
 void ntl_space_uninstall(ntl_space *space, ntl_entity entity);
 
-/* Brings the engine's body up to date with its fields. One with a bad field leaves the engine, and
+/* Brings a whole body up to date with its `fields`. One with a bad field leaves the engine, and
  * this returns false with the reason. `older` is as for ntl_engine_add. */
 bool ntl_space_update(ntl_context *context, ntl_space *space, ntl_space_body *body,
                       const ntl_solid *older, Std_PhysicsFault *fault);
+
+/* Gives the solid that form, and the figures of its fields. It stays inside if it has them already,
+ * and is otherwise left waiting. With a bad figure it is left outside, and this returns false with
+ * the reason. A lack of memory also leaves it outside, and is a fault. */
+bool ntl_space_take_form(ntl_context *context, ntl_space *space, ntl_space_body *body,
+                         const ntl_form *form, Std_PhysicsFault *fault);
 
 /* The engine for a query, with the waiting bodies shown in it. NULL if there is none. */
 ntl_engine *ntl_space_search(ntl_space *space);

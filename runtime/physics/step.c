@@ -1,5 +1,7 @@
 #include "step.h"
 
+#include "footing.h"
+#include "parts.h"
 #include "ranges.h"
 #include "settings.h"
 
@@ -74,17 +76,30 @@ static bool check_speed(const ntl_space *space, const ntl_motion *motion, float 
     return true;
 }
 
-static void read_fields(ntl_context *context, ntl_space *space, float seconds)
+static void note_verdict(ntl_context *context, const ntl_space *space, ntl_space_body *body,
+                         bool good, Std_PhysicsFault *fault)
+{
+    if (!good && !body->refused) {
+        ntl_space_report(context, space, body->solid.entity, fault);
+    }
+    body->refused = !good;
+}
+
+static void read_whole_bodies(ntl_context *context, ntl_space *space, float seconds)
 {
     const ntl_solid *older = NULL;
     for (ntl_space_body *body = space->oldest; body; body = body->newer) {
         ntl_solid *solid = &body->solid;
-        Std_PhysicsFault fault;
-        bool good = ntl_space_update(context, space, body, older, &fault);
-        if (!good && !body->refused) {
-            ntl_space_report(context, space, solid->entity, &fault);
+        body->alive = ntl_body_fields_get(context, &space->used, solid->entity, &body->fields);
+        if (!body->alive || body->fields.part) {
+            if (!body->alive || !solid->host) {
+                ntl_engine_remove(space->engine, solid);
+            }
+            continue;
         }
-        body->refused = !good;
+        Std_PhysicsFault fault;
+        note_verdict(context, space, body, ntl_space_update(context, space, body, older, &fault),
+                     &fault);
         older = solid->body ? solid : older;
         if (!solid->body || !solid->form.moves || seconds == 0) {
             continue;
@@ -97,13 +112,27 @@ static void read_fields(ntl_context *context, ntl_space *space, float seconds)
         ntl_drive drive = ntl_drive_of(body->fields.body);
         ntl_engine_drive(space->engine, solid, &drive);
     }
+}
+
+static void read_fields(ntl_context *context, ntl_space *space, float seconds)
+{
+    space->used = ntl_physics_find_used(context, &space->ids);
+    read_whole_bodies(context, space, seconds);
+    for (ntl_space_body *body = space->oldest; space->used.part && body; body = body->newer) {
+        if (body->alive && body->fields.part) {
+            Std_PhysicsFault fault;
+            note_verdict(context, space, body, ntl_body_part_update(context, space, body, &fault),
+                         &fault);
+        }
+    }
+    ntl_joint_links_update(context, space);
     space->unshown = NULL;
     if (space->engine) {
         ntl_engine_settle(space->engine);
     }
 }
 
-static void write_fields(ntl_space *space)
+static void write_fields(ntl_space *space, float seconds)
 {
     for (ntl_space_body *body = space->oldest; body; body = body->newer) {
         const ntl_solid *solid = &body->solid;
@@ -113,6 +142,9 @@ static void write_fields(ntl_space *space)
             body->fields.body->Velocity = solid->motion.velocity;
             body->fields.body->Spin = solid->motion.spin;
             body->fields.body->Asleep = solid->asleep;
+        }
+        if (body->alive && body->fields.footing) {
+            ntl_footing_write(space->engine, solid, seconds, body->fields.footing);
         }
     }
 }
@@ -184,7 +216,7 @@ static void simulate(ntl_context *context, void *data)
         if (space->engine) {
             ntl_engine_advance(space->engine, &step);
         }
-        write_fields(space);
+        write_fields(space, step.seconds);
         if (left == 1) {
             clear_forces(context, space);
         }

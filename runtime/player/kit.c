@@ -2,6 +2,7 @@
 
 #ifdef NTL_HAS_PHYSICS
 #include <ntl/physics.h>
+#include <ntl/sines.h>
 #endif
 
 #include <stdlib.h>

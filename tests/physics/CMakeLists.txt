@@ -10,19 +10,20 @@ add_library(physics_fixture STATIC fixture.c)
 ntl_add_schema(physics_fixture yard.ntl)
 ntl_add_schema(physics_fixture stale.ntl)
 target_link_libraries(physics_fixture PUBLIC ntl::physics ntl_test_support ${CMOCKA_LIBRARIES})
-foreach(topic description drawing host save trace)
+foreach(topic description drawing host save sines trace)
     add_executable(physics_${topic}_test ${topic}_test.c)
     target_link_libraries(physics_${topic}_test PRIVATE physics_fixture)
     add_test(NAME physics.${topic} COMMAND physics_${topic}_test)
 endforeach()
 
-set(edits wide wide_renumbered yard_edited)
+set(edits wide wide_joined wide_renumbered yard_edited)
 list(TRANSFORM edits APPEND .ntl OUTPUT_VARIABLE edit_sources)
 foreach(name IN LISTS edits)
     add_custom_command(OUTPUT described/${name}.lua
         COMMAND ntl::ntlc ${CMAKE_CURRENT_SOURCE_DIR}/${name}.ntl -o described/ --no-compile
-        DEPENDS ntl::ntlc ${edit_sources} yard.ntl fair.ntl props.ntl
-            ${PROJECT_SOURCE_DIR}/defs/std/physics.ntl
+        DEPENDS ntl::ntlc ${edit_sources} yard.ntl fair.ntl props.ntl platformer.ntl shapes.ntl
+            joints.ntl ${PROJECT_SOURCE_DIR}/defs/std/physics.ntl
+            ${PROJECT_SOURCE_DIR}/defs/std/shapes.ntl ${PROJECT_SOURCE_DIR}/defs/std/joints.ntl
         VERBATIM)
     target_sources(physics_description_test PRIVATE described/${name}.lua)
 endforeach()

@@ -5,24 +5,34 @@
 #include <ntl/reload.h>
 #include <ntl/test.h>
 
-static const ntl_schema *open_wide(void)
+static const ntl_schema *open_game(const char *path)
 {
-    ntl_schema_desc desc = {.path = DESCRIBED "wide.lua"};
+    ntl_schema_desc desc = {.path = path};
     desc.natives = ntl_physics_natives(&desc.native_count);
     const ntl_schema *schema;
     assert_int_equal(ntl_schema_open(&desc, &schema), NTL_OK);
     return schema;
 }
 
-static void the_natives_are_all_that_it_needs(void **state)
+static const ntl_schema *open_wide(void)
 {
-    (void)state;
-    const ntl_schema *schema = open_wide();
+    return open_game(DESCRIBED "wide.lua");
+}
+
+static void run_tests_of(const ntl_schema *schema)
+{
     assert_true(schema->test_count > 0);
     for (uint32_t i = 0; i < schema->test_count; i++) {
         assert_int_equal(ntl_run_test(&(ntl_world_desc){.schema = schema}, i), NTL_OK);
     }
     ntl_schema_close(schema);
+}
+
+static void the_natives_are_all_that_it_needs(void **state)
+{
+    (void)state;
+    run_tests_of(open_wide());
+    run_tests_of(open_game(DESCRIBED "wide_joined.lua"));
 }
 
 static void count_line(void *user, ntl_vec2 from, ntl_vec2 to, uint32_t rgb)
@@ -58,6 +68,9 @@ static void a_reload_that_adds_fields_changes_no_step(void **state)
         yard game;
         yard_open(&game, (ntl_world_desc){0});
         yard_fill_pit(&game);
+        ntl_spawn(game.gateway, Yard_Swing_id);
+        yard_spawn(&game, Yard_Hammer_id, (ntl_vec2){-40, -400}, (ntl_vec2){0, 0}, 0);
+        yard_spawn(&game, Yard_Shelf_id, (ntl_vec2){0, -200}, (ntl_vec2){0, 0}, 0);
         yard_run(&game, 70);
         if (reloads) {
             assert_int_equal(ntl_reload(game.gateway, DESCRIBED "yard_edited.lua"), NTL_OK);

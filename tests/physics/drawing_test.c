@@ -11,7 +11,8 @@ enum {
     ASLEEP = 0x909090,
     STATIC = 0x60E060,
     SENSOR = 0xFFD840,
-    CONTACT = 0xFF4040
+    CONTACT = 0xFF4040,
+    JOINT = 0xFF80FF
 };
 
 static const ntl_vec2 zero = {0, 0};
@@ -72,6 +73,26 @@ static void shapes_are_drawn_where_they_are_while_it_is_asked_for(void **state)
     ntl_destroy(game.gateway, lens);
     yard_run(&game, 1);
     assert_int_equal(draw(&game, STATIC).lines, 0);
+    yard_close(&game);
+}
+
+static void chains_capsules_parts_and_joints_are_drawn(void **state)
+{
+    (void)state;
+    yard game;
+    yard_open(&game, (ntl_world_desc){0});
+    ntl_spawn(game.gateway, Yard_Lens_id);
+    yard_spawn(&game, Yard_Shelf_id, (ntl_vec2){0, 300}, zero, 0);
+    yard_spawn(&game, Yard_Hero_id, (ntl_vec2){-50, 100}, zero, Std_Sensor_id);
+    yard_spawn(&game, Yard_Hammer_id, (ntl_vec2){200, 100}, zero, 0);
+    ntl_spawn(game.gateway, Yard_Swing_id);
+    yard_run(&game, 1);
+    /* Two sides, and the stroke that shows where they face. */
+    assert_int_equal(draw(&game, STATIC).lines, 3);
+    assert_spans(draw(&game, STATIC), (ntl_vec2){-100, 296}, (ntl_vec2){100, 300});
+    assert_spans(draw(&game, SENSOR), (ntl_vec2){-58, 84}, (ntl_vec2){-42, 116});
+    assert_spans(draw(&game, AWAKE), (ntl_vec2){84, -16}, (ntl_vec2){280, 116});
+    assert_spans(draw(&game, JOINT), (ntl_vec2){-2, -2}, (ntl_vec2){102, 2});
     yard_close(&game);
 }
 
@@ -141,6 +162,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_are_drawn_where_they_are_while_it_is_asked_for),
+        cmocka_unit_test(chains_capsules_parts_and_joints_are_drawn),
         cmocka_unit_test(a_region_picks_from_more_than_fit),
         cmocka_unit_test(drawing_goes_on_while_the_worker_runs),
         cmocka_unit_test(a_sleeper_has_its_own_color),

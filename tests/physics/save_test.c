@@ -203,11 +203,10 @@ static void a_stack_falls_asleep_and_stays_so_though_every_tick_is_loaded(void *
 }
 
 /* The checksum is made to fit, so that the library itself must notice or survive each change. */
-static void a_spoiled_state_never_stops_box2d(void **state)
+static void spoil_states(int32_t show)
 {
-    (void)state;
     yard game;
-    open_fair(&game, Yard_Show_Bullets, 5);
+    open_fair(&game, show, 5);
     yard_run(&game, 90);
     ntl_buffer saved = save(&game);
     unsigned char *bytes = saved.data;
@@ -238,6 +237,13 @@ static void a_spoiled_state_never_stops_box2d(void **state)
     assert_true(noticed > 15);
     ntl_buffer_free(&saved);
     yard_close(&game);
+}
+
+static void a_spoiled_state_never_stops_box2d(void **state)
+{
+    (void)state;
+    spoil_states(Yard_Show_Bullets);
+    spoil_states(Yard_Show_Machines);
 }
 
 typedef struct tape {

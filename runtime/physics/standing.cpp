@@ -1,0 +1,126 @@
+/* What holds a body up: one-way shapes, and the contacts that its footing is read from.
+ *
+ * A one-way shape takes hold of a body that has only just met it from above, and keeps hold while
+ * they touch. A contact that does not hold is left without points, which is all that is remembered.
+ */
+#include "engine_state.hpp"
+
+namespace ntl_physics
+{
+
+namespace
+{
+
+/* The cosine of the steepest face that holds. */
+const float least_lean = 0.5f;
+/* In meters a second. What leaves faster is jumping through, and has not landed. */
+const float leaving_speed = 0.5f;
+/* A body that is partly on firm ground does not fall, and must not do so much later. */
+const float longest_drop = 0.5f;
+/* Contacts are from the start of the step. A body that is further off by now has left. */
+const float widest_gap = 2 * b2_linearSlop;
+
+float separation_of(const b2WorldManifold &where, int32 points)
+{
+    return b2Min(where.separations[0], where.separations[points - 1]);
+}
+
+/* Else a body that is half way through would hang by its head. */
+bool has_other_shape_within(b2Fixture *ledge, b2Fixture *visitor, float depth)
+{
+    b2Body *body = visitor->GetBody();
+    for (b2Fixture *other = body->GetFixtureList(); other; other = other->GetNext()) {
+        b2WorldManifold where;
+        int32 points = 0;
+        if (other != visitor && may_collide(ledge, other) &&
+            collide(ledge->GetShape(), ledge->GetBody()->GetTransform(), other->GetShape(),
+                    body->GetTransform(), &where, &points) &&
+            separation_of(where, points) < -depth) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The normal goes from the ledge to the visitor. */
+bool has_landed(b2Fixture *ledge, b2Fixture *visitor, const b2WorldManifold &where, int32 points,
+                float seconds)
+{
+    b2Vec2 point = where.points[0];
+    float closing = b2Dot(ledge->GetBody()->GetLinearVelocityFromWorldPoint(point) -
+                              visitor->GetBody()->GetLinearVelocityFromWorldPoint(point),
+                          where.normal);
+    // Between dynamic bodies, Box2D finds a contact only after they have overlapped.
+    float depth = landing_depth + b2Max(0.0f, closing) * seconds;
+    return closing > -leaving_speed && separation_of(where, points) >= -depth &&
+           !has_other_shape_within(ledge, visitor, depth);
+}
+
+bool lets_through(b2Contact *contact, b2Fixture *ledge, b2Fixture *visitor, bool held,
+                  float seconds)
+{
+    ntl_solid *solid = solid_of(visitor->GetBody());
+    if (!is_one_way(ledge) || !solid->form.dynamic) {
+        return false;
+    }
+    b2WorldManifold where;
+    contact->GetWorldManifold(&where);
+    where.normal = ledge == contact->GetFixtureA() ? where.normal : -where.normal;
+    if (b2Dot(where.normal, up_of(ledge)) < least_lean ||
+        !(held || has_landed(ledge, visitor, where, contact->GetManifold()->pointCount, seconds))) {
+        return true;
+    }
+    solid->still_dropping = solid->dropping > 0;
+    return solid->still_dropping;
+}
+
+} // namespace
+
+void pass_one_way(b2Contact *contact, const b2Manifold &before, float seconds)
+{
+    b2Fixture *a = contact->GetFixtureA();
+    b2Fixture *b = contact->GetFixtureB();
+    bool held = before.pointCount > 0;
+    if (contact->GetManifold()->pointCount > 0 && (lets_through(contact, a, b, held, seconds) ||
+                                                   lets_through(contact, b, a, held, seconds))) {
+        contact->GetManifold()->pointCount = 0;
+        contact->SetEnabled(false);
+    }
+}
+
+} // namespace ntl_physics
+
+using namespace ntl_physics;
+
+void ntl_engine_drop(ntl_solid *solid)
+{
+    if (solid->presence == NTL_INSIDE && solid->form.dynamic) {
+        solid_of(body_of(solid))->dropping = longest_drop;
+        body_of(solid)->SetAwake(true);
+    }
+}
+
+void ntl_engine_supports(const ntl_engine *engine, const ntl_solid *solid,
+                         ntl_support_callback *found, void *user)
+{
+    b2Body *body = body_of(solid);
+    for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
+        b2Contact *contact = edge->contact;
+        int32 points = contact->GetManifold()->pointCount;
+        if (points == 0) {
+            continue;
+        }
+        b2WorldManifold where;
+        contact->GetWorldManifold(&where);
+        if (separation_of(where, points) > widest_gap) {
+            continue;
+        }
+        bool is_first = contact->GetFixtureA()->GetBody() == body;
+        b2Vec2 zero(0, 0);
+        b2Vec2 normal = is_first ? zero - where.normal : zero + where.normal;
+        b2Vec2 point = 0.5f * (where.points[0] + where.points[points - 1]);
+        found(user, piece_of(is_first ? contact->GetFixtureB() : contact->GetFixtureA()).solid,
+              {normal.x, normal.y},
+              engine->units(edge->other->GetLinearVelocityFromWorldPoint(point)));
+    }
+}
