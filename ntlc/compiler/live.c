@@ -359,7 +359,7 @@ static ntl_status follow_game(ntl_gateway *gateway, const void *sources, void **
                                 .lossy = game->lossy,
                                 .native = game->native};
     ntl_status status = open_reloader(gateway, &desc, state);
-    if (status == NTL_OK) {
+    if (*state) {
         ((ntl_live *)*state)->is_reported = true;
     }
     return status;

@@ -58,6 +58,32 @@ static char *path_in_mods(const ntl_app *app, const char *name)
     return NULL;
 }
 
+static bool lies_in(const char *real_path, const char *game, const char *name)
+{
+    char real[NTL_PATH_BYTES];
+    char *folder = ntl_path_from(game, name);
+    bool is_known = folder && ntl_path_resolve(folder, real) == 0;
+    free(folder);
+    size_t length = is_known ? strlen(real) : 0;
+    return length && strncmp(real_path, real, length) == 0 &&
+           (real_path[length] == '/' || real[length - 1] == '/');
+}
+
+/* A game may link to what it likes, but a link in a mod must stay in the game or its mods. */
+static bool is_linked_out(const ntl_app *app, const char *path)
+{
+    char real[NTL_PATH_BYTES];
+    if (ntl_path_resolve(path, real) != 0 || lies_in(real, app->desc.folder, ".")) {
+        return false;
+    }
+    for (const char *mod = app->mods; mod && *mod; mod += strlen(mod) + 1) {
+        if (lies_in(real, app->desc.folder, mod)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const char *ntl_app_asset(ntl_app *app, const char *name)
 {
     if (!name || !*name) {
@@ -69,12 +95,16 @@ const char *ntl_app_asset(ntl_app *app, const char *name)
                     "'%s' is not in the game's folder: name a file from there, with slashes", name);
         return NULL;
     }
-    char *path = path_in_mods(app, name);
-    if (!path) {
-        return ntl_app_path(app, name);
+    char *in_mod = path_in_mods(app, name);
+    if (in_mod) {
+        free(app->path);
+        app->path = in_mod;
     }
-    free(app->path);
-    app->path = path;
+    const char *path = in_mod ? in_mod : ntl_app_path(app, name);
+    if (path && (in_mod || strstr(name, "mods/")) && is_linked_out(app, path)) {
+        ntl_app_log(app, NTL_LOG_ERROR, "%s is a link that leads out of the game's folder", path);
+        return NULL;
+    }
     return path;
 }
 

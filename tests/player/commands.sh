@@ -102,6 +102,17 @@ rm -r game/mods/c
 expect 0 "$ntl" test game mod
 has out "ok      of a mod"
 
+echo "a mod may be a link, but no file of it may lead out"
+mv game/mods/b b
+ln -s ../../b game/mods/b
+play 0 game
+has out mods/b
+mv b/extra.json .
+ln -s ../extra.json b/extra.json
+play 0 game
+echo 27 | prints
+has err "is a link that leads out"
+
 if [ "$has_physics" = 1 ]; then
     echo "physics is bound by name"
     cat >falling.ntl <<'END'

@@ -59,6 +59,23 @@ static void a_tick_of_no_length_makes_a_frame_too(void **state)
 }
 
 /* Every Watch was there from the start, so all of a frame must agree with its number. */
+static void a_frame_can_be_published_without_a_tick(void **state)
+{
+    scene *stage = *state;
+    frame_after_tick(stage, 1.5);
+    ntl_spawn(stage->gateway, Lab_Trio_id);
+    Lab_set_global_Gravity(stage->gateway, 1);
+    assert_ok(ntl_publish_frame(stage->gateway));
+    ntl_flush(stage->gateway);
+    const ntl_frame *frame = ntl_latest_frame(stage->gateway);
+    size_t count = 0;
+    Lab_view_Pairs(frame, &count);
+    assert_int_equal(count, 1);
+    assert_int_equal(frame->number, 1);
+    assert_true(frame->time == 1.5);
+    assert_true(Lab_frame_globals(frame)->Gravity == 1);
+}
+
 static void assert_whole(const ntl_frame *frame, size_t watches)
 {
     size_t count;
@@ -124,6 +141,7 @@ int test_frames(void)
         BOTH_WAYS(frame_zero_is_empty_whatever_has_happened),
         BOTH_WAYS(a_view_holds_those_with_all_its_components_in_visiting_order),
         BOTH_WAYS(a_tick_of_no_length_makes_a_frame_too),
+        BOTH_WAYS(a_frame_can_be_published_without_a_tick),
         BOTH_WAYS(a_frame_stays_as_it_is_until_the_host_asks_again),
         THREADED(asking_for_a_frame_never_waits),
         THREADED(frames_are_whole_while_the_worker_runs_ahead),
