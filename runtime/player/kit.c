@@ -21,6 +21,7 @@ bool ntl_kit_add_parts(ntl_app_desc *desc)
 {
     const ntl_app_part *parts[NTL_MAX_APP_PARTS] = {
         ntl_flow_part(),
+        ntl_audio_part(),
     };
     for (size_t own = 0; own < NTL_MAX_APP_PARTS; own++) {
         size_t at = 0;

@@ -26,6 +26,15 @@ ntl_add_part(sdl
     points.c
     reloading.c
     shapes.c
+    sound/declarations.c
+    sound/device.c
+    sound/files.c
+    sound/levels.c
+    sound/mixer.c
+    sound/music.c
+    sound/one_offs.c
+    sound/part.c
+    sound/sources.c
     sources.c
     text.c
     tracing.c
@@ -34,4 +43,4 @@ ntl_add_part(sdl
 target_compile_definitions(ntl_sdl PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(ntl_sdl PRIVATE PkgConfig::NtlSdl)
 ntl_use_json(ntl_sdl)
-ntl_add_part_module(sdl "The game kit of NTL" MODULES sdl2 SDL2_image jansson)
+ntl_add_part_module(sdl "The game kit of NTL" MODULES sdl2 SDL2_image SDL2_mixer jansson)

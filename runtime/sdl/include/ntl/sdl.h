@@ -6,6 +6,7 @@
 #define NTL_SDL_H
 
 #include <ntl/sdl/app.h>
+#include <ntl/sdl/audio.h>
 #include <ntl/sdl/content.h>
 #include <ntl/sdl/draw.h>
 #include <ntl/sdl/input.h>
