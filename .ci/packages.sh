@@ -8,7 +8,7 @@ require_build_packages() {
 # What the optional parts need: scenes, the language server, the game kit and physics.
 require_part_packages() {
     require_build_packages pkg-config g++ libjansson-dev libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev \
-        libbox2d-dev "$@"
+        libbox2d-dev zlib1g-dev libexpat1-dev "$@"
 }
 
 require_test_packages() {
@@ -69,6 +69,8 @@ has_package() {
     libsdl2-dev) has_module sdl2 ;;
     libsdl2-image-dev) has_module SDL2_image ;;
     libsdl2-mixer-dev) has_module SDL2_mixer ;;
+    zlib1g-dev) has_module zlib ;;
+    libexpat1-dev) has_module expat ;;
     libbox2d-dev) has_box2d ;;
     libclang-rt-dev) has_libfuzzer ;;
     gcc-mingw-w64-x86-64) has_command x86_64-w64-mingw32-gcc ;;

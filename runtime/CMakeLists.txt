@@ -57,6 +57,7 @@ add_subdirectory(trace)
 # Optional libraries on the public API.
 add_subdirectory(json)
 add_subdirectory(scene)
+add_subdirectory(tilemap)
 add_subdirectory(sdl)
 add_subdirectory(physics)
 add_subdirectory(player)

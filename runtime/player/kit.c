@@ -4,6 +4,9 @@
 #include <ntl/physics.h>
 #include <ntl/sines.h>
 #endif
+#ifdef NTL_HAS_TILEMAP
+#include <ntl/tilemap.h>
+#endif
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +16,9 @@ typedef const ntl_native *native_list(size_t *count);
 static native_list *const NATIVE_LISTS[] = {
 #ifdef NTL_HAS_PHYSICS
     ntl_physics_natives,
+#endif
+#ifdef NTL_HAS_TILEMAP
+    ntl_tilemap_natives,
 #endif
     NULL,
 };

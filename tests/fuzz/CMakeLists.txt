@@ -77,6 +77,14 @@ target_compile_definitions(fuzz_write_seeds PRIVATE
     HIVE_LUA="${CMAKE_CURRENT_BINARY_DIR}/fuzz_stores_ntl/hive.lua")
 add_dependencies(fuzzers fuzz_write_seeds differential_generate)
 
+# It replaces a function that a shared library would keep to itself.
+if(TARGET ntl::tilemap AND NOT BUILD_SHARED_LIBS)
+    add_fuzz_target(tilemap fuzz_support ntl::tilemap)
+    ntl_add_schema(fuzz_tilemap tilemap_subject.ntl)
+    target_link_options(fuzz_tilemap PRIVATE
+        LINKER:--wrap=ntl_tiled_read_file,--defsym=__wrap_ntl_tiled_read_file=fake_read_file)
+endif()
+
 if(TARGET ntl::sdl)
     add_fuzz_target(bindings fuzz_support ntl::sdl PkgConfig::NtlSdl)
     ntl_add_schema(fuzz_bindings intents.ntl)

@@ -17,7 +17,7 @@ declarations() {
     "$cc" -std=c11 -E -dD "${folders[@]}" -x c "$1" | awk -v wanted="$2" -f "$here/declarations.awk"
 }
 
-printf '#include <ntl/%s.h>\n' ntl compiler scene sdl physics player >all.h
+printf '#include <ntl/%s.h>\n' ntl compiler scene tilemap sdl physics player >all.h
 declarations all.h '/include/ntl/[a-z_/]+[.]h"' >api.txt
 
 "$ntlc" "$here/each_kind.ntl" -o .

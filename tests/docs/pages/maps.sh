@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+take_all ntl >game.ntl
+expect 0 ntlc -Werror --check game.ntl
