@@ -187,9 +187,11 @@ static bool replace(ntl_context *context, ntl_joined_list **place, uint32_t capa
     if (!copy) {
         return false;
     }
-    *copy = (ntl_joined_list){.users = 1, .capacity_bits = capacity_bits};
+    copy->count = *place ? (*place)->count : 0;
+    copy->users = 1;
+    copy->capacity_bits = capacity_bits;
+    copy->is_tidy = false;
     if (*place) {
-        copy->count = (*place)->count;
         memcpy(copy->steps, (*place)->steps, copy->count * sizeof *copy->steps);
         ntl_joined_list_leave(context, *place);
     }
