@@ -83,7 +83,8 @@ static void link_by_other(struct checker *checker, struct handler *handler, stru
 static void check_message(struct checker *checker, const struct record *message, struct span span)
 {
     uint32_t index = message->declaration.index;
-    if (index < BUILTIN_MESSAGE_COUNT && index != MESSAGE_DESTROYED) {
+    if (message == checker->schema->interrupted ||
+        (index < BUILTIN_MESSAGE_COUNT && index != MESSAGE_DESTROYED)) {
         REPORT(checker, INVALID_JOIN, span, "a handler of %s cannot join another entity's pipe",
                message->declaration.name)
             ->hint = "'.on' is for declared messages and for Destroyed";

@@ -317,6 +317,7 @@ static bool add_link(ntl_context *context, const ntl_join *join, ntl_entity hold
     (*place)->steps[(*place)->count++] = (ntl_joined_step){.join = join, .holder = holder};
     (*place)->is_tidy = false;
     ntl_slot_of(context, holder)->state |= NTL_SLOT_HOLDER;
+    storage->pools[ntl_shape_of(context, ntl_slot_of(context, holder))->pool].has_links = true;
     return true;
 }
 

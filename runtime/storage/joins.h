@@ -44,7 +44,7 @@ void ntl_joins_release(ntl_context *context);
 /* For an entity that may have gained a parent, a component or a field's link. */
 void ntl_joins_note(ntl_context *context, ntl_entity holder);
 
-/* For an NTL_SLOT_HOLDER that is destroyed, has another row, or is about to have another shape. */
+/* For an NTL_SLOT_HOLDER that is destroyed, or is about to have another row or shape. */
 void ntl_joins_note_change(ntl_context *context, uint32_t holder);
 
 /* For the entity in a slot, to which some link may have broken. */

@@ -119,15 +119,20 @@ ntl_status ntl_pool_prepare(ntl_context *context, uint32_t number)
     return status;
 }
 
-/* For an entity whose row has moved. */
-NTL_INLINE_NEVER void follow_links(ntl_context *context, uint32_t index)
+/* For the entity in the slot `moved`, whose row is about to take the place of that at `location`.
+ */
+NTL_INLINE_NEVER void note_move(ntl_context *context, uint32_t location, uint32_t moved)
 {
-    const ntl_slot *slot = ntl_slot_of(context, index);
-    if (slot->state & NTL_SLOT_ROUTED) {
-        ntl_routing_follow(context, slot->location);
+    const ntl_chunk *hole = ntl_chunk_at(context, location);
+    if (ntl_storage_of(context)->pools[hole->pool].is_indexed) {
+        ntl_indexes_note_move(context, hole->slots[location & NTL_ROW_MASK]);
+        ntl_indexes_note_move(context, moved);
     }
-    if (slot->state & NTL_SLOT_HOLDER) {
-        ntl_joins_note_change(context, index);
+    if (ntl_slot_of(context, moved)->state & NTL_SLOT_ROUTED) {
+        ntl_routing_follow(context, location);
+    }
+    if (ntl_slot_of(context, moved)->state & NTL_SLOT_HOLDER) {
+        ntl_joins_note_change(context, moved);
     }
 }
 
@@ -140,9 +145,8 @@ void ntl_pool_remove(ntl_context *context, uint32_t location)
     ntl_chunk *last = ntl_chunk_at(context, last_location);
     size_t hole_row = location & NTL_ROW_MASK;
     size_t last_row = last_location & NTL_ROW_MASK;
-    if (NTL_UNLIKELY(pool->is_indexed)) {
-        ntl_indexes_note_move(context, hole->slots[hole_row]);
-        ntl_indexes_note_move(context, last->slots[last_row]);
+    if (NTL_UNLIKELY(pool->is_indexed || pool->has_links)) {
+        note_move(context, location, last->slots[last_row]);
     }
 
     /* If the last row is irregular too, the hole keeps its bit and the last row's is cleared. */
@@ -172,9 +176,6 @@ void ntl_pool_remove(ntl_context *context, uint32_t location)
         } else {
             ntl_copy(to + size * hole_row, from + size * last_row, size);
         }
-    }
-    if (NTL_UNLIKELY(storage->head.slots[moved].state & (NTL_SLOT_ROUTED | NTL_SLOT_HOLDER))) {
-        follow_links(context, moved);
     }
 }
 

@@ -40,6 +40,7 @@ typedef struct ntl_pool {
     uint32_t irregular_chunks; /* how many have an irregular row */
     bool rows_need_finishing;  /* see ntl_row_finish */
     bool is_indexed;           /* some shape of it has had a component with an indexed field */
+    bool has_links;            /* some row has been NTL_SLOT_ROUTED or NTL_SLOT_HOLDER */
     bool grows;                /* some column does */
     bool has_skips;            /* in some chunk */
     bool skips_await_removals; /* some are for a trait that a removal can give */

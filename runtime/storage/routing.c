@@ -213,6 +213,7 @@ bool ntl_routing_mark(ntl_context *context, ntl_entity entity)
         ntl_routing_follow(context, slot->location);
         ntl_bits_add(routing->marked_pools, shape->rank);
         slot->state |= NTL_SLOT_ROUTED;
+        storage->pools[shape->pool].has_links = true;
         routing->news++;
     }
     ++*marks;

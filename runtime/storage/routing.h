@@ -57,7 +57,7 @@ bool ntl_routing_mark(ntl_context *context, ntl_entity entity);
 void ntl_routing_unmark(ntl_context *context, ntl_entity entity);
 void ntl_routing_drop(ntl_context *context, ntl_entity entity);
 
-/* For a marked entity whose row has moved to an earlier one. */
+/* For a marked entity whose row is at `location`, or is about to move there from a later one. */
 void ntl_routing_follow(ntl_context *context, uint32_t location);
 
 void ntl_routing_set_stale(ntl_context *context, bool is_stale);
