@@ -11,7 +11,7 @@ ntl_add_schema(ntl_bench gear.ntl)
 ntl_add_schema(ntl_bench maps.ntl)
 ntl_add_schema(ntl_bench move_compiled.ntl)
 ntl_add_schema(ntl_bench move_vm.ntl NO_COMPILE)
-ntl_add_schema(ntl_bench ${PROJECT_SOURCE_DIR}/defs/game.ntl)
+ntl_add_schema(ntl_bench rules/game.ntl)
 target_link_libraries(ntl_bench PRIVATE ntl::compiler)
 target_compile_definitions(ntl_bench PRIVATE
     _POSIX_C_SOURCE=200809L

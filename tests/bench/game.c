@@ -1,4 +1,4 @@
-/* The game rows: many halls of defs/game.ntl at once, each replaced when its fight ends. */
+/* The game rows: many halls of rules/game.ntl at once, each replaced when its fight ends. */
 #include "game.h"
 #include "bench.h"
 

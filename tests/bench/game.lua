@@ -1,4 +1,4 @@
--- The rules of defs/game.ntl over plain tables, for Lua 5.4 and LuaJIT.
+-- The rules of rules/game.ntl over plain tables, for Lua 5.4 and LuaJIT.
 -- usage: game.lua ROOMS TICKS. Prints the seconds that TICKS took, and a checksum of the events.
 --
 -- This is the game as one would write it for speed without NTL: a flat table for each entity,

@@ -66,7 +66,7 @@ static ntl_world *reloaded_world(const char *cache_folder, uint64_t cache_bytes)
 {
     ntl_world *world = bench_world_with_log(&Game_schema, NTL_INLINE, fail_unless_note);
     ntl_gateway *gateway = ntl_world_gateway(world);
-    const ntl_live_desc desc = {.sources = {.path = BENCH_SOURCES "/../../defs/game.ntl",
+    const ntl_live_desc desc = {.sources = {.path = BENCH_SOURCES "/rules/game.ntl",
                                             .files = {.read = read_edited, .release = release}},
                                 .watch = true,
                                 .native = true,
