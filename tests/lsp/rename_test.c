@@ -51,6 +51,10 @@ static void each_kind_of_name_is_renamed(void **state)
     static const char *const examples[] = {
         ".component P { .field vec2 @$At; } .component Q { .field vec2 At; }\n"
         ".test \"t\" { local f = P.@At assert(nearest(f, vec2()) == nearest(Q.At, vec2()).P.@At) }",
+        ".message M; .component A { .field entity @To; .handler M { .on @$To; .native f; } }\n"
+        ".component B { .requires A; .handler M { .on A.@To; .body { print(receiver.A.@To) } } }",
+        ".message M; .component @A { .field entity To; }\n"
+        ".component B { .requires @A; .handler M { .on @$A.To; .native f; } }",
         ".enum E { A, @$B, C = @B } .enum F { B } .const int32 K = E.@B; .struct S { .field E X = "
         "@B; .field F Y = B; }\n"
         ".test \"t\" { local e = E assert(E.@B == e.@B and F.B) }",

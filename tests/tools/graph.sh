@@ -33,6 +33,12 @@ printf '/// %s\n.message Long;' "$(printf '&é%.0s' {1..9000})" >long.ntl
 expect 0 dot -Tsvg long.dot
 [ ! -s err ] || fail "$(cat err)"
 
+echo "joined handlers and forwards are labelled"
+echo '.message Hit; .component Ward { .handler Hit { .on parent; .body { entity:forward(msg) } } }' >ward.ntl
+"$ntlc" ward.ntl --emit dot >ward.dot
+has ward.dot '"Hit" -> "Ward" [label="joined impl"]'
+has ward.dot '"Ward" -> "Hit" [style=dashed, label="forward"]'
+
 echo "the manual's picture is the dungeon's"
 edges "$project/defs/game.ntl" >dungeon
 has dungeon "Weapon->Damage"

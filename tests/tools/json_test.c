@@ -186,6 +186,26 @@ static void what_grows_is_described(void **state)
     json_decref(document);
 }
 
+static void a_joined_handler_names_its_link(void **state)
+{
+    static const char *const cases[][2] = {
+        {"handlers/0/on", "'parent'"},
+        {"handlers/1/on", "'Plate.Wearer'"},
+        {"handlers/2/on", "null"},
+        {"prototypes/Mail/pipes", "{'Hit': [2]}"},
+    };
+    json_t *document =
+        describe(*state, "game.ntl",
+                 ".message Hit; .entity Mail { .components { Plate } }\n"
+                 ".component Plate { .field entity Wearer;\n"
+                 ".handler Hit { .on parent; .native a; }\n"
+                 ".handler Hit { .on Wearer; .native b; } .handler Hit { .native c; } }");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect(*state, at(document, cases[i][0]), cases[i][1]);
+    }
+    json_decref(document);
+}
+
 static void sendings_are_followed_through_functions(void **state)
 {
     static const char *const cases[][2] = {
@@ -274,6 +294,7 @@ int main(void)
         ARENA_TEST(ids_and_layouts_are_those_of_c),
         ARENA_TEST(declarations_are_as_written),
         ARENA_TEST(what_grows_is_described),
+        ARENA_TEST(a_joined_handler_names_its_link),
         ARENA_TEST(sendings_are_followed_through_functions),
         ARENA_TEST(what_users_write_stays_text),
         ARENA_TEST(diagnostics_have_places_hints_and_notes),
