@@ -13,7 +13,8 @@ NTL_INLINE_ALWAYS void for_growing_inner(const ntl_schema *schema, const ntl_typ
                                          const void *value, inner_action *action, void *user)
 {
     if (type->kind == NTL_KIND_STRUCT) {
-        for (const ntl_field *field = type->fields; field < type->fields + type->count; field++) {
+        for (uint32_t i = 0; i < type->count; i++) {
+            const ntl_field *field = &type->fields[i];
             if (field->type->grows) {
                 action(user, field->type, (char *)value + field->offset);
             }
