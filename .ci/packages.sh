@@ -8,14 +8,14 @@ require_build_packages() {
 # What the optional parts need: scenes, the language server, the game kit and physics.
 require_part_packages() {
     require_build_packages pkg-config g++ libjansson-dev libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev \
-        libbox2d-dev zlib1g-dev libexpat1-dev "$@"
+        libsdl2-ttf-dev libbox2d-dev zlib1g-dev libexpat1-dev "$@"
 }
 
 require_test_packages() {
     require_part_packages libcmocka-dev libmpfr-dev git make clang neovim vim mono-mcs graphviz
     # The tests that read these skip without them, and know only Debian's paths.
     if has_command apt-get; then
-        require_packages lua-penlight locales lua-argparse lua-basexx lua-binaryheap lua-dkjson \
+        require_packages fonts-dejavu-core lua-penlight locales lua-argparse lua-basexx lua-binaryheap lua-dkjson \
             lua-fifo lua-inspect lua-messagepack lua-moses lua5.4
     fi
 }
@@ -71,6 +71,7 @@ has_package() {
     libsdl2-mixer-dev) has_module SDL2_mixer ;;
     zlib1g-dev) has_module zlib ;;
     libexpat1-dev) has_module expat ;;
+    libsdl2-ttf-dev) has_module SDL2_ttf ;;
     libbox2d-dev) has_box2d ;;
     libclang-rt-dev) has_libfuzzer ;;
     gcc-mingw-w64-x86-64) has_command x86_64-w64-mingw32-gcc ;;
@@ -84,6 +85,7 @@ has_package() {
         [[ -e /usr/share/lua/5.1/${1#lua-}.lua ]]
         ;;
     lua-messagepack) [[ -e /usr/share/lua/5.1/MessagePack.lua ]] ;;
+    fonts-dejavu-core) [[ -e /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf ]] ;;
     locales) [[ -e /usr/share/i18n/locales/de_DE ]] ;;
     lua-check) has_command luacheck ;;
     ninja-build) has_command ninja ;;

@@ -1,5 +1,4 @@
 /* Visiting the entities that some selectors choose, for `each`, host functions and views. */
-#include "dispatch/query.h"
 
 #include "dispatch/budget.h"
 #include "storage/indexes.h"
@@ -7,6 +6,7 @@
 #include "storage/skips.h"
 
 #include <ntl/body_growing.h>
+#include <ntl/context.h>
 
 /* The value of `rank` before the first. */
 #define BEFORE_FIRST UINT32_MAX

@@ -1,6 +1,5 @@
 #include "gateway/frames.h"
 #include "dispatch/faults.h"
-#include "dispatch/query.h"
 #include "gateway/frame_values.h"
 
 /* Set in `spare` while the host has not seen that buffer. */

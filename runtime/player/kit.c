@@ -1,5 +1,7 @@
 #include "kit.h"
 
+#include <ntl/sdl/picture.h>
+
 #ifdef NTL_HAS_PHYSICS
 #include <ntl/physics.h>
 #include <ntl/sines.h>
@@ -20,6 +22,7 @@ static native_list *const NATIVE_LISTS[] = {
 #ifdef NTL_HAS_TILEMAP
     ntl_tilemap_natives,
 #endif
+    ntl_draw_natives,
     NULL,
 };
 
@@ -27,6 +30,7 @@ bool ntl_kit_add_parts(ntl_app_desc *desc)
 {
     const ntl_app_part *parts[NTL_MAX_APP_PARTS] = {
         ntl_flow_part(),
+        ntl_draw_part(),
         ntl_audio_part(),
     };
     for (size_t own = 0; own < NTL_MAX_APP_PARTS; own++) {

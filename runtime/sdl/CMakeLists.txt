@@ -5,6 +5,7 @@ if(ntl_sdl_LACK)
 endif()
 
 ntl_add_part(sdl
+    accents.c
     app.c
     assets.c
     bindings.c
@@ -23,6 +24,21 @@ ntl_add_part(sdl
     options.c
     parts.c
     paths.c
+    picture/aseprite.c
+    picture/batch.c
+    picture/components.c
+    picture/figures.c
+    picture/fonts.c
+    picture/gather.c
+    picture/images.c
+    picture/items.c
+    picture/labels.c
+    picture/listing.c
+    picture/part.c
+    picture/particles.c
+    picture/render.c
+    picture/sheets.c
+    picture/tracks.c
     points.c
     reloading.c
     shapes.c
@@ -43,4 +59,4 @@ ntl_add_part(sdl
 target_compile_definitions(ntl_sdl PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(ntl_sdl PRIVATE PkgConfig::NtlSdl)
 ntl_use_json(ntl_sdl)
-ntl_add_part_module(sdl "The game kit of NTL" MODULES sdl2 SDL2_image SDL2_mixer jansson)
+ntl_add_part_module(sdl "The game kit of NTL" MODULES sdl2 SDL2_image SDL2_mixer SDL2_ttf jansson)

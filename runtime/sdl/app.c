@@ -148,7 +148,7 @@ static bool start(ntl_app *app, const ntl_launch *launch)
     app->canvas.height = desc->height;
     app->content.gateway = app->gateway;
     app->content.notices = &app->notices;
-    app->content.folder = desc->folder;
+    app->content.folders.game = desc->folder;
     ntl_app_note_mods(app, desc->world.schema);
     if (!ntl_app_start_trace(app) || !ntl_parts_open(app) || !spawn_main(app)) {
         return false;
@@ -226,6 +226,21 @@ int ntl_app_destroy(ntl_app *app)
     free(app->folder);
     free(app);
     return status;
+}
+
+bool ntl_app_resize(ntl_app *app, int32_t width, int32_t height)
+{
+    if (width == app->canvas.width && height == app->canvas.height) {
+        return true;
+    }
+    ntl_canvas_resize(&app->canvas, width, height);
+    app->desc.width = width;
+    app->desc.height = height;
+    if (!ntl_window_resize(&app->window, &app->desc, &app->notices)) {
+        app->failed = app->quitting = true;
+        return false;
+    }
+    return true;
 }
 
 ntl_world *ntl_app_world(ntl_app *app)

@@ -50,8 +50,8 @@ struct ntl_app {
     const char *mistake; /* the reloader's, or NULL */
     uint64_t reloads;    /* the world's count of them when the kit looked its types up */
     char *folder;        /* the descriptor's, if it is beside the program */
-    char *mods; /* the world's, last first, each as "mods/NAME" with a zero; then another zero */
-    char *path; /* the latest from ntl_app_path */
+    const char **mods;   /* the names of the world's, in one block with their texts */
+    char *path;          /* the latest from ntl_app_path */
 
     bool has_reloader;
     bool initialized;
@@ -71,6 +71,9 @@ struct ntl_app {
 };
 
 ntl_app *ntl_app_open(const ntl_app_desc *desc, const ntl_launch *launch);
+
+/* Gives the picture another logical size. A failure is logged, and ends the app. */
+bool ntl_app_resize(ntl_app *app, int32_t width, int32_t height);
 
 /* Waits for the worker, hands the game the events that are left, and draws what was skipped. */
 void ntl_app_finish(ntl_app *app);

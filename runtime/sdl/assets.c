@@ -1,6 +1,8 @@
 /* Finding the files that a game's rules name, in its folder, those of its mods and the
  * user's folder for its saves. */
 
+#include "assets.h"
+
 #include "app.h"
 #include "base/stamp.h"
 #include "paths.h"
@@ -32,22 +34,33 @@ static bool stays_inside(const char *name)
 
 void ntl_app_note_mods(ntl_app *app, const ntl_schema *schema)
 {
-    size_t size = 1;
-    for (uint32_t i = 0; i < schema->mod_count; i++) {
-        size += sizeof "mods/" + strlen(schema->mods[i]);
+    size_t count = schema->mod_count;
+    size_t size = count * sizeof *app->mods;
+    for (size_t i = 0; i < count; i++) {
+        size += strlen(schema->mods[i]) + 1;
     }
     free(app->mods);
-    app->mods = calloc(1, size);
-    size_t used = 0;
-    for (uint32_t i = schema->mod_count; app->mods && i-- > 0;) {
-        used += (size_t)snprintf(app->mods + used, size - used, "mods/%s", schema->mods[i]) + 1;
+    app->mods = count ? malloc(size) : NULL;
+    app->content.folders.mods = app->mods;
+    app->content.folders.mod_count = app->mods ? count : 0;
+    for (size_t i = 0, used = count * sizeof *app->mods; app->mods && i < count; i++) {
+        size_t length = strlen(schema->mods[i]) + 1;
+        app->mods[i] = memcpy((char *)app->mods + used, schema->mods[i], length);
+        used += length;
     }
 }
 
-static char *path_in_mods(const ntl_app *app, const char *name)
+static char *path_of_mod(const ntl_asset_folders *folders, size_t index)
 {
-    for (const char *mod = app->mods; mod && *mod; mod += strlen(mod) + 1) {
-        char *folder = ntl_path_from(app->desc.folder, mod);
+    char mod[NTL_PATH_BYTES];
+    snprintf(mod, sizeof mod, "mods/%s", folders->mods[index]);
+    return ntl_path_from(folders->game, mod);
+}
+
+static char *path_in_mods(const ntl_asset_folders *folders, const char *name)
+{
+    for (size_t i = folders->mod_count; i-- > 0;) {
+        char *folder = path_of_mod(folders, i);
         char *path = folder ? ntl_path_from(folder, name) : NULL;
         free(folder);
         if (path && ntl_file_stamp(path)) {
@@ -58,10 +71,10 @@ static char *path_in_mods(const ntl_app *app, const char *name)
     return NULL;
 }
 
-static bool lies_in(const char *real_path, const char *game, const char *name)
+/* Frees `folder`, which may be NULL. */
+static bool lies_in(const char *real_path, char *folder)
 {
     char real[NTL_PATH_BYTES];
-    char *folder = ntl_path_from(game, name);
     bool is_known = folder && ntl_path_resolve(folder, real) == 0;
     free(folder);
     size_t length = is_known ? strlen(real) : 0;
@@ -70,18 +83,35 @@ static bool lies_in(const char *real_path, const char *game, const char *name)
 }
 
 /* A game may link to what it likes, but a link in a mod must stay in the game or its mods. */
-static bool is_linked_out(const ntl_app *app, const char *path)
+static bool is_linked_out(const ntl_asset_folders *folders, const char *path)
 {
     char real[NTL_PATH_BYTES];
-    if (ntl_path_resolve(path, real) != 0 || lies_in(real, app->desc.folder, ".")) {
+    if (ntl_path_resolve(path, real) != 0 || lies_in(real, ntl_path_from(folders->game, "."))) {
         return false;
     }
-    for (const char *mod = app->mods; mod && *mod; mod += strlen(mod) + 1) {
-        if (lies_in(real, app->desc.folder, mod)) {
+    for (size_t i = 0; i < folders->mod_count; i++) {
+        if (lies_in(real, path_of_mod(folders, i))) {
             return false;
         }
     }
     return true;
+}
+
+char *ntl_find_asset(const ntl_asset_folders *folders, const char *name, const char **refusal)
+{
+    if (!stays_inside(name)) {
+        *refusal = "is not in the game's folder: name a file from there, with slashes";
+        return NULL;
+    }
+    char *in_mod = path_in_mods(folders, name);
+    char *path = in_mod ? in_mod : ntl_path_from(folders->game, name);
+    *refusal = "cannot be found: out of memory";
+    if (path && (in_mod || strstr(name, "mods/")) && is_linked_out(folders, path)) {
+        *refusal = "is a link that leads out of the game's folder";
+        free(path);
+        return NULL;
+    }
+    return path;
 }
 
 const char *ntl_app_asset(ntl_app *app, const char *name)
@@ -90,21 +120,14 @@ const char *ntl_app_asset(ntl_app *app, const char *name)
         ntl_app_log(app, NTL_LOG_ERROR, "the name of a file is empty");
         return NULL;
     }
-    if (!stays_inside(name)) {
-        ntl_app_log(app, NTL_LOG_ERROR,
-                    "'%s' is not in the game's folder: name a file from there, with slashes", name);
+    const char *refusal;
+    char *path = ntl_find_asset(&app->content.folders, name, &refusal);
+    if (!path) {
+        ntl_app_log(app, NTL_LOG_ERROR, "'%s' %s", name, refusal);
         return NULL;
     }
-    char *in_mod = path_in_mods(app, name);
-    if (in_mod) {
-        free(app->path);
-        app->path = in_mod;
-    }
-    const char *path = in_mod ? in_mod : ntl_app_path(app, name);
-    if (path && (in_mod || strstr(name, "mods/")) && is_linked_out(app, path)) {
-        ntl_app_log(app, NTL_LOG_ERROR, "%s is a link that leads out of the game's folder", path);
-        return NULL;
-    }
+    free(app->path);
+    app->path = path;
     return path;
 }
 

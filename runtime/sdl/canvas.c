@@ -52,6 +52,14 @@ void ntl_canvas_close(ntl_canvas *canvas)
     }
 }
 
+void ntl_canvas_resize(ntl_canvas *canvas, int width, int height)
+{
+    ntl_canvas_drop_textures(canvas);
+    ntl_canvas_close(canvas);
+    *canvas = (ntl_canvas){
+        .renderer = canvas->renderer, .width = width, .height = height, .picture = canvas->picture};
+}
+
 int ntl_snap(double coordinate)
 {
     return coordinate > -FAR_AWAY ? (int)floor(SDL_min(coordinate, FAR_AWAY) + 0.5) : -FAR_AWAY;
@@ -93,9 +101,9 @@ void ntl_canvas_set_clip(ntl_canvas *canvas, const ntl_rect *clip)
     SDL_RenderSetClipRect(canvas->renderer, clip ? &area : NULL);
 }
 
-static SDL_BlendMode blend_mode_of(const ntl_canvas *canvas)
+SDL_BlendMode ntl_blend_mode_of(ntl_blend blend)
 {
-    switch (canvas->blend) {
+    switch (blend) {
     case NTL_BLEND_ADD:
         return SDL_BLENDMODE_ADD;
     case NTL_BLEND_MULTIPLY:
@@ -116,7 +124,7 @@ void ntl_batch_flush(ntl_canvas *canvas, ntl_rect_batch *batch)
         }
         bool covers = color.a == 255 && canvas->blend == NTL_BLEND_ALPHA;
         SDL_SetRenderDrawBlendMode(canvas->renderer,
-                                   covers ? SDL_BLENDMODE_NONE : blend_mode_of(canvas));
+                                   covers ? SDL_BLENDMODE_NONE : ntl_blend_mode_of(canvas->blend));
         SDL_SetRenderDrawColor(canvas->renderer, color.r, color.g, color.b, color.a);
         SDL_RenderFillRects(canvas->renderer, batch->rects, batch->count);
     }
@@ -244,7 +252,7 @@ void ntl_draw_sprite(ntl_canvas *canvas, const ntl_texture *texture, ntl_vec2 po
     if (!is_drawable(canvas, area, sweep)) {
         return;
     }
-    tint(texture->handle, ntl_color_or(sprite->tint, NTL_WHITE), blend_mode_of(canvas));
+    tint(texture->handle, ntl_color_or(sprite->tint, NTL_WHITE), ntl_blend_mode_of(canvas->blend));
     if (!turns && !sprite->flip_x && !sprite->flip_y) {
         SDL_RenderCopy(canvas->renderer, texture->handle, &source, &area);
         return;

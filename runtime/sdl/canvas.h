@@ -46,6 +46,7 @@ void ntl_canvas_begin(ntl_canvas *canvas);
 void ntl_canvas_reset(ntl_canvas *canvas);
 /* Drops its textures, each of which is made again at its next use. */
 void ntl_canvas_drop_textures(ntl_canvas *canvas);
+void ntl_canvas_resize(ntl_canvas *canvas, int width, int height);
 /* Frees what the renderer does not own. */
 void ntl_canvas_close(ntl_canvas *canvas);
 
@@ -54,6 +55,12 @@ int ntl_snap(double coordinate);
 
 void ntl_batch_add(ntl_canvas *canvas, ntl_rect_batch *batch, SDL_Rect rect);
 void ntl_batch_flush(ntl_canvas *canvas, ntl_rect_batch *batch);
+
+SDL_BlendMode ntl_blend_mode_of(ntl_blend blend);
+
+/* Lines from point to point, with round ends and joints, that cover no pixel twice. */
+void ntl_draw_path(ntl_canvas *canvas, const ntl_vec2 *points, size_t count, bool is_closed,
+                   float thickness, ntl_color color);
 
 /* `otherwise` for the colour of all zeros. */
 ntl_color ntl_color_or(ntl_color color, ntl_color otherwise);

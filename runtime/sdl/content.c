@@ -4,6 +4,8 @@
 #include <ntl/gateway.h>
 
 #include <SDL_image.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_IMAGE_BYTES = 256 * 1024 * 1024,
@@ -102,8 +104,28 @@ static void show_placeholder(ntl_content *content, ntl_texture *texture)
     texture->is_placeholder = true;
 }
 
+bool ntl_content_watch_asset(ntl_content *content, const char *name, ntl_watch *watch)
+{
+    const char *refusal = NULL;
+    char *path = ntl_find_asset(&content->folders, name, &refusal);
+    ntl_watch found;
+    bool is_found = path && ntl_watch_open(&found, NULL, path);
+    if (is_found) {
+        ntl_watch_close(watch);
+        *watch = found;
+    } else {
+        ntl_complain(content->notices, NTL_FILE_ERROR, "'%s' %s", name,
+                     path ? "cannot be watched: out of memory" : refusal);
+    }
+    free(path);
+    return is_found;
+}
+
 static bool read_image(ntl_content *content, ntl_texture *texture)
 {
+    if (texture->is_asset && !ntl_content_watch_asset(content, texture->name, &texture->file)) {
+        return false;
+    }
     const char *path = texture->file.path;
     ntl_buffer file;
     if (ntl_read_file(content->gateway, path, MOST_IMAGE_BYTES, &file) != NTL_OK) {
@@ -129,13 +151,25 @@ ntl_texture *ntl_content_load(ntl_content *content, const char *name)
     if (!texture || texture->uses > 1) {
         return texture;
     }
-    if (!ntl_watch_open(&texture->file, content->folder, name)) {
+    if (!ntl_watch_open(&texture->file, content->folders.game, name)) {
         ntl_complain(content->notices, NTL_NO_MEMORY, "out of memory for %s", name);
         ntl_content_unload(content, texture);
         return NULL;
     }
     if (!read_image(content, texture)) {
         show_placeholder(content, texture);
+    }
+    return texture;
+}
+
+ntl_texture *ntl_content_load_asset(ntl_content *content, const char *name)
+{
+    ntl_texture *texture = use(content, name);
+    if (texture && texture->uses == 1) {
+        texture->is_asset = true;
+        if (!*name || !read_image(content, texture)) {
+            show_placeholder(content, texture);
+        }
     }
     return texture;
 }

@@ -101,10 +101,10 @@ static const char BANDS[][NTL_FONT_HEIGHT][GLYPHS_IN_A_BAND * CELL_WIDTH + 1] = 
     },
 };
 
-ntl_glyph ntl_font_glyph(unsigned char character)
+ntl_glyph ntl_ascii_glyph(unsigned char character)
 {
     int index = (character >= ' ' && character < BOX ? character : BOX) - ' ';
-    ntl_glyph glyph;
+    ntl_glyph glyph = {0};
     for (int row = 0; row < NTL_FONT_HEIGHT; row++) {
         glyph.rows[row] =
             &BANDS[index / GLYPHS_IN_A_BAND][row][index % GLYPHS_IN_A_BAND * CELL_WIDTH];

@@ -176,6 +176,7 @@ static void send_tick(ntl_app *app, const ntl_frame *frame)
     ntl_input_remind_world(&app->input);
     ntl_observe(app->gateway, begin_tick, &meter, sizeof meter);
     ntl_tick(app->gateway, 1 / app->desc.tick_rate);
+    ntl_parts_tick(app);
     meter->submitted += ntl_observe(app->gateway, end_tick, &meter, sizeof meter) == NTL_OK;
 }
 
@@ -185,6 +186,7 @@ static void replay_tick(ntl_app *app)
     ntl_replay_progress progress = {0};
     app->failed |= ntl_playback_advance(app->playback, 1, &progress) != NTL_OK;
     app->quitting |= app->failed || progress.finished;
+    ntl_parts_tick(app);
     atomic_store(&app->ticks.latest_length, SDL_GetPerformanceCounter() - began);
 }
 
@@ -242,6 +244,10 @@ static void draw(ntl_app *app, const ntl_frame *frame)
     ntl_notices_refresh(&app->notices, chore_time(app));
     ntl_window_clear(&app->window, app->desc.background);
     ntl_canvas_begin(&app->canvas);
+    if (app->desc.draw_under) {
+        app->desc.draw_under(app, app->desc.user, &app->canvas, frame);
+        ntl_canvas_reset(&app->canvas);
+    }
     ntl_parts_draw(app, frame);
     if (app->desc.draw) {
         app->desc.draw(app, app->desc.user, &app->canvas, frame);

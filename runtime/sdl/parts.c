@@ -91,6 +91,15 @@ void ntl_parts_start(ntl_app *app)
     }
 }
 
+void ntl_parts_tick(ntl_app *app)
+{
+    for (const ntl_open_part *part = app->parts.items; part < end_of(app); part++) {
+        if (part->calls->tick) {
+            part->calls->tick(app, part->state);
+        }
+    }
+}
+
 void ntl_parts_take_frame(ntl_app *app, const ntl_frame *frame)
 {
     adopt(app, frame->schema);

@@ -23,6 +23,7 @@ bool ntl_parts_open(ntl_app *app);
 void ntl_parts_close(ntl_app *app);
 
 void ntl_parts_start(ntl_app *app);
+void ntl_parts_tick(ntl_app *app);
 void ntl_parts_take_frame(ntl_app *app, const ntl_frame *frame);
 void ntl_parts_draw(ntl_app *app, const ntl_frame *frame);
 void ntl_parts_take_event(ntl_app *app, const ntl_event *event);

@@ -21,6 +21,7 @@ struct shape {
     double radius;    /* by which the points are grown */
     double thickness; /* of a ring */
     double opacity;
+    bool is_closed; /* a path */
 };
 
 static double length_of(double x, double y)
@@ -39,9 +40,15 @@ static double distance_to_segment(ntl_vec2 from, ntl_vec2 to, double x, double y
     return length_of(x - along_x * share, y - along_y * share);
 }
 
-static double distance_to_line(const shape *line, double x, double y)
+static double distance_to_path(const shape *path, double x, double y)
 {
-    return distance_to_segment(line->points[0], line->points[1], x, y) - line->radius;
+    const ntl_vec2 *points = path->points;
+    double nearest =
+        path->is_closed ? distance_to_segment(points[path->count - 1], points[0], x, y) : INFINITY;
+    for (size_t i = 1; i < path->count; i++) {
+        nearest = fmin(nearest, distance_to_segment(points[i - 1], points[i], x, y));
+    }
+    return nearest - path->radius;
 }
 
 static double distance_to_disc(const shape *disc, double x, double y)
@@ -149,13 +156,23 @@ static void fill_shape(ntl_canvas *canvas, const shape *figure, ntl_color color)
 }
 
 /* Here and below, what is thinner than a pixel is drawn a pixel wide and fainter. */
+void ntl_draw_path(ntl_canvas *canvas, const ntl_vec2 *points, size_t count, bool is_closed,
+                   float thickness, ntl_color color)
+{
+    if (thickness > 0 && count >= 2) {
+        shape path = {distance_to_path,
+                      points,
+                      count,
+                      .radius = fmax(thickness, 1) / 2,
+                      .opacity = fmin(thickness, 1),
+                      .is_closed = is_closed};
+        fill_shape(canvas, &path, color);
+    }
+}
+
 void ntl_draw_line(ntl_canvas *canvas, ntl_vec2 from, ntl_vec2 to, float thickness, ntl_color color)
 {
-    if (thickness > 0) {
-        shape line = {distance_to_line, (ntl_vec2[]){from, to}, 2, .radius = fmax(thickness, 1) / 2,
-                      .opacity = fmin(thickness, 1)};
-        fill_shape(canvas, &line, color);
-    }
+    ntl_draw_path(canvas, (ntl_vec2[]){from, to}, 2, false, thickness, color);
 }
 
 void ntl_draw_circle(ntl_canvas *canvas, ntl_vec2 center, float radius, ntl_color color)

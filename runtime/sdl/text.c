@@ -1,10 +1,12 @@
 /* Laying text out in lines, and drawing them. Widths are in the font's own pixels. */
 
+#include "base/unicode.h"
 #include "canvas.h"
 #include "font.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     LARGEST_SCALE = 64,
@@ -31,17 +33,27 @@ static bool is_blank(char character)
     return character == ' ' || character == '\t';
 }
 
-/* How far a byte moves the pen on from `x`. The later bytes of a character do not. */
-static int64_t advance(const ntl_text_style *style, char byte, int64_t x)
+static ntl_glyph glyph_at(const char *text)
 {
+    size_t length = 1;
+    while (length < 4 && text[length]) {
+        length++;
+    }
+    uint32_t character;
+    return ntl_font_glyph(ntl_utf8_decode(text, length, &character) ? character : 0);
+}
+
+/* How far a byte moves the pen on from `x`. The later bytes of a character do not. */
+static int64_t advance(const ntl_text_style *style, const char *at, int64_t x)
+{
+    char byte = *at;
     if (byte == '\r' || (byte & 0xC0) == 0x80) {
         return 0;
     }
     if (byte == '\t') {
         return TAB_WIDTH - x % TAB_WIDTH;
     }
-    return LETTER_GAP +
-           (style->monospace ? NTL_GLYPH_WIDTH : ntl_font_glyph((unsigned char)byte).width);
+    return LETTER_GAP + (style->monospace ? NTL_GLYPH_WIDTH : glyph_at(at).width);
 }
 
 static line first_line(const ntl_text_style *style, const char *text)
@@ -54,7 +66,7 @@ static line first_line(const ntl_text_style *style, const char *text)
         if (is_blank(*at) && at > text && !is_blank(at[-1])) {
             before_blanks = (line){text, at, at + strspn(at, " \t"), x};
         }
-        int64_t step = advance(style, *at, x);
+        int64_t step = advance(style, at, x);
         if (step && x > 0 && !is_blank(*at) && (double)(x + step - LETTER_GAP) > room) {
             return before_blanks.start ? before_blanks : (line){text, at, at, x};
         }
@@ -84,18 +96,30 @@ ntl_vec2 ntl_measure_text(const ntl_text_style *style, const char *text)
     return (ntl_vec2){(float)width, (float)(height * scale_of(style))};
 }
 
+static void draw_row(ntl_canvas *canvas, ntl_rect_batch *ink, const char *row, int width,
+                     SDL_Point start, int scale)
+{
+    for (int x = 0; x < width; x++) {
+        int run = (int)strspn(&row[x], "#");
+        if (run) {
+            ntl_batch_add(canvas, ink,
+                          (SDL_Rect){start.x + x * scale, start.y, run * scale, scale});
+            x += run;
+        }
+    }
+}
+
 static void draw_glyph(ntl_canvas *canvas, ntl_rect_batch *ink, const ntl_glyph *glyph,
                        SDL_Point corner, int scale)
 {
     for (int y = 0; y < NTL_FONT_HEIGHT; y++) {
-        for (int x = 0; x < glyph->width; x++) {
-            int run = (int)strspn(&glyph->rows[y][x], "#");
-            if (run) {
-                SDL_Rect stroke = {corner.x + x * scale, corner.y + y * scale, run * scale, scale};
-                ntl_batch_add(canvas, ink, stroke);
-                x += run;
-            }
-        }
+        SDL_Point start = {corner.x, corner.y + y * scale};
+        draw_row(canvas, ink, glyph->rows[y], glyph->width, start, scale);
+    }
+    int left = corner.x - (NTL_GLYPH_WIDTH - glyph->width + 1) / 2 * scale;
+    for (int y = 0; glyph->mark[0] && y < NTL_MARK_HEIGHT; y++) {
+        SDL_Point start = {left, corner.y + (glyph->mark_top + y) * scale};
+        draw_row(canvas, ink, glyph->mark[y], NTL_GLYPH_WIDTH, start, scale);
     }
 }
 
@@ -105,9 +129,9 @@ static void draw_line(ntl_canvas *canvas, ntl_rect_batch *ink, const ntl_text_st
     int scale = scale_of(style);
     int64_t x = 0;
     for (const char *at = row->start; at < row->end && corner.x + x * scale < canvas->width; at++) {
-        int64_t step = advance(style, *at, x);
+        int64_t step = advance(style, at, x);
         if (step && !is_blank(*at)) {
-            ntl_glyph glyph = ntl_font_glyph((unsigned char)*at);
+            ntl_glyph glyph = glyph_at(at);
             int64_t centered = x + (step - LETTER_GAP - glyph.width) / 2;
             draw_glyph(canvas, ink, &glyph, (SDL_Point){corner.x + (int)centered * scale, corner.y},
                        scale);

@@ -103,6 +103,19 @@ bool ntl_window_restore(ntl_window *window, ntl_notices *notices)
     return make_picture(window, notices);
 }
 
+bool ntl_window_resize(ntl_window *window, const ntl_app_desc *desc, ntl_notices *notices)
+{
+    window->width = desc->width;
+    window->height = desc->height;
+    if (!(SDL_GetWindowFlags(window->handle) & (SDL_WINDOW_FULLSCREEN | SDL_WINDOW_MAXIMIZED))) {
+        int scale = desc->scale ? desc->scale : natural_scale(window);
+        SDL_SetRenderTarget(window->renderer, NULL);
+        SDL_SetWindowSize(window->handle, desc->width * scale, desc->height * scale);
+        SDL_SetWindowPosition(window->handle, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+    }
+    return ntl_window_restore(window, notices);
+}
+
 void ntl_window_close(ntl_window *window)
 {
     if (window->renderer) {
@@ -129,11 +142,12 @@ void ntl_window_clear(ntl_window *window, ntl_color color)
     SDL_RenderClear(window->renderer);
 }
 
-/* Where the picture goes among so many pixels. Only a window that is too small gets a fraction. */
+/* Where the picture goes among so many pixels. A window that is too small always gets a fraction.
+ */
 static SDL_Rect place_picture(const ntl_window *window, int width, int height)
 {
     double scale = SDL_min((double)width / window->width, (double)height / window->height);
-    scale = scale >= 1 ? SDL_floor(scale) : scale;
+    scale = scale >= 1 && !window->is_fitted ? SDL_floor(scale) : scale;
     int scaled_width = SDL_max((int)(window->width * scale), 1);
     int scaled_height = SDL_max((int)(window->height * scale), 1);
     return (SDL_Rect){(width - scaled_width) / 2, (height - scaled_height) / 2, scaled_width,
@@ -151,18 +165,23 @@ void ntl_window_present(ntl_window *window)
     int height = 0;
     SDL_GetRendererOutputSize(renderer, &width, &height);
     SDL_Rect place = place_picture(window, width, height);
-    SDL_SetTextureScaleMode(window->picture,
-                            place.w < window->width ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
+    bool filters = place.w < window->width || (window->is_smooth && place.w % window->width);
+    SDL_SetTextureScaleMode(window->picture, filters ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
     SDL_SetRenderDrawColor(renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(renderer);
     SDL_RenderCopy(renderer, window->picture, NULL, &place);
     SDL_RenderPresent(renderer);
 }
 
+void ntl_window_set_fullscreen(ntl_window *window, bool fullscreen)
+{
+    SDL_SetWindowFullscreen(window->handle, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
 void ntl_window_toggle_fullscreen(ntl_window *window)
 {
     bool is_fullscreen = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
-    SDL_SetWindowFullscreen(window->handle, is_fullscreen ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+    ntl_window_set_fullscreen(window, !is_fullscreen);
 }
 
 ntl_vec2 ntl_window_to_picture(const ntl_window *window, int x, int y)

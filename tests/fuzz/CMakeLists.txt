@@ -89,4 +89,10 @@ if(TARGET ntl::sdl)
     add_fuzz_target(bindings fuzz_support ntl::sdl PkgConfig::NtlSdl)
     ntl_add_schema(fuzz_bindings intents.ntl)
     target_compile_definitions(fuzz_bindings PRIVATE SDL_MAIN_HANDLED)
+
+    # A shared ntl::sdl does not export the reader.
+    add_fuzz_target(aseprite fuzz_support ntl::ntl)
+    target_sources(fuzz_aseprite PRIVATE ${PROJECT_SOURCE_DIR}/runtime/sdl/picture/aseprite.c)
+    target_include_directories(fuzz_aseprite PRIVATE ${PROJECT_SOURCE_DIR}/runtime/sdl/include)
+    ntl_use_json(fuzz_aseprite)
 endif()

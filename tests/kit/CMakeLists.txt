@@ -2,11 +2,12 @@ if(NOT TARGET ntl::sdl OR NOT TARGET ntl::compiler)
     return()
 endif()
 
-set(topics app bindings content drawing input options reloading text)
+set(topics app assets bindings content drawing input options picture reloading text)
 list(TRANSFORM topics APPEND _test.c OUTPUT_VARIABLE sources)
-add_executable(kit_tests main.c rig.c ${sources})
+add_executable(kit_tests gallery_rig.c main.c rig.c ${sources})
 ntl_add_schema(kit_tests arcade.ntl)
 ntl_add_schema(kit_tests bare.ntl)
+ntl_add_schema(kit_tests gallery.ntl)
 target_link_libraries(kit_tests PRIVATE
     ntl::compiler ntl::sdl ntl_test_support PkgConfig::NtlSdl ${CMOCKA_LIBRARIES})
 # A lost device is played by wiping the kit's own textures.
@@ -14,6 +15,7 @@ target_include_directories(kit_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 ntl_add_schema(kit_edited edited/bare.ntl)
 add_dependencies(kit_tests kit_edited)
 target_compile_definitions(kit_tests PRIVATE SDL_MAIN_HANDLED
+    TEST_FONT="/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
     EDITED_SCRIPT="${CMAKE_CURRENT_BINARY_DIR}/kit_edited_ntl/bare.lua")
 
 foreach(topic IN LISTS topics)
@@ -36,6 +38,11 @@ ntl_add_schema(kit_rules arcade.ntl)
 ntl_add_schema(kit_rules_vm arcade.ntl NO_COMPILE)
 ntl_add_tests(kit_rules)
 ntl_add_tests(kit_rules_vm)
+
+# Likewise std/draw.ntl.
+ntl_add_schema(kit_gallery gallery.ntl)
+target_link_libraries(kit_gallery PUBLIC ntl::sdl)
+ntl_add_tests(kit_gallery)
 
 # The manual's first game, from the first block of each language.
 set(manual ${PROJECT_SOURCE_DIR}/docs/kit.md)

@@ -9,13 +9,9 @@ int main(int argument_count, char **arguments)
         const char *name;
         int (*run)(void);
     } topics[] = {
-        {"app", test_app},
-        {"bindings", test_bindings},
-        {"content", test_content},
-        {"drawing", test_drawing},
-        {"input", test_input},
-        {"options", test_options},
-        {"reloading", test_reloading},
+        {"app", test_app},         {"assets", test_assets},   {"bindings", test_bindings},
+        {"content", test_content}, {"drawing", test_drawing}, {"input", test_input},
+        {"options", test_options}, {"picture", test_picture}, {"reloading", test_reloading},
         {"text", test_text},
     };
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);

@@ -83,11 +83,13 @@ bool is_near_color(uint32_t found, uint32_t expected);
     } while (0)
 
 int test_app(void);
+int test_assets(void);
 int test_bindings(void);
 int test_content(void);
 int test_drawing(void);
 int test_input(void);
 int test_options(void);
+int test_picture(void);
 int test_reloading(void);
 int test_text(void);
 

@@ -196,6 +196,10 @@ NTL_API ntl_entity ntl_query_next(ntl_query *query);
  * checked again. */
 NTL_API bool ntl_query_next_run(ntl_query *query);
 
+/* The same for columns that are only read, which then count as no change. Step through them by the
+ * sizes of the schema's types: a reload or a mod may have enlarged them. */
+NTL_API bool ntl_query_read_run(ntl_query *query);
+
 /* The entity of a row of the current run, or zero past its end. */
 NTL_API ntl_entity ntl_query_entity(const ntl_query *query, size_t row);
 

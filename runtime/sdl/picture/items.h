@@ -26,6 +26,10 @@ typedef struct ntl_quad {
     bool repeat_x, repeat_y;
 } ntl_quad;
 
+enum {
+    NTL_MOST_SHAPE_POINTS = 1024
+};
+
 /* In these two, `points`, `text` and `font` are places in the list's bytes. */
 typedef struct ntl_figure {
     int32_t kind;
@@ -78,7 +82,7 @@ typedef struct ntl_item_key {
 
 /* All zero is an empty one. */
 typedef struct ntl_item_list {
-    bool has_window;
+    bool has_window, has_camera;
     ntl_window_fields window;
     ntl_viewpoint from, to;
 

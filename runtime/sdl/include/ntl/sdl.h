@@ -11,5 +11,6 @@
 #include <ntl/sdl/draw.h>
 #include <ntl/sdl/input.h>
 #include <ntl/sdl/part.h>
+#include <ntl/sdl/picture.h>
 
 #endif

@@ -65,7 +65,7 @@ typedef struct ntl_app_desc {
     void (*input)(ntl_app *app, void *user, const ntl_intent *intent);
     /* Before each tick, and at the same rate while paused. */
     void (*update)(ntl_app *app, void *user, double seconds);
-    /* On a cleared canvas. Do not call ntl_latest_frame here: it would end the life of `frame`. */
+    /* After the parts. Do not call ntl_latest_frame here: it would end the life of `frame`. */
     void (*draw)(ntl_app *app, void *user, ntl_canvas *canvas, const ntl_frame *frame);
     /* For each message that the world has emitted, after drawing. */
     void (*event)(ntl_app *app, void *user, const ntl_event *event);
@@ -102,7 +102,9 @@ typedef struct ntl_app_desc {
     const char *save_folder;
     /* After App.save has changed that folder, for a system that must be told to keep it. */
     void (*saved)(ntl_app *app, void *user);
-    uint64_t reserved[4]; /* must be zero */
+    /* As `draw`, but before the parts, which then cover what it has drawn. */
+    void (*draw_under)(ntl_app *app, void *user, ntl_canvas *canvas, const ntl_frame *frame);
+    uint64_t reserved[3]; /* must be zero */
 } ntl_app_desc;
 
 /* Reads the command line, then creates the app, runs it and destroys it. Returns the exit status:

@@ -123,8 +123,8 @@ typedef struct ntl_text_style {
     uint64_t reserved[4];
 } ntl_text_style;
 
-/* Draws UTF-8 with the top of its first line at `position`, and returns its size. A character
- * outside ASCII shows as a box. `style` may be NULL. */
+/* Draws UTF-8 with the top of its first line at `position`, and returns its size. The font has
+ * Latin letters, and shows others as a box. `style` may be NULL. */
 NTL_API ntl_vec2 ntl_draw_text(ntl_canvas *canvas, ntl_vec2 position, const ntl_text_style *style,
                                const char *format, ...) NTL_PRINTF(4, 5);
 

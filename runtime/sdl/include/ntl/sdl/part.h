@@ -37,7 +37,10 @@ struct ntl_app_part {
     /* Whether the world waits for its answers. Events are then also handed over before each step,
      * so that no tick comes between a request and its answer. */
     bool (*is_urgent)(const void *state);
-    uint64_t reserved[6]; /* must be zero */
+    /* After each tick has been sent or replayed. What it gives ntl_observe sees the world as that
+     * tick leaves it. */
+    void (*tick)(ntl_app *app, void *state);
+    uint64_t reserved[5]; /* must be zero */
 };
 
 /* The state of one of the app's parts, or NULL if it has not opened that one. */
