@@ -43,11 +43,15 @@ ntl_id ntl_physics_find(const ntl_schema *schema, ntl_id reference)
     return theirs && has_fields(ours, theirs) ? id : 0;
 }
 
-/* Queries return theirs by value, so a struct cannot grow. */
+/* Queries return theirs by value, so a struct cannot grow. That of shapes.ntl is checked with its
+ * component, since a game without that file may have its own of the name. */
 static const char *find_other_struct(const ntl_schema *schema)
 {
     for (uint32_t i = 0; i < NtlPhysics_schema.struct_count; i++) {
         const ntl_type *ours = NtlPhysics_schema.structs[i];
+        if (strcmp(ours->name, "TerrainChain") == 0) {
+            continue;
+        }
         for (uint32_t j = 0; j < schema->struct_count; j++) {
             const ntl_type *theirs = schema->structs[j];
             if (strcmp(ours->name, theirs->name) == 0 && !same_type(ours, theirs)) {

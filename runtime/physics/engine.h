@@ -192,6 +192,11 @@ void ntl_engine_drop(ntl_solid *solid);
 void ntl_engine_supports(const ntl_engine *engine, const ntl_solid *solid,
                          ntl_support_callback *found, void *user);
 
+/* How far its body could go against `up` before it met something, which is reported in the same
+ * way. If there is nothing within `reach`, nothing is reported. */
+float ntl_engine_look_down(const ntl_engine *engine, const ntl_solid *solid, ntl_vec2 up,
+                           float reach, ntl_support_callback *found, void *user);
+
 /* These report what they meet, sensors too, in no useful order. A ray may meet a body twice. */
 void ntl_engine_cast(ntl_engine *engine, ntl_vec2 from, ntl_vec2 to, ntl_ray_callback *hit,
                      void *user);

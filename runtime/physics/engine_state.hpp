@@ -190,6 +190,9 @@ void forget_moves(b2World &world);
 void note_move(b2Body *body);
 void find_contacts(b2World &world);
 
+/* Whether one is dynamic, and no joint lets them pass through each other. */
+bool may_meet(const b2Body *a, const b2Body *b);
+
 /* Destroys the contacts that the filters or joints now forbid, which wakes the bodies that touched.
  */
 void drop_filtered(b2World &world);

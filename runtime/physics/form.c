@@ -52,7 +52,9 @@ bool ntl_form_check(const ntl_body_fields *fields, float units_per_meter, Std_Ph
     }
     const Std_Footing *footing = fields->footing;
     if (footing && !(ntl_direction_check(fault, "Footing.Up", footing->Up) &&
-                     ntl_number_within(fault, "Footing.MaxSlope", footing->MaxSlope, 0, 1.5708f))) {
+                     ntl_number_within(fault, "Footing.MaxSlope", footing->MaxSlope, 0, 1.5708f) &&
+                     ntl_number_within(fault, "Footing.Snap", footing->Snap, 0,
+                                       NTL_ENGINE_METERS_PER_STEP * units_per_meter))) {
         return false;
     }
     const Std_RigidBody *body = fields->body;

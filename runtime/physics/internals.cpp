@@ -206,13 +206,18 @@ void find_contacts(b2World &world)
     world.m_contactManager.FindNewContacts();
 }
 
+bool may_meet(const b2Body *a, const b2Body *b)
+{
+    return b->ShouldCollide(a);
+}
+
 void drop_filtered(b2World &world)
 {
     for (b2Contact *contact = world.GetContactList(), *next; contact; contact = next) {
         next = contact->GetNext();
         b2Fixture *a = contact->GetFixtureA();
         b2Fixture *b = contact->GetFixtureB();
-        if (!may_collide(a, b) || !b->GetBody()->ShouldCollide(a->GetBody())) {
+        if (!may_collide(a, b) || !may_meet(a->GetBody(), b->GetBody())) {
             world.m_contactManager.Destroy(contact);
         }
     }

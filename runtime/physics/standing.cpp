@@ -5,6 +5,10 @@
  */
 #include "engine_state.hpp"
 
+#include <box2d/b2_time_of_impact.h>
+
+#include <tuple>
+
 namespace ntl_physics
 {
 
@@ -74,6 +78,71 @@ bool lets_through(b2Contact *contact, b2Fixture *ledge, b2Fixture *visitor, bool
     return solid->still_dropping;
 }
 
+b2Sweep sweep_of(const b2Body *body, b2Vec2 way)
+{
+    b2Sweep sweep;
+    sweep.localCenter.SetZero();
+    sweep.c0 = body->GetPosition();
+    sweep.c = sweep.c0 + way;
+    sweep.a0 = sweep.a = body->GetAngle();
+    sweep.alpha0 = 0;
+    return sweep;
+}
+
+/* The first thing that a body would meet on a way. */
+struct Landing {
+    b2Fixture *own, *ground;
+    float share; /* of the way */
+    b2Vec2 point, normal;
+
+    /* The order of Box2D's tree must not decide between equals. */
+    std::tuple<float, uint64_t, uint32_t, uint64_t, uint32_t> rank() const
+    {
+        return std::make_tuple(share, piece_of(ground).solid->serial, piece_of(ground).number,
+                               piece_of(own).solid->serial, piece_of(own).number);
+    }
+};
+
+bool faces(b2Fixture *ground, b2Vec2 normal)
+{
+    if (is_one_way(ground) && b2Dot(normal, up_of(ground)) < least_lean) {
+        return false;
+    }
+    if (ground->GetType() != b2Shape::e_edge) {
+        return true;
+    }
+    const auto *edge = static_cast<const b2EdgeShape *>(ground->GetShape());
+    return b2Cross(normal, ground->GetBody()->GetWorldVector(edge->m_vertex2 - edge->m_vertex1)) >
+           0;
+}
+
+/* What the two overlap already is no landing. */
+void try_landing(b2Fixture *own, b2Fixture *ground, b2Vec2 way, Landing *first)
+{
+    b2TOIInput input;
+    input.proxyA.Set(ground->GetShape(), 0);
+    input.proxyB.Set(own->GetShape(), 0);
+    input.sweepA = sweep_of(ground->GetBody(), {0, 0});
+    input.sweepB = sweep_of(own->GetBody(), way);
+    input.tMax = 1;
+    b2TOIOutput output;
+    b2TimeOfImpact(&output, &input);
+    b2Transform place = own->GetBody()->GetTransform();
+    place.p += output.t * way;
+    b2WorldManifold where;
+    int32 points = 0;
+    if (output.state != b2TOIOutput::e_touching || output.t == 0 ||
+        !collide(ground->GetShape(), ground->GetBody()->GetTransform(), own->GetShape(), place,
+                 &where, &points) ||
+        !faces(ground, where.normal)) {
+        return;
+    }
+    Landing landing = {own, ground, output.t, where.points[0], b2Vec2(0, 0) + where.normal};
+    if (!first->ground || landing.rank() < first->rank()) {
+        *first = landing;
+    }
+}
+
 } // namespace
 
 void pass_one_way(b2Contact *contact, const b2Manifold &before, float seconds)
@@ -123,4 +192,31 @@ void ntl_engine_supports(const ntl_engine *engine, const ntl_solid *solid,
               {normal.x, normal.y},
               engine->units(edge->other->GetLinearVelocityFromWorldPoint(point)));
     }
+}
+
+float ntl_engine_look_down(const ntl_engine *engine, const ntl_solid *solid, ntl_vec2 up,
+                           float reach, ntl_support_callback *found, void *user)
+{
+    // A time of impact is so much deeper than a body rests.
+    const float overshoot = 2 * b2_linearSlop;
+    float length = reach / engine->scale + overshoot;
+    b2Vec2 way = -length * b2Vec2(up.x, up.y);
+    b2Body *body = body_of(solid);
+    Landing first = {};
+    for (b2Fixture *own = body->GetFixtureList(); own; own = own->GetNext()) {
+        b2AABB bounds = bounds_of(own->GetShape(), body->GetTransform());
+        bounds.Combine({bounds.lowerBound + way, bounds.upperBound + way});
+        for_each_near(engine->world, bounds, [&](b2Fixture *ground) {
+            if (ground->GetBody() != body && may_collide(ground, own) &&
+                may_meet(body, ground->GetBody())) {
+                try_landing(own, ground, way, &first);
+            }
+        });
+    }
+    if (!first.ground) {
+        return reach;
+    }
+    found(user, piece_of(first.ground).solid, {first.normal.x, first.normal.y},
+          engine->units(first.ground->GetBody()->GetLinearVelocityFromWorldPoint(first.point)));
+    return b2Max(0.0f, first.share * length - overshoot) * engine->scale;
 }

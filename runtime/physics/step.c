@@ -132,7 +132,20 @@ static void read_fields(ntl_context *context, ntl_space *space, float seconds)
     }
 }
 
-static void write_fields(ntl_space *space, float seconds)
+static void write_footings(ntl_context *context, ntl_space *space, float seconds)
+{
+    for (ntl_space_body *body = space->oldest; body; body = body->newer) {
+        if (body->alive && body->fields.footing) {
+            ntl_footing_write(context, space->engine, &body->solid, &body->fields, seconds,
+                              space->settings.UnitsPerMeter);
+        }
+    }
+    if (space->engine) {
+        ntl_engine_settle(space->engine);
+    }
+}
+
+static void write_fields(ntl_space *space)
 {
     for (ntl_space_body *body = space->oldest; body; body = body->newer) {
         const ntl_solid *solid = &body->solid;
@@ -142,9 +155,6 @@ static void write_fields(ntl_space *space, float seconds)
             body->fields.body->Velocity = solid->motion.velocity;
             body->fields.body->Spin = solid->motion.spin;
             body->fields.body->Asleep = solid->asleep;
-        }
-        if (body->alive && body->fields.footing) {
-            ntl_footing_write(space->engine, solid, seconds, body->fields.footing);
         }
     }
 }
@@ -216,7 +226,10 @@ static void simulate(ntl_context *context, void *data)
         if (space->engine) {
             ntl_engine_advance(space->engine, &step);
         }
-        write_fields(space, step.seconds);
+        if (space->used.footing) {
+            write_footings(context, space, step.seconds);
+        }
+        write_fields(space);
         if (left == 1) {
             clear_forces(context, space);
         }

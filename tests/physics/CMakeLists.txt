@@ -16,6 +16,12 @@ foreach(topic description drawing host save sines trace)
     add_test(NAME physics.${topic} COMMAND physics_${topic}_test)
 endforeach()
 
+if(TARGET ntl::scene)
+    add_executable(physics_scene_test scene_test.c)
+    target_link_libraries(physics_scene_test PRIVATE physics_fixture ntl::scene)
+    add_test(NAME physics.scene COMMAND physics_scene_test)
+endif()
+
 set(edits wide wide_joined wide_renumbered yard_edited)
 list(TRANSFORM edits APPEND .ntl OUTPUT_VARIABLE edit_sources)
 foreach(name IN LISTS edits)

@@ -2,7 +2,6 @@
 #include "fixture.h"
 
 #include <ntl/math.h>
-#include <ntl/save.h>
 #include <ntl/sines.h>
 
 static void assert_rounds(float actual, double expected)
