@@ -175,7 +175,7 @@ static const char *pin_callee(struct rewriter *self, const struct site *site,
         return NULL;
     }
     if (call->kind == LUA_EXPRESSION_CALL) {
-        pin_values(self, callee, 1, NTL_CALLEE_NAME, site->number);
+        pin_values(self, callee, 1, CALLEE_NAME, site->number);
         return NULL;
     }
     pin(self, callee, site->number - !passes_again(site, 0));
@@ -183,8 +183,8 @@ static const char *pin_callee(struct rewriter *self, const struct site *site,
     write_code(self, "if " SITE " == 0 then %s = (", method);
     write_tokens(self, callee->span);
     write_code(self, ").%s end", call->as.call.method.text);
-    keep_temporary(self, method, NTL_CALLEE_NAME,
-                   span_join(callee->span, call->as.call.method.span), site->number);
+    keep_temporary(self, method, CALLEE_NAME, span_join(callee->span, call->as.call.method.span),
+                   site->number);
     return method;
 }
 

@@ -14,6 +14,9 @@ enum local_class {
 };
 
 /* A local that some site keeps, or a value that ntlc has put in one. */
+/* The name of the local that holds what a site calls, where that is not always the same. */
+#define CALLEE_NAME "(callee)"
+
 struct variable_to_keep {
     const char *text;              /* Its name in the new text. */
     const char *name;              /* In a save. */
@@ -44,6 +47,7 @@ struct waiting_function {
     const char *name; /* By which saves know it. */
     const char *short_name;
     bool is_handler;
+    bool is_called_by_library;
     instance_list instances;
     ARRAY(struct site *) sites;
     struct site **site_of; /* By an expression's index. */
@@ -57,6 +61,7 @@ struct waiting_plan {
     struct diagnostics *diagnostics;
     const struct schema *schema;
     ARRAY(struct waiting_function *) functions;
+    struct map passed_names; /* Of handlers' functions that libraries call. */
     /* These are by places: see offset_key. A script that serves several handlers has several trees,
      * and one text. */
     struct map functions_by_place;

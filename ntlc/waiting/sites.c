@@ -148,6 +148,7 @@ struct walk {
     const char *name; /* That the next function would get, or NULL. */
     const char *short_name;
     struct map *names;
+    const struct handler *handler; /* Or NULL in a library. */
     void (*visit_call)(struct walk *walk, const struct lua_expression *call);
 };
 
@@ -157,11 +158,24 @@ static void name_function(struct walk *walk)
     if (!function || function->name || !walk->names) {
         return;
     }
-    function->name = walk->path;
+    /* One call in a library may reach functions of several handlers, and must tell them apart. */
+    bool names_handler = walk->handler && function->is_called_by_library;
+    const char *path =
+        names_handler
+            ? arena_format(walk->plan->arena, "%s.%s%s", walk->handler->component->declaration.name,
+                           walk->handler->message->declaration.name, walk->path)
+            : walk->path;
+    struct map *names = names_handler ? &walk->plan->passed_names : walk->names;
+    function->name = path;
     function->short_name = walk->short_name;
-    for (unsigned twin = 2; map_add(walk->plan->arena, walk->names, function->name, function);
-         twin++) {
-        function->name = arena_format(walk->plan->arena, "%s#%u", walk->path, twin);
+    for (unsigned twin = 2; map_add(walk->plan->arena, names, function->name, function); twin++) {
+        function->name = arena_format(walk->plan->arena, "%s#%u", path, twin);
+    }
+    for (size_t i = 0; !walk->handler && i < function->sites.count; i++) {
+        const struct site *site = function->sites.items[i];
+        for (size_t j = 0; j < site->callees.count; j++) {
+            site->callees.items[j]->is_called_by_library = true;
+        }
     }
 }
 
@@ -275,7 +289,9 @@ static void walk_all(struct waiting_plan *plan, bool gives_names,
     for (size_t i = 0; i < schema->handlers.count; i++) {
         const struct lua_function *chunk = schema->handlers.items[i]->chunk;
         if (chunk) {
-            walk_chunk((struct walk){plan, chunk, "", .visit_call = visit_call}, gives_names);
+            walk_chunk((struct walk){plan, chunk, "", .handler = schema->handlers.items[i],
+                                     .visit_call = visit_call},
+                       gives_names);
         }
     }
 }

@@ -113,7 +113,11 @@ static void describe_site(struct node_builder *builder, uint32_t node, const str
     uint32_t groups = add_children(builder, node, NTL_SITE_GROUPS);
     uint32_t first = add_children(builder, groups + NTL_SITE_LOCALS, site->kept.count);
     for (uint32_t i = 0; i < site->kept.count; i++) {
-        describe_variable(builder, first + i, site->kept.items[i]);
+        struct variable_to_keep *variable = site->kept.items[i];
+        describe_variable(builder, first + i, variable);
+        builder->nodes.items[first + i].bits =
+            variable->last_site == site->number &&
+            strncmp(variable->name, CALLEE_NAME, strlen(CALLEE_NAME)) == 0;
     }
     builder->nodes.items[groups + NTL_SITE_CALLEES].bits = site->kind;
     first = add_children(builder, groups + NTL_SITE_CALLEES, site->callees.count);

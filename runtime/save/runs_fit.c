@@ -154,8 +154,7 @@ static bool locals_fit(fitting *self, const ntl_saved_run *saved, const ntl_save
         for (uint32_t j = 0; value && !fits && j < local->count; j++) {
             const ntl_wait_node *type = ntl_child_node(nodes, local, j);
             fits = value_fits(self, *value, type) &&
-                   (is_last || local->key != ntl_key_of(NTL_CALLEE_NAME) ||
-                    leads_to_next(self, frame, *value, type));
+                   (is_last || !local->bits || leads_to_next(self, frame, *value, type));
         }
     }
     return fits;

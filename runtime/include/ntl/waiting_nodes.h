@@ -20,7 +20,9 @@
 
 /* The groups of a site. */
 enum {
-    NTL_SITE_LOCALS,   /* in the order in which they are kept */
+    /* In the order in which they are kept. The bits of one say that it holds what the site calls.
+     */
+    NTL_SITE_LOCALS,
     NTL_SITE_CALLEES,  /* functions; its bits are the site's kind */
     NTL_SITE_MESSAGES, /* those that it may await, by key; its bits say that it may be any */
     NTL_SITE_GROUPS
@@ -63,9 +65,6 @@ enum {
     NTL_KEPT_PART = 4,
     NTL_KEPT_INITIALIZER = 8
 };
-
-/* The name of the local that holds what a site calls, where that is not always the same. */
-#define NTL_CALLEE_NAME "(callee)"
 
 static inline uint64_t ntl_key_of_bytes(const char *bytes, size_t length)
 {
