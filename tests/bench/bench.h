@@ -124,6 +124,7 @@ bench_contender entt_spawn, entt_destroy, entt_churn, entt_send, entt_tick, entt
 bench_contender ours_joined, ours_unjoined;
 bench_contender plain_tick, plain_tick_churned;
 bench_contender ours_within, ours_within_clumps, box2d_within, box2d_within_clumps;
+bench_contender ours_wait, luajit_wait;
 bench_contender ours_map, unordered_map;
 bench_contender ours_gateway, queue_gateway;
 bench_contender ours_save, ours_load, ours_hash, raw_write, raw_read;

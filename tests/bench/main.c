@@ -92,6 +92,7 @@ static const row rows[] = {
     {"within_clumps", "ns",    ours_within_clumps, IF_BOX2D(box2d_within_clumps), &box2d, {100000, 10}, {3000, 3}},
     {"map_10",        "ns",    ours_map,          IF_CXX(unordered_map),    &hashed, {10, 500000},      {10, 100}},
     {"map",           "ns",    ours_map,          IF_CXX(unordered_map),    &hashed, {100000, 50},      {1000, 5}},
+    {"wait",          "ns",    ours_wait,         luajit_wait,              &luajit, {100000, 200},     {2000, 12}},
     {"script_lua",    "ns",    ours_script,       lua_script,               &lua,    {100000, 100},     {2000, 3}},
     {"script_luajit", "ns",    ours_script,       luajit_script,            &luajit, {100000, 100},     {2000, 3}},
     {"game_lua",      "ms",    ours_game,         lua_game,                 &lua,    {10000, 600},      {400, 600}},

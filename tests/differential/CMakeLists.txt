@@ -28,6 +28,7 @@ if(UNIX AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     add_test(NAME differential.pipes COMMAND ${run} --kind pipes --seed 3 --count 50 --flags -O1)
     add_test(NAME differential.lua COMMAND ${run} --kind lua --seed 4 --count 100 --flags -O0)
     add_test(NAME differential.growing COMMAND ${run} --kind growing --seed 5 --count 50 --flags -O0)
+    add_test(NAME differential.waiting COMMAND ${run} --kind waiting --seed 6 --count 50 --flags -O0)
     # With a wrong addition in the compiled code alone, the comparison must fail.
     add_test(NAME differential.must_fail COMMAND ${run} --seed 1 --count 50
         --flags "-O0 -include ${CMAKE_CURRENT_SOURCE_DIR}/spoiled.h")

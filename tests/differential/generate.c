@@ -106,6 +106,22 @@ static void write_pipes(FILE *output, struct grammar *grammar, uint64_t *random,
     }
 }
 
+/* No Tick may wait, so every body has a message. */
+static void write_waiter(FILE *output, struct grammar *grammar, uint64_t *random, unsigned first,
+                         unsigned end)
+{
+    unsigned subject = first / BODIES_PER_SUBJECT;
+    fprintf(output,
+            "\n.entity Probe%u { .components { Stats, Subject%u } }\n.component Subject%u {\n%s",
+            subject, subject, subject, subject_fields);
+    for (unsigned i = first; i < end; i++) {
+        const char *body = grammar_expand(grammar, random_bits(random), "");
+        fprintf(output, ".handler Run%u { .body { -- body %016" PRIx64 "\n%s\n} }\n",
+                i % BODIES_PER_SUBJECT, hash_bytes(EMPTY_HASH, body, strlen(body)), body);
+    }
+    fputs("}\n", output);
+}
+
 static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, unsigned count,
                          const char *kind)
 {
@@ -113,16 +129,18 @@ static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, u
     bool grows = strcmp(kind, "growing") == 0;
     uint64_t random = random_bits(&seed);
     fputs(".namespace Trial;\n.include world.ntl;\n", output);
-    if (is_lua || grows) {
+    if (is_lua || grows || strcmp(kind, "waiting") == 0) {
         fprintf(output, ".include %s.ntl;\n", kind);
     }
-    for (unsigned i = 1; i < BODIES_PER_SUBJECT; i++) {
+    for (unsigned i = strcmp(kind, "waiting") != 0; i < BODIES_PER_SUBJECT; i++) {
         fprintf(output, ".message Run%u { %s%s }\n", i, message_fields,
                 grows ? " .field Sack Sack;" : "");
     }
     for (unsigned first = 0; first < count; first += BODIES_PER_SUBJECT) {
         unsigned end = count - first < BODIES_PER_SUBJECT ? count : first + BODIES_PER_SUBJECT;
-        if (strcmp(kind, "pipes") == 0) {
+        if (strcmp(kind, "waiting") == 0) {
+            write_waiter(output, grammar, &random, first, end);
+        } else if (strcmp(kind, "pipes") == 0) {
             write_pipes(output, grammar, &random, first, end);
         } else {
             write_subject(output, grammar, &random, first, end,
@@ -136,7 +154,8 @@ static void write_schema(FILE *output, struct grammar *grammar, uint64_t seed, u
 int main(int count, char **arguments)
 {
     if (count != 6) {
-        fputs("usage: differential_generate GRAMMAR SEED COUNT OUTPUT bodies|pipes|lua|growing\n",
+        fputs("usage: differential_generate GRAMMAR SEED COUNT OUTPUT "
+              "bodies|pipes|lua|growing|waiting\n",
               stderr);
         return EXIT_FAILURE;
     }

@@ -260,8 +260,38 @@ static void deliver(ntl_context *context, void *data)
            hash_value(EMPTY_HASH, type, value, trial->details));
 }
 
+static void count_runs(ntl_context *context, void *count)
+{
+    *(size_t *)count = ntl_context_run_count(context);
+}
+
+/* Both back ends must keep the same state at each wait, and go on from a save of it. */
+static void finish_runs(struct trial *trial, ntl_id cue)
+{
+    ntl_buffer save = {0};
+    for (size_t turn = 0, count = 0; ntl_call(trial->gateway, count_runs, &count), count; turn++) {
+        uint64_t hashes[2] = {0};
+        ntl_state_hash(trial->gateway, &hashes[0]);
+        printf(" waits %016" PRIx64 "\n", hashes[0]);
+        if (turn % 3 == 0 &&
+            (ntl_save_memory(trial->gateway, &save) != NTL_OK ||
+             ntl_load_memory(trial->gateway, save.data, save.size) != NTL_OK ||
+             ntl_state_hash(trial->gateway, &hashes[1]) != NTL_OK || hashes[0] != hashes[1])) {
+            fputs("a save does not give the same world\n", stderr);
+            abort();
+        }
+        const ntl_type *type = ntl_type_of(&Trial_schema, cue);
+        if (ntl_broadcast(trial->gateway, 0, cue, type->defaults, type->size) != NTL_OK) {
+            abort();
+        }
+        ntl_tick(trial->gateway, 0.25);
+    }
+    ntl_buffer_free(&save);
+}
+
 static void run_body(struct trial *trial, const ntl_handler *handler)
 {
+    const ntl_id cue = ntl_find_id(&Trial_schema, "Cue");
     trial->details = handler->line == trial->detailed_line ? stdout : NULL;
     if (trial->seeds_by_line) {
         trial->inputs.random = handler->line;
@@ -272,11 +302,14 @@ static void run_body(struct trial *trial, const ntl_handler *handler)
         ntl_call(trial->gateway, set_stage, trial);
         ntl_counters before;
         ntl_read_counters(trial->gateway, &before);
-        struct delivery delivery = {trial, handler->message, input % 3 == 2};
+        struct delivery delivery = {trial, handler->message, !cue && input % 3 == 2};
         if (handler->message == NTL_MESSAGE_TICK) {
             ntl_tick(trial->gateway, input / 10.0);
         } else {
             ntl_call(trial->gateway, deliver, &delivery);
+        }
+        if (cue) {
+            finish_runs(trial, cue);
         }
         bool has_faulted = observe(trial) > before.faults;
         if (handler->message != NTL_MESSAGE_TICK && !delivery.is_broadcast) {
@@ -297,8 +330,9 @@ int main(int count, char **arguments)
 {
     const ntl_schema *schema = &Trial_schema;
     struct trial trial = {.detailed_line = count > 1 ? strtoul(arguments[1], NULL, 10) : 0,
-                          .seeds_by_line =
-                              ntl_find_id(schema, "Hoard") || ntl_find_id(schema, "Depot"),
+                          .seeds_by_line = ntl_find_id(schema, "Hoard") ||
+                                           ntl_find_id(schema, "Depot") ||
+                                           ntl_find_id(schema, "Cue"),
                           .drops_places = ntl_find_id(schema, "Depot") != 0};
     ntl_world *world = ntl_world_create(&(ntl_world_desc){.schema = schema,
                                                           .threading = NTL_INLINE,

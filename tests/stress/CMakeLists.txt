@@ -122,3 +122,14 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_dependencies(stress stress_one_processor)
 endif()
 add_dependencies(stress stress_growing stress_growing_vm)
+
+ntl_add_schema(stress_errands_edited errands.ntl MODS errands_mod.ntl NO_COMPILE)
+add_executable(stress_waiting waiting_test.c)
+ntl_add_schema(stress_waiting errands.ntl)
+add_dependencies(stress_waiting stress_errands_edited)
+target_compile_definitions(stress_waiting PRIVATE
+    BUILT_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_waiting_ntl/errands.lua"
+    EDITED_PATH="${CMAKE_CURRENT_BINARY_DIR}/stress_errands_edited_ntl/errands.lua")
+target_link_libraries(stress_waiting PRIVATE ntl_test_support)
+add_test(NAME stress.waiting COMMAND stress_waiting 50000 1)
+add_dependencies(stress stress_waiting)
