@@ -123,3 +123,10 @@ echo '.component C { .field float F; .handler Tick { .body {
 expect 0 "$ntlc" --emit ir typed.ntl
 has out "twice(float)"
 has out "twice(integer 3)"
+
+echo "a wait lists the locals that it keeps"
+echo '.component C { .field int N; .handler Spawned { .body {
+    local spent, saved = self.N, self.N + 1
+    print(spent) wait() print(saved) } } }' >waits.ntl
+expect 0 "$ntlc" --explain waits.ntl
+has out "this wait keeps saved"

@@ -1,0 +1,3 @@
+local before = self.Sum
+wait(1)
+self.Sum = Slow.double(before) + msg.N
