@@ -101,6 +101,7 @@ ntl_app_desc describe_game(bonfire *game)
         .world.schema = &Bonfire_schema,
         .folder = BONFIRE_FOLDER,
         .bindings = "bindings.json",
+        .parts = {ntl_audio_part()},
         .reloader = ntl_live_reloader(&game->rules),
         .user = game,
         .initialize = initialize,

@@ -93,6 +93,7 @@ int main(int argument_count, char **arguments)
         .world.schema = &Pong_schema,
         .folder = PONG_FOLDER,
         .bindings = "bindings.json",
+        .parts = {ntl_audio_part()},
         .user = &game,
         .initialize = initialize,
         .update = update,

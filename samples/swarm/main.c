@@ -94,6 +94,7 @@ int main(int argument_count, char **arguments)
         .world = {.schema = &Swarm_schema},
         .folder = SWARM_FOLDER,
         .bindings = "bindings.json",
+        .parts = {ntl_audio_part()},
         .user = &self,
         .initialize = initialize,
         .input = take_intent,
