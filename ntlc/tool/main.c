@@ -31,6 +31,7 @@ static const struct command {
     const char *help;
     int (*run)(int count, char **arguments);
 } COMMANDS[] = {
+    {"new", "FOLDER [--c]", "Make a small game to start from", command_new},
     {"run", "[GAME]", "Play a game, and take up each edit as it is saved", command_run},
     {"test", "[GAME] [TEXT...]", "Run its .test blocks", command_test},
     {0},

@@ -51,6 +51,9 @@ bool ntl_path_is_absolute(const char *path);
 int ntl_path_examine(const char *path, ntl_file_facts *facts);
 bool ntl_path_is_read_only(const char *path);
 
+/* Whether anything has that name, even a link that leads nowhere. */
+bool ntl_path_is_taken(const char *path);
+
 /* The absolute path of a file that exists, without links, dots or doubled slashes. */
 int ntl_path_resolve(const char *path, char real[NTL_PATH_BYTES]);
 

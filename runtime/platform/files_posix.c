@@ -59,6 +59,12 @@ bool ntl_path_is_read_only(const char *path)
     return stat(path, &status) == 0 && (!(status.st_mode & 0222) || access(path, W_OK) != 0);
 }
 
+bool ntl_path_is_taken(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
 int ntl_path_resolve(const char *path, char real[NTL_PATH_BYTES])
 {
     return realpath(path, real) ? 0 : errno;

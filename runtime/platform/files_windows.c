@@ -163,6 +163,12 @@ bool ntl_path_is_read_only(const char *path)
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY);
 }
 
+bool ntl_path_is_taken(const char *path)
+{
+    wchar_t wide[WIDE_UNITS];
+    return widen(path, wide) == 0 && GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
+}
+
 int ntl_path_resolve(const char *path, char real[NTL_PATH_BYTES])
 {
     ntl_file_facts facts;

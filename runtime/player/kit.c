@@ -32,6 +32,9 @@ bool ntl_kit_add_parts(ntl_app_desc *desc)
         ntl_flow_part(),
         ntl_draw_part(),
         ntl_audio_part(),
+#ifdef NTL_HAS_PHYSICS
+        ntl_kit_physics_part(),
+#endif
     };
     for (size_t own = 0; own < NTL_MAX_APP_PARTS; own++) {
         size_t at = 0;

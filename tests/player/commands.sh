@@ -126,6 +126,9 @@ if [ "$has_physics" = 1 ]; then
 }
 END
     expect 0 "$ntl" test falling.ntl
-    play 0 falling.ntl
+    play 0 falling.ntl --screenshot plain.png
     lacks err fault
+    echo '.extend entity Main { .components { PhysicsDebug } }' >>falling.ntl
+    play 0 falling.ntl --screenshot lines.png
+    expect 1 cmp plain.png lines.png
 fi

@@ -1,61 +1,55 @@
 # shellcheck shell=bash
-# The whole page, step by step.
+# The whole page, step by step. A game is played for a few frames in place of for ever.
+[ -x "${prefix:?}/bin/ntl" ] || exit 77
 
-# change OLD NEW [MORE]: an edit that the page asks for in its prose.
+ntl() {
+    if [ "$1" = run ]; then
+        command ntl "$@" --frames 3 --no-compile --no-watch
+    else
+        command ntl "$@"
+    fi
+}
+export -f ntl
+
+# change FILE OLD NEW: an edit that the page asks for in its prose.
 change() {
     has "${page:?}" "$2"
-    has siege.ntl "$1"
-    local rules
-    rules=$(cat siege.ntl)
-    echo "${rules/"$1"/"$2${3-}"}" >siege.ntl
+    has "$page" "$3"
+    has "$1" "$2"
+    local text
+    text=$(cat "$1")
+    echo "${text/"$2"/"$3"}" >"$1"
 }
 
-ends_with() {
-    take text >wanted
-    tail -n "$(wc -l <wanted)" "${scratch:?}/out" | diff wanted -
+plays_quietly() {
+    expect 0 ntl run
+    [ ! -s "${scratch:?}/err" ] || fail "$(cat "$scratch/err")"
 }
 
-echo "1. Install NTL"
-eval "$(take sh | sed "s|/lib/|/${libdir:?}/|")"
+echo "2. Make a game, and play it"
+type_in 0
+cd catch || exit
 
-echo "2. Write the rules"
-take ntl >siege.ntl
+echo "3. Change it as it runs"
+change game.ntl "Speed = 220" "Speed = 400"
+plays_quietly
 
-echo "3. Drive them from C"
-take c >main.c
+echo "4. Add a rule"
+{ echo && take ntl; } >>game.ntl
+change level.json '"type": "Coin"' '"type": "Bomb"'
+plays_quietly
 
-echo "4. Build it"
+echo "5. Test it"
+{ echo && take ntl; } >>game.ntl
 type_in 0
 shows out
-cp "$scratch/out" first
-take cmake >CMakeLists.txt
-type_in 0
-tail -n "$(wc -l <first)" "$scratch/out" | diff first -
 
-echo "5. Let time pass"
-{ echo && take ntl; } >>siege.ntl
-take c >main.c
-type_in 0
-ends_with
+echo "6. Make a mistake"
+cp game.ntl right
+change game.ntl "globals.Score = 0" "globals.Scor = 0"
+expect 1 ntl run
+shows_part_of err
+cp right game.ntl
 
-echo "6. Test the rules"
-{ echo && take ntl; } >>siege.ntl
+echo "7. Ask why"
 type_in 0
-ends_with
-
-echo "7. Make mistakes"
-cp siege.ntl right
-change self.Rating self.Ratng
-type_in 1
-shows err
-cp right siege.ntl
-change "Amount = self.Power" "Amount = self.Power << 40"
-expect 0 cmake --build build --target siege
-expect 0 build/siege
-shows err
-cp right siege.ntl
-
-echo "8. See what compiles"
-type_in 0
-shows_part_of out
-has "$scratch/out" "7 of 7 Lua handlers are compiled"
