@@ -31,6 +31,8 @@ function(ntl_add_part name)
         EXPORT_NAME ${name} OUTPUT_NAME ntl-${name} POSITION_INDEPENDENT_CODE ON
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
         SOVERSION ${ntl_abi_version})
+    # A program's own search path does not count for the parts that a shared part needs.
+    set_property(TARGET ntl_${name} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 
     set(package_directory "${CMAKE_INSTALL_LIBDIR}/cmake/ntl")
     install(TARGETS ntl_${name} EXPORT ntl-${name}-targets)

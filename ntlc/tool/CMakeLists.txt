@@ -34,8 +34,6 @@ set_target_properties(ntl_tool PROPERTIES
 if(BUILD_SHARED_LIBS AND NOT WIN32)
     cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR
         BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}" OUTPUT_VARIABLE libraries)
-    # Not a RUNPATH, which would not count for what those libraries need of each other.
-    target_link_options(ntl_tool PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
     set_property(TARGET ntl_tool APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}")
 endif()
 install(TARGETS ntl_tool)
