@@ -338,6 +338,7 @@ NTL_INLINE_ALWAYS bool add_plainly(ntl_context *context, ntl_entity entity, ntl_
     *entry = side->value;
     side->born = context->head.changes + 1;
     side->component = component;
+    side->slot = (uint32_t)entity;
     follow(context, slot, edge, true);
     memcpy(side->value, pool->small_default, sizeof pool->small_default);
     return true;

@@ -257,20 +257,80 @@ static ntl_entity find_row(const ntl_context *context, const unsigned char *addr
     return 0;
 }
 
-/* Compiled code keeps only addresses. One in a row tells its entity; any other takes a look at
- * each entity, for the components that could have it. */
+/* The entity in whose added component the address lies, or zero. */
+static ntl_entity find_side(const ntl_context *context, const unsigned char *address)
+{
+    for (uint32_t i = 0; i < context->schema->component_count; i++) {
+        const ntl_side_pool *pool = &context->storage.side_pools[i];
+        size_t bytes;
+        const unsigned char *first = ntl_slab_block_around(&pool->records, address, &bytes);
+        if (first) {
+            size_t stride = ntl_round_up(ntl_side_bytes(pool), sizeof(uint64_t));
+            const void *side = address - (size_t)(address - first) % stride;
+            return ntl_handle_of(context, ((const ntl_side *)side)->slot);
+        }
+    }
+    return 0;
+}
+
+static bool place_if_there(search *self, ntl_entity entity)
+{
+    return ntl_body_slot(self->context, entity) && place_in_entity(self, entity);
+}
+
+static bool place_through_fields(search *self, const ntl_type *type, const unsigned char *value)
+{
+    for (const ntl_field *field = type->fields; field < type->fields + type->count; field++) {
+        if (field->type->kind == NTL_KIND_ENTITY &&
+            place_if_there(self, ntl_map_key_bits(value + field->offset, sizeof(ntl_entity)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Tries the entities that the handler keeps, and those that its message and its entity name. */
+static bool place_nearby(search *self)
+{
+    ntl_context *context = self->context;
+    const ntl_delivery *delivery = context->head.delivery;
+    const ntl_kept_state *state = &keeping_of(context)->state;
+    for (size_t i = 0; i < state->stack_count; i++) {
+        if (state->stack[i].kind == NTL_ENTITY &&
+            place_if_there(self, (ntl_entity)state->stack[i].as.integer)) {
+            return true;
+        }
+    }
+    const ntl_shape *shape = ntl_shape_of(context, ntl_held_slot(context, delivery->entity));
+    for (uint32_t i = 0; i < shape->member_count; i++) {
+        ntl_id id = shape->members[i].component;
+        const ntl_type *type = ntl_component_of(context, id)->type;
+        if (place_through_fields(self, type,
+                                 ntl_held_get(context, delivery->entity, id, type->size))) {
+            return true;
+        }
+    }
+    return place_if_there(self, ntl_held_parent(context, delivery->entity)) ||
+           place_through_fields(self, ntl_message_of(context, delivery->step->handler->message),
+                                delivery->message);
+}
+
+/* Compiled code keeps only addresses. One in a component tells its entity. One in the block of a
+ * list or map does not, so that takes a look at each entity, unless it is nearby. */
 static bool place_anywhere(search *self)
 {
     ntl_context *context = self->context;
     ntl_entity entity = find_row(context, self->object->source);
+    entity = entity ? entity : find_side(context, self->object->source);
     if (entity) {
-        return place_in_entity(self, entity);
+        return place_if_there(self, entity);
+    }
+    if (place_nearby(self)) {
+        return true;
     }
     for (uint32_t i = 0; i < context->schema->component_count; i++) {
         const ntl_type *type = context->schema->components[i].type;
-        bool may_have = may_hold(type, self->object->type) &&
-                        (type->grows || ntl_slab_holds(&context->storage.side_pools[i].records,
-                                                       self->object->source));
+        bool may_have = type->grows && may_hold(type, self->object->type);
         for (uint32_t slot = 1; may_have && slot < context->storage.head.slot_count; slot++) {
             entity = ntl_body_entity(context, ntl_handle_of(context, slot));
             if (entity && place_in_component(self, entity, NTL_FIRST_COMPONENT + i)) {

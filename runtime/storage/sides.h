@@ -22,7 +22,7 @@ typedef struct ntl_side {
         struct ntl_side *next_removed;
     };
     ntl_id component;
-    uint32_t slot; /* its entity's, if the component has an indexed field */
+    uint32_t slot; /* its entity's */
     uint64_t value[];
 } ntl_side;
 
