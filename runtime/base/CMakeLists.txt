@@ -11,7 +11,9 @@ target_compile_options(ntl_base PRIVATE
 
 # These need only the platform, so the optional libraries can take them without the rest.
 ntl_add_runtime_layer(ntl_base_text
+    assets.c
     json_writer.c
+    paths.c
     spelling.c
     unicode.c)
 

@@ -7,6 +7,7 @@
 #include <ntl/sines.h>
 #endif
 #ifdef NTL_HAS_TILEMAP
+#include <ntl/sdl/tilemap.h>
 #include <ntl/tilemap.h>
 #endif
 
@@ -29,8 +30,10 @@ static native_list *const NATIVE_LISTS[] = {
 bool ntl_kit_add_parts(ntl_app_desc *desc)
 {
     const ntl_app_part *parts[NTL_MAX_APP_PARTS] = {
-        ntl_flow_part(),
-        ntl_draw_part(),
+        ntl_flow_part(),        ntl_draw_part(),
+#ifdef NTL_HAS_TILEMAP
+        ntl_tilemap_part(),
+#endif
         ntl_audio_part(),
 #ifdef NTL_HAS_PHYSICS
         ntl_kit_physics_part(),

@@ -23,7 +23,6 @@ ntl_add_part(sdl
     notices.c
     options.c
     parts.c
-    paths.c
     picture/aseprite.c
     picture/batch.c
     picture/components.c
@@ -59,4 +58,10 @@ ntl_add_part(sdl
 target_compile_definitions(ntl_sdl PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(ntl_sdl PRIVATE PkgConfig::NtlSdl)
 ntl_use_json(ntl_sdl)
-ntl_add_part_module(sdl "The game kit of NTL" MODULES sdl2 SDL2_image SDL2_mixer SDL2_ttf jansson)
+set(parts "")
+if(TARGET ntl::tilemap)
+    target_sources(ntl_sdl PRIVATE tilemaps.c)
+    target_link_libraries(ntl_sdl PRIVATE ntl::tilemap)
+    set(parts ntl-tilemap)
+endif()
+ntl_add_part_module(sdl "The game kit of NTL" MODULES sdl2 SDL2_image SDL2_mixer SDL2_ttf jansson ${parts})

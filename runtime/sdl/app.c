@@ -2,7 +2,7 @@
 
 #include "app.h"
 
-#include "paths.h"
+#include "base/paths.h"
 
 #include <ntl/ntl.h>
 

@@ -1,7 +1,7 @@
 #ifndef NTL_SDL_CONTENT_INTERNAL_H
 #define NTL_SDL_CONTENT_INTERNAL_H
 
-#include "assets.h"
+#include "base/assets.h"
 #include "notices.h"
 #include "watch.h"
 

@@ -1,7 +1,7 @@
 #include "watch.h"
 
+#include "base/paths.h"
 #include "base/stamp.h"
-#include "paths.h"
 
 #include <stdlib.h>
 

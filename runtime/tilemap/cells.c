@@ -119,7 +119,7 @@ static Std_MapChunk *chunk_at(ntl_tiled_reader *reader, chunk_set *set, int32_t 
     if (place && set->chunks) {
         return set->chunks[json_integer_value(place)];
     }
-    if (set->count == set->capacity) {
+    if (!set->chunks || set->count == set->capacity) {
         set->capacity = set->capacity ? 2 * set->capacity : 64;
         Std_MapChunk **more = realloc(set->chunks, set->capacity * sizeof(Std_MapChunk *));
         if (!more) {

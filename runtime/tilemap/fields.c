@@ -169,10 +169,11 @@ static bool is_path(const ntl_type *type)
 
 bool ntl_tiled_refers(const ntl_tiled_field *field, const Std_MapProperty *property)
 {
-    /* In a class, a reference is a plain integer. */
+    /* In a class, a reference is a plain number. */
     const ntl_type *type = field->type;
     bool is_object = property->Kind == Std_MapValueKind_Object;
-    return type && (is_object || property->Kind == Std_MapValueKind_Integer) &&
+    return type && property->Kind != Std_MapValueKind_Text &&
+           property->Kind != Std_MapValueKind_Bool &&
            (type->kind == NTL_KIND_ENTITY || is_path(type) ||
             (is_object && type->kind == NTL_KIND_VEC2));
 }

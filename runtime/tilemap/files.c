@@ -1,60 +1,34 @@
 /* Finding a map's files, reading them, and noticing that they have changed. */
+#include "base/assets.h"
 #include "base/stamp.h"
 #include "state.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-ntl_status ntl_tilemap_set_folders(ntl_context *context, const char *folder,
-                                   const char *const *mod_folders)
+ntl_status ntl_tilemap_set_folder(ntl_context *context, const char *folder)
 {
     ntl_tiled_state *state = ntl_tiled_state_of(context);
-    if (!state) {
-        return NTL_NO_MEMORY;
+    if (state) {
+        state->folder = folder;
     }
-    state->folder = folder;
-    state->mod_folders = mod_folders;
-    return NTL_OK;
+    return state ? NTL_OK : NTL_NO_MEMORY;
 }
 
-static bool join(char path[NTL_PATH_BYTES], const char *folder, const char *mod, const char *name)
+/* To free. NULL for what leads out of the game's folder. */
+static char *locate(const ntl_tiled_state *state, const char *name)
 {
-    bool has_folder = folder && *folder && !ntl_path_is_absolute(mod);
-    return snprintf(path, NTL_PATH_BYTES, "%s%s%s%s%s", has_folder ? folder : "",
-                    has_folder ? "/" : "", mod, *mod ? "/" : "", name) < NTL_PATH_BYTES;
+    const ntl_asset_folders folders = {state->folder, state->schema->mods,
+                                       state->schema->mod_count};
+    const char *refusal;
+    return ntl_find_asset(&folders, name, &refusal);
 }
 
-/* The reader makes no name that fails this, but one in a save may. */
-static bool stays_inside(const char *name)
+static int read_path(const char *path, size_t most_bytes, char **bytes, size_t *size)
 {
-    return *name != '/' && !strpbrk(name, "\\:") && strncmp(name, "../", 3) != 0 &&
-           !strstr(name, "/../");
-}
-
-static bool locate(const ntl_tiled_state *state, const char *name, char path[NTL_PATH_BYTES])
-{
-    if (!stays_inside(name)) {
-        return false;
-    }
-    size_t count = 0;
-    while (state->mod_folders && state->mod_folders[count]) {
-        count++;
-    }
-    while (count-- > 0) {
-        if (join(path, state->folder, state->mod_folders[count], name) && ntl_file_stamp(path)) {
-            return true;
-        }
-    }
-    return join(path, state->folder, "", name);
-}
-
-int ntl_tiled_read_file(void *user, const char *name, size_t most_bytes, char **bytes, size_t *size)
-{
-    char path[NTL_PATH_BYTES];
     ntl_file_facts facts;
-    int code = locate(user, name, path) ? ntl_path_examine(path, &facts) : ENOENT;
+    int code = path ? ntl_path_examine(path, &facts) : EACCES;
     if (code) {
         return code;
     }
@@ -83,6 +57,14 @@ int ntl_tiled_read_file(void *user, const char *name, size_t most_bytes, char **
     return 0;
 }
 
+int ntl_tiled_read_file(void *user, const char *name, size_t most_bytes, char **bytes, size_t *size)
+{
+    char *path = locate(user, name);
+    int code = read_path(path, most_bytes, bytes, size);
+    free(path);
+    return code;
+}
+
 static ntl_tiled_watched *watched_file(ntl_tiled_state *state, const char *name)
 {
     ntl_tiled_watched *file = state->watched;
@@ -108,18 +90,18 @@ static bool has_changed(ntl_tiled_state *state, const Std_MapSource *source)
         return false;
     }
     if (file->look != state->looks) {
-        char path[NTL_PATH_BYTES];
-        uint64_t stamp = locate(state, file->name, path) ? ntl_file_stamp(path) : 0;
+        char *path = locate(state, file->name);
+        uint64_t stamp = path ? ntl_file_stamp(path) : 0;
         /* An editor may still be writing, so two looks have to agree. */
         if (stamp == file->stamp && stamp != file->read_stamp) {
             char *bytes = NULL;
             size_t size = 0;
-            int code =
-                ntl_tiled_read_file(state, file->name, NTL_TILEMAP_MAX_FILE_BYTES, &bytes, &size);
+            int code = read_path(path, NTL_TILEMAP_MAX_FILE_BYTES, &bytes, &size);
             file->digest = code ? 0 : ntl_tiled_digest(bytes, size);
             file->read_stamp = stamp;
             free(bytes);
         }
+        free(path);
         file->stamp = stamp;
         file->look = state->looks;
     }

@@ -156,7 +156,7 @@ ntl_text ntl_tiled_path(ntl_tiled_reader *reader, const char *relative)
 
 uint64_t ntl_tiled_digest(const char *bytes, size_t size)
 {
-    return XXH64(bytes, size, 0) | 1;
+    return XXH64(bytes ? bytes : "", bytes ? size : 0, 0) | 1;
 }
 
 /* In UTF-8 or UTF-16, with or without a mark. */

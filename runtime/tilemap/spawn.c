@@ -52,7 +52,9 @@ static uint64_t digest_of(const Std_MapPlacement *object)
                               object->Size.y,     object->Tile};
     uint64_t hash = XXH64(numbers, sizeof numbers, 0);
     hash = hash_text(hash_text(hash, &object->Name), &object->Class);
-    hash = XXH64(object->Points.items, object->Points.count * sizeof(ntl_vec2), hash);
+    for (size_t i = 0; i < object->Points.count; i++) {
+        hash = hash_real(hash_real(hash, object->Points.items[i].x), object->Points.items[i].y);
+    }
     for (size_t i = 0; i < object->Properties.count; i++) {
         const Std_MapProperty *property = &object->Properties.items[i];
         hash = hash_text(hash_text(hash, &property->Name), &property->Text);

@@ -90,7 +90,11 @@ ntl_tiled_state *ntl_tiled_state_of(ntl_context *context)
         .size = sizeof(ntl_tiled_state), .open = open_state, .close = close_state};
     ntl_tiled_state *state = ntl_context_extension(context, &extension);
     const ntl_schema *schema = ntl_context_schema(context);
-    if (state && state->digest != schema->digest) {
+    if (!state) {
+        return NULL;
+    }
+    state->schema = schema;
+    if (state->digest != schema->digest) {
         check_schema(state, schema);
     }
     return state;

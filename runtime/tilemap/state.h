@@ -21,7 +21,7 @@ typedef struct ntl_tiled_ids {
 
 typedef struct ntl_tiled_state {
     const char *folder;
-    const char *const *mod_folders;
+    const ntl_schema *schema; /* at the latest ntl_tiled_state_of */
     ntl_tiled_watched *watched;
     uint64_t looks;
     ntl_tiled_reader reader; /* holds a result until the runtime has copied it */

@@ -62,7 +62,7 @@ static void write_file(const char *name, const char *text)
 
 static void set_folder(ntl_context *context, void *data)
 {
-    assert_int_equal(ntl_tilemap_set_folders(context, ((game *)data)->folder, NULL), NTL_OK);
+    assert_int_equal(ntl_tilemap_set_folder(context, ((game *)data)->folder), NTL_OK);
 }
 
 static void start(game *self, const char *folder, const char *file)

@@ -1,9 +1,9 @@
 #include "sheets.h"
 
+#include "base/assets.h"
 #include "base/hash.h"
 #include "components.h"
 #include "platform/files.h"
-#include "sdl/assets.h"
 
 #include <ntl/context.h>
 #include <ntl/extension.h>

@@ -12,5 +12,6 @@
 #include <ntl/sdl/input.h>
 #include <ntl/sdl/part.h>
 #include <ntl/sdl/picture.h>
+#include <ntl/sdl/tilemap.h>
 
 #endif

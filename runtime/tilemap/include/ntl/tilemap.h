@@ -32,10 +32,9 @@ NTL_API const ntl_native *ntl_tilemap_natives(size_t *count);
 
 /* The rest is for the worker, in a function given to ntl_observe or ntl_inspect. */
 
-/* Where this world's maps are; the working folder at first. `mod_folders` start at `folder`, end in
- * NULL, and are searched before it, last first. Either may be NULL. Both must outlive the world. */
-NTL_API ntl_status ntl_tilemap_set_folders(ntl_context *context, const char *folder,
-                                           const char *const *mod_folders);
+/* The game's folder, which is the working one at first and for NULL. It must outlive the world. The
+ * world's mods are searched first, in its `mods`. Fails with NTL_NO_MEMORY. */
+NTL_API ntl_status ntl_tilemap_set_folder(ntl_context *context, const char *folder);
 
 /* A map whose files are no longer as it read them, or zero: send it ReloadMap. Call this a few
  * times a second. It reports a file once two calls in a row have found it the same. */

@@ -1,6 +1,6 @@
 /* Finding the files that a game's rules name, in its folder and those of its mods. */
-#ifndef NTL_SDL_ASSETS_H
-#define NTL_SDL_ASSETS_H
+#ifndef NTL_BASE_ASSETS_H
+#define NTL_BASE_ASSETS_H
 
 #include <stddef.h>
 
