@@ -14,25 +14,29 @@ enum {
     FRAME_BYTES = 2 * sizeof(int16_t)
 };
 
+static void close_bytes(ntl_sound_file *file)
+{
+    if (file->stream) {
+        SDL_RWclose(file->stream);
+    }
+    file->stream = NULL;
+    ntl_buffer_free(&file->bytes);
+}
+
 static void unload(ntl_sound_file *file)
 {
     Mix_FreeChunk(file->chunk);
     Mix_FreeMusic(file->music);
-    ntl_buffer_free(&file->bytes);
+    close_bytes(file);
     file->chunk = NULL;
     file->samples = NULL;
     file->music = NULL;
 }
 
-static SDL_RWops *stream_of(const ntl_sound_file *file)
-{
-    return SDL_RWFromConstMem(file->bytes.data, (int)file->bytes.size);
-}
-
 /* These three return NULL, or what is wrong. */
 static const char *open_music(ntl_sound_file *file)
 {
-    file->music = Mix_LoadMUS_RW(stream_of(file), 1);
+    file->music = Mix_LoadMUS_RW(file->stream, 0);
     if (!file->music) {
         return Mix_GetError();
     }
@@ -50,11 +54,12 @@ static const char *open_sound(ntl_sound_file *file)
     if (is_long) {
         return "only music may be longer than ten minutes";
     }
-    file->chunk = Mix_LoadWAV_RW(stream_of(file), 1);
+    SDL_RWseek(file->stream, 0, RW_SEEK_SET);
+    file->chunk = Mix_LoadWAV_RW(file->stream, 0);
     if (!file->chunk) {
         return Mix_GetError();
     }
-    ntl_buffer_free(&file->bytes);
+    close_bytes(file);
     int rate = 1;
     Mix_QuerySpec(&rate, NULL, NULL);
     file->samples = (const void *)file->chunk->abuf;
@@ -67,6 +72,10 @@ static const char *open_bytes(ntl_sound_file *file)
 {
     if (!file->bytes.size) {
         return "the file is empty";
+    }
+    file->stream = SDL_RWFromConstMem(file->bytes.data, (int)file->bytes.size);
+    if (!file->stream) {
+        return "out of memory";
     }
     SDL_ClearError();
     return file->is_music ? open_music(file) : open_sound(file);

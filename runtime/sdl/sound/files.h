@@ -27,6 +27,7 @@ typedef struct ntl_sound_file {
     /* Music is decoded from its bytes as it plays. */
     Mix_Music *music;
     ntl_buffer bytes;
+    SDL_RWops *stream; /* ours, since SDL_mixer does not close it after every failure */
 
     char name[];
 } ntl_sound_file;
