@@ -63,7 +63,7 @@ static void tags_play_in_their_directions(void **state)
         {"\"direction\": \"reverse\", \"repeat\": \"2\"", "grrbgrrrr", "walk@8"},
         {"\"direction\": \"pingpong\"", "rgbgrrgbg", ""},
         {"\"direction\": \"pingpong\", \"repeat\": \"2\"", "rgbgrrrr", "walk@7"},
-        {"\"direction\": \"pingpong_reverse\", \"repeat\": 3", "grrgbgrrrr", "walk@9"},
+        {"\"direction\": \"pingpong_reverse\", \"repeat\": 3.0", "grrgbgrrrr", "walk@9"},
     };
     for (size_t i = 0; i < SDL_arraysize(cases); i++) {
         char tag[128];

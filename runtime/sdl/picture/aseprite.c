@@ -34,8 +34,8 @@ static bool read_integer(reader *in, const json_t *object, const char *key, int3
                          int32_t most, int32_t *result)
 {
     const json_t *value = json_object_get(object, key);
-    json_int_t number = json_integer_value(value);
-    if (!json_is_integer(value) || number < least || number > most) {
+    double number = json_number_value(value);
+    if (!json_is_number(value) || number < least || number > most || number != (int32_t)number) {
         return refuse(in, "'%s' must be a whole number from %d to %d", key, (int)least, (int)most);
     }
     *result = (int32_t)number;

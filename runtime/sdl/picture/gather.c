@@ -18,7 +18,7 @@ static const double CLOCK_TOLERANCE = 1e-6;
 
 static uint8_t channel_of(float lane)
 {
-    return lane >= 1 ? 255 : lane > 0 ? (uint8_t)(lane * 255 + 0.5F) : 0;
+    return lane >= 1 ? 255 : lane > 0 ? (uint8_t)lrintf(lane * 255) : 0;
 }
 
 ntl_color ntl_color_of(ntl_vec4 lanes)

@@ -1,11 +1,14 @@
 /* From sprites, shapes and labels to items. One that is out of view costs a test of its reach. */
 #include "gathering.h"
 
+#include <ntl/body.h>
+
 #include <string.h>
 
 enum {
     MOST_TEXT_BYTES = 16384,
-    PLACEHOLDER_SIDE = 16
+    PLACEHOLDER_SIDE = 16,
+    ROWS_AHEAD = 16
 };
 
 static float larger(float a, float b)
@@ -112,6 +115,12 @@ void ntl_gather_sprites(ntl_gather *gather)
                                                   gather->ids.animation);
         for (size_t row = 0; row < rows.query.count; row++) {
             const ntl_sprite_fields *sprite = ntl_row_own(&rows, row);
+            /* Passing over a sprite is so little work that it would wait for memory. */
+            if (row + ROWS_AHEAD < rows.query.count) {
+                const ntl_sprite_fields *later = ntl_row_own(&rows, row + ROWS_AHEAD);
+                NTL_PREFETCH(later);
+                NTL_PREFETCH(later->Image);
+            }
             if (!sprite->placing.Visible) {
                 continue;
             }
