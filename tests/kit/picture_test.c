@@ -259,6 +259,36 @@ static void a_window_sets_the_size_and_the_background(void **state)
     assert_pixel(stage, 19, 13, WHITE);
 }
 
+static void a_paused_app_shows_changes_and_holds_its_particles(void **state)
+{
+    rig *stage = *state;
+    ntl_entity sparks = put(stage, Gallery_Sparks_id, 10, 20);
+    SET(stage, sparks, NTL_FIELD(Std_Particles, Burst, 1));
+    rig_turns(stage, 1);
+    ntl_app_set_paused(stage->app, true);
+    rig_turns(stage, 9);
+    put(stage, Gallery_Tile_id, 20, 20);
+    rig_shoot(stage, NULL);
+    assert_bounds(stage, 9, 16, 15, 8);
+    assert_int_equal(ntl_draw_read_counts(stage->app).listed, 2);
+}
+
+static void in_real_time_nothing_moves_backwards(void **state)
+{
+    rig *stage = *state;
+    stage->desc.frames = 0;
+    stage->desc.tick_rate = 25;
+    rig_start(stage);
+    ntl_entity eye = put(stage, Gallery_Eye_id, 32, 24);
+    SET(stage, eye, NTL_FIELD(Gallery_Mover, Step, {30, 0}));
+    for (float left = 0; left < 200;) {
+        rig_turns(stage, 1);
+        float next = ntl_draw_read_view(stage->app).corner.x;
+        assert_true(next >= left);
+        left = next;
+    }
+}
+
 static void paint_under(ntl_app *app, void *user, ntl_canvas *canvas, const ntl_frame *frame)
 {
     (void)app;
@@ -351,6 +381,8 @@ int test_picture(void)
         IN_GALLERY(gradients_run_their_way),
         IN_GALLERY(particles_fly_outlive_their_emitter_and_end),
         IN_GALLERY(a_window_sets_the_size_and_the_background),
+        IN_GALLERY(a_paused_app_shows_changes_and_holds_its_particles),
+        BEFORE_GALLERY(in_real_time_nothing_moves_backwards),
         BEFORE_GALLERY(a_host_draws_under_and_over),
         PREPARED(a_game_without_the_components_is_left_alone),
         IN_GALLERY(numbers_that_make_no_sense_do_no_harm),
