@@ -37,6 +37,7 @@
     X(MOD_FORBIDDEN, "mod-forbidden", ERROR)             \
     X(CANNOT_WAIT, "cannot-wait", ERROR)                 \
     X(CANNOT_KEEP, "cannot-keep", ERROR)                 \
+    X(CONSTANT_TEST, "constant-test", WARNING)           \
     X(LOST_WRITE, "lost-write", WARNING)                 \
     X(DOUBTFUL_CALL, "doubtful-call", WARNING)           \
     X(UNCALLED_METHOD, "uncalled-method", WARNING)       \

@@ -238,6 +238,10 @@ static void report_unknown_type(struct checker *checker, struct word name)
             return;
         }
     }
+    if (is_among(name.text, "table array list ")) {
+        diagnostic_hint(error, "a table is kept as a list 'T[..]', a 'map<K, V>' or a .struct");
+        return;
+    }
     struct suggestion suggestion = suggestion_start(error, name.text);
     offer_symbols(checker, &suggestion, DECLARATION_STRUCT);
     offer_symbols(checker, &suggestion, DECLARATION_ENUM);

@@ -3,6 +3,7 @@
 #include "containers.h"
 #include "functions.h"
 #include "guards.h"
+#include "habits.h"
 #include "keys.h"
 #include "nils.h"
 #include "queries.h"
@@ -213,6 +214,10 @@ uint8_t check_builtin(struct checker *checker, const struct builtin *builtin,
     bool is_right = check_arguments(checker, builtin, arguments);
     if (is_right && *builtin->parameters == 'f') {
         check_search(checker, builtin, arguments->call);
+    }
+    if (is_right && (builtin->id == BUILTIN_IPAIRS || builtin->id == BUILTIN_PAIRS) &&
+        values->count && !check_not_search_loop(checker, values->items[0])) {
+        return IS_INDIRECT;
     }
     if (!check_numbered(checker, builtin, arguments->call)) {
         return IS_INDIRECT;

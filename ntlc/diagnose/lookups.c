@@ -6,6 +6,10 @@
 #include "reports.h"
 #include "vocabulary.h"
 
+#include "characters.h"
+
+#include <string.h>
+
 static void offer_builtins(struct suggestion *suggestion, enum builtin_scope scope)
 {
     for (size_t i = 0; suggestion->is_wanted && builtin_at(i); i++) {
@@ -93,6 +97,18 @@ const struct builtin *find_method(struct checker *checker, struct value_type rec
         if (scope == SCOPE_ENTITY && builtin_find(SCOPE_PROTOTYPE, method.text)) {
             diagnostic_hint(suggestion.diagnostic,
                             "it is a method of prototypes: 'entity:prototype():%s()'", method.text);
+        } else if (scope == SCOPE_ENTITY &&
+                   is_among(method.text, "get get_component getComponent GetComponent ")) {
+            diagnostic_hint(suggestion.diagnostic,
+                            "a component is read by its name, as in 'entity.Health'");
+        } else if (scope == SCOPE_ENTITY && strcmp(method.text, "await") == 0) {
+            diagnostic_hint(
+                suggestion.diagnostic,
+                "await(Message) hears only the handler's own entity; have the other send to it");
+        } else if (kinds == IS_REFERENCE && receiver.referent && is_sequence(receiver.referent) &&
+                   builtin_find(SCOPE_TABLE, method.text)) {
+            diagnostic_hint(suggestion.diagnostic, "write 'table.%s(%s, ...)'", method.text,
+                            span_text(checker->arena, call->as.call.callee->span));
         } else if (has_methods && !builtin &&
                    (scope != SCOPE_PROTOTYPE || !builtin_find(SCOPE_ENTITY, method.text))) {
             offer_builtins(&suggestion, scope);

@@ -1,5 +1,6 @@
 #include "nils.h"
 
+#include "habits.h"
 #include "instances.h"
 #include "lookups.h"
 #include "names.h"
@@ -12,7 +13,7 @@ void diagnose_loop_variable(struct checker *checker, const struct lua_local *loc
     const struct lua_expression *iterator = local->declaration->as.generic_for.values.items[0];
     diagnostic_hint(
         diagnose_here(checker, DIAGNOSTIC_TYPE_MISMATCH, span,
-                      "'%s' is always nil, since its loop gives only an entity", local->name),
+                      "'%s' is always nil, since its loop gives only one value", local->name),
         "write 'for %s in %s do'", local->name, span_text(checker->arena, iterator->span));
 }
 
@@ -26,7 +27,7 @@ static void check_loop_variable(struct checker *checker, const struct lua_expres
         local->function == checker->frame.entry.instance->function->source
             ? called_builtin_of(checker, iterator)
             : NULL;
-    if (builtin && (builtin->id == BUILTIN_EACH || builtin->id == BUILTIN_CHILDREN) &&
+    if (builtin && (is_search_loop(checker, iterator) || builtin->id == BUILTIN_CHILDREN) &&
         variables->count == 2 && variables->items[0]->is_read && local == variables->items[1]) {
         diagnose_loop_variable(checker, local, name->span);
     }

@@ -3,6 +3,7 @@
 #include "containers.h"
 #include "expressions.h"
 #include "guards.h"
+#include "habits.h"
 #include "nils.h"
 #include "queries.h"
 #include "reports.h"
@@ -46,10 +47,14 @@ uint8_t check_unary(struct checker *checker, const struct lua_expression *expres
     enum lua_operator operation = expression->as.unary.operation;
     if (operation == LUA_OPERATOR_NOT) {
         check_test(checker, operand);
+        check_tested_bits(checker, operand);
         return 0;
     }
     uint8_t marks = check_expression(checker, operand);
     check_called(checker, operand, DIAGNOSTIC_TYPE_MISMATCH);
+    if (operation == LUA_OPERATOR_LENGTH && !check_not_search_loop(checker, operand)) {
+        return IS_INDIRECT;
+    }
     const struct type *referent = type_of(checker, operand).referent;
     bool has_length = !referent || is_sequence(referent) || is_map(referent);
     uint32_t kinds = operation == LUA_OPERATOR_NEGATE    ? IS_NUMBER | IS_VECTOR
@@ -150,6 +155,12 @@ static void check_equality(struct checker *checker, const struct lua_expression 
         note_comparison(checker, sides[i], sides[1 - i]);
         check_float_literal(checker, sides[i], sides[1 - i]);
     }
+    /* This very call of `type` excuses nothing. */
+    bool asks_types = checker->frame.asks_types;
+    checker->frame.asks_types = asked_types;
+    check_compared_name(checker, sides[0], sides[1]);
+    check_compared_name(checker, sides[1], sides[0]);
+    checker->frame.asks_types = asks_types;
     /* The analysis has followed such a test, but other arguments may be meant for other branches.
      */
     if (!checker->frame.is_call_specific && is_type_test(sides[0], sides[1])) {

@@ -3,6 +3,7 @@
 #include "containers.h"
 #include "expressions.h"
 #include "guards.h"
+#include "habits.h"
 #include "instances.h"
 #include "members.h"
 #include "nils.h"
@@ -66,6 +67,7 @@ static void check_condition(struct checker *checker, const struct lua_expression
 {
     begin_step(&checker->frame, condition->span);
     check_test(checker, condition);
+    check_tested_bits(checker, condition);
     enter_branch(&checker->frame);
     checker->frame.has_branched = true;
 }
@@ -165,7 +167,7 @@ static void check_generic_for(struct checker *checker, const struct lua_statemen
     check_expressions(checker, values);
     const struct builtin *builtin = values->count == 1 ? called_builtin_of(checker, call) : NULL;
     enum builtin_id id = builtin ? builtin->id : BUILTIN_OTHER;
-    if (id != BUILTIN_EACH && id != BUILTIN_CHILDREN) {
+    if (id != BUILTIN_CHILDREN && !(builtin && is_search_loop(checker, call))) {
         check_iterator(checker, call);
     } else if (locals->count == 2 && !locals->items[0]->is_read && locals->items[1]->is_read &&
                !locals->items[1]->is_assigned) {

@@ -41,7 +41,8 @@ static void list_stored(listing *losses, const ntl_stored *stored, const char *o
     snprintf(path, sizeof path, "%.150s%s%.100s", owner, stored->name ? separator : "[]",
              stored->name ? stored->name : "");
     if (stored->lost_runs) {
-        list(losses, path, "has a handler that cannot go on where it was waiting",
+        list(losses, path,
+             "has a handler that cannot go on where it was waiting, and none for Interrupted",
              stored->lost_runs, stored->lost_runs == 1 ? "run" : "runs");
     }
     if (stored->losses) {
