@@ -134,7 +134,9 @@ static bool check_arguments(struct checker *checker, const struct builtin *built
         if (strchr("ry", parameter) && i + 1 == count && (value.kinds & IS_FUNCTION)) {
             continue;
         }
-        parameter = parameter == 'y' ? 'x' : parameter;
+        if (parameter == 'y') {
+            parameter = 'x';
+        }
         bool is_needed = i < least && builtin->id != BUILTIN_UNPOST;
         if (parameter == '?' || (!is_needed && value.kinds == IS_NIL)) {
             continue;

@@ -183,6 +183,25 @@ static bool looks_like_bare_lua(const struct ntl_parser *parser, const struct nt
            (owner->kind == NTL_TOKEN_HANDLER || owner->kind == NTL_TOKEN_LIBRARY);
 }
 
+/* For a value that is written as in Lua, or NULL. The token is not the first. */
+static const char *hint_at_value(const struct ntl_parser *parser, const struct ntl_token *token,
+                                 const bool *is_expected)
+{
+    bool ends_item = token->kind == NTL_TOKEN_COMMA || token->kind == NTL_TOKEN_CLOSE_BRACE;
+    if (ends_item && is_expected[NTL_TOKEN_ASSIGN] && token[-1].kind != NTL_TOKEN_NAME) {
+        return "an array or a list goes in brackets, as in '[1, 2]'";
+    }
+    if (token->kind == NTL_TOKEN_OPEN_BRACKET && is_expected[NTL_TOKEN_CLOSE_BRACE] &&
+        is_expected[NTL_TOKEN_STRING]) {
+        return "a key has no brackets, as in '{ \"iron\" = 1 }'";
+    }
+    if (token->kind == NTL_TOKEN_OPEN_PARENTHESIS && token[-1].kind == NTL_TOKEN_NAME &&
+        is_among(span_text(parser->arena, token[-1].span), "vec2 vec3 vec4 ")) {
+        return "outside Lua code, a vector is only its lanes, as in '(1, 2)'";
+    }
+    return NULL;
+}
+
 void ntl_report_unexpected(struct ntl_parser *parser, const bool *is_expected)
 {
     const struct ntl_token *token = &parser->tokens.items[parser->current];
@@ -208,6 +227,8 @@ void ntl_report_unexpected(struct ntl_parser *parser, const bool *is_expected)
         error->hint = "outside Lua code, a comment starts with '//'";
     } else if (token->kind == NTL_TOKEN_OPEN_BRACKET && is_expected[NTL_TOKEN_TRANSIENT]) {
         error->hint = "the brackets belong to the type, as in '.field int32[4] Slots;'";
+    } else if (!at_start) {
+        error->hint = hint_at_value(parser, token, is_expected);
     }
 }
 

@@ -53,7 +53,10 @@ typedef struct ntl_stored {
     const char *gone_family; /* one that a lost value had */
     const char *gone_member; /* one whose item was lost */
     uint64_t losses;
-    uint64_t lost_runs; /* of a component */
+    /* Of a component: its runs that cannot go on, and of the latest, its message and the cause. */
+    uint64_t lost_runs;
+    const char *lost_run_message;
+    const char *lost_run_cause;
 } ntl_stored;
 
 typedef struct ntl_move {

@@ -41,9 +41,11 @@ static void list_stored(listing *losses, const ntl_stored *stored, const char *o
     snprintf(path, sizeof path, "%.150s%s%.100s", owner, stored->name ? separator : "[]",
              stored->name ? stored->name : "");
     if (stored->lost_runs) {
-        list(losses, path,
-             "has a handler that cannot go on where it was waiting, and none for Interrupted",
-             stored->lost_runs, stored->lost_runs == 1 ? "run" : "runs");
+        char fate[PATH_BYTES];
+        snprintf(fate, sizeof fate,
+                 "has no handler for Interrupted, and that for %.60s cannot go on: %.100s",
+                 stored->lost_run_message, stored->lost_run_cause);
+        list(losses, path, fate, stored->lost_runs, stored->lost_runs == 1 ? "run" : "runs");
     }
     if (stored->losses) {
         char fate[PATH_BYTES] = "is gone";

@@ -43,6 +43,7 @@ typedef struct ntl_saved_run {
     size_t local_count;
     size_t frame_capacity;
     size_t local_capacity;
+    const char *misfit; /* why it cannot go on */
     /* Room for checking its tables. */
     uint32_t *queue;
     size_t queue_capacity;

@@ -198,6 +198,7 @@ bool ntl_run_fits(ntl_context *context, ntl_saved_run *saved, uint32_t handler, 
     fitting self = {schema, &context->storage.runs->keeping.state, saved->queue, 0};
     const ntl_wait_node *function = ntl_function_of_handler(schema, handler);
     const ntl_wait_node *site = NULL;
+    saved->misfit = "it or a function that it calls has other waits, or another name";
     for (ntl_saved_frame *frame = saved->frames; frame < saved->frames + saved->frame_count;
          frame++) {
         if (site) {
@@ -211,8 +212,10 @@ bool ntl_run_fits(ntl_context *context, ntl_saved_run *saved, uint32_t handler, 
         site = ntl_child_node(nodes, function, frame->site - 1);
         frame->locals_now = ntl_child_node(nodes, site, NTL_SITE_LOCALS);
         if (!locals_fit(&self, saved, frame)) {
+            saved->misfit = "a local that is used after the wait is new, or has another type";
             return false;
         }
     }
+    saved->misfit = "it waits for something else there";
     return site && may_end_in(schema, site, awaited) && gather_frames(context, saved);
 }

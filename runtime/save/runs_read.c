@@ -325,12 +325,16 @@ static uint32_t find_handler(const ntl_schema *schema, ntl_id component, ntl_id 
     return UINT32_MAX;
 }
 
-static bool interrupt(const run_reader *self, ntl_entity entity, ntl_stored *component)
+static bool interrupt(const run_reader *self, ntl_entity entity, ntl_stored *component,
+                      ntl_id message)
 {
     ntl_context *context = self->context;
     ntl_runs *runs = context->storage.runs;
     if (!ntl_interruption_for(context->schema, component->target)) {
         component->lost_runs++;
+        component->lost_run_message =
+            message ? ntl_name_of(context->schema, message) : "a message that is gone";
+        component->lost_run_cause = self->saved.misfit;
         self->catalog->losses += self->catalog->purpose == NTL_FOR_SAVE;
         return true;
     }
@@ -367,10 +371,11 @@ static ntl_status get_run(run_reader *self, ntl_read_runs *read)
     uint32_t handler = has_holder && (own.awaited || !awaited)
                            ? find_handler(context->schema, component->target, message, ordinal)
                            : UINT32_MAX;
+    self->saved.misfit = "it is gone, or waits no longer";
     if (handler != UINT32_MAX && ntl_run_fits(context, &self->saved, handler, own.awaited)) {
         own.run = ntl_run_create(context, entity, handler);
         self->keeping->failure = own.run ? NTL_OK : NTL_NO_MEMORY;
-    } else if (has_holder && !interrupt(self, entity, component)) {
+    } else if (has_holder && !interrupt(self, entity, component, message)) {
         self->keeping->failure = NTL_NO_MEMORY;
     }
     if (own.run) {
@@ -403,10 +408,11 @@ static void log_lost_runs(const ntl_context *context, const ntl_catalog *catalog
     for (uint32_t i = 0; i < catalog->components.count; i++) {
         ntl_stored *component = &catalog->components.items[i];
         if (component->lost_runs) {
-            ntl_log(&context->log.logger, NTL_LOG_WARNING,
-                    "the reload ends %llu waiting run%s of %s, whose code has changed too much",
-                    (unsigned long long)component->lost_runs, component->lost_runs > 1 ? "s" : "",
-                    component->name);
+            ntl_log(
+                &context->log.logger, NTL_LOG_WARNING,
+                "the reload ends %llu waiting run%s of %s, whose handler for %s cannot go on: %s",
+                (unsigned long long)component->lost_runs, component->lost_runs > 1 ? "s" : "",
+                component->name, component->lost_run_message, component->lost_run_cause);
             component->lost_runs = 0;
         }
     }

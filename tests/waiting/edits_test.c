@@ -129,8 +129,8 @@ static void untold_it_is_lost_data_or_is_logged(void **state)
     begin(self);
     assert_int_equal(load_in_new_build(self, false), NTL_WOULD_LOSE);
     assert_logged(self, NTL_LOG_WARNING,
-                  "component Elder has a handler that cannot go on where it was waiting, and none "
-                  "for Interrupted");
+                  "component Elder has no handler for Interrupted, and that for Greet cannot go "
+                  "on: it or a function that it calls has other waits");
     journal_skip(&self->log);
     begin(self);
     assert_ok(load_in_new_build(self, true));
