@@ -27,6 +27,7 @@ static bool is_on_heap(const ntl_context *context, const void *address)
 static ntl_kept keep_reference(ntl_context *context, const ntl_reference *reference)
 {
     const ntl_referent *referent = &reference->referent;
+    context->storage.runs->keeping.is_in_temporary = ntl_is_in_owned_block;
     /* See ntl_with_globals. */
     const void *address = reference->part.address ? reference->part.address : context->head.globals;
     return ntl_keep_reference(

@@ -150,6 +150,25 @@ bool ntl_list_owned_blocks(ntl_context *context)
     return !job.has_failed;
 }
 
+static void clear_if_within(void *user, const void *start, size_t size)
+{
+    const void **address = user;
+    if ((uintptr_t)*address - (uintptr_t)start < size) {
+        *address = NULL;
+    }
+}
+
+bool ntl_is_in_owned_block(const ntl_context *context, const void *address)
+{
+    const ntl_heap *heap = ntl_heap_of(context);
+    for (size_t i = heap->owner_count; address && i > 0; i--) {
+        const ntl_owner *owner = &heap->owners[i - 1];
+        ntl_visit_blocks(context->schema, owner->type, owner->value, clear_if_within,
+                         (void *)&address);
+    }
+    return !address;
+}
+
 void ntl_filter_owners(ntl_context *context, bool (*keeps)(void *user, const void *value),
                        void *user)
 {

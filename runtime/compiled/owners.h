@@ -20,6 +20,9 @@ void ntl_end_skipped_locals(ntl_heap *heap);
 /* Lists the blocks of all owners in the heap, by address. False if there is no memory. */
 bool ntl_list_owned_blocks(ntl_context *context);
 
+/* Whether the address lies in a block of an owner in the heap. The latest are looked at first. */
+bool ntl_is_in_owned_block(const ntl_context *context, const void *address);
+
 /* Releases the owners for which `keeps` is false, or all for NULL. */
 void ntl_filter_owners(ntl_context *context, bool (*keeps)(void *user, const void *value),
                        void *user);

@@ -18,6 +18,7 @@ ntl_add_runtime_layer(ntl_dispatch
     initializers.c
     keeping.c
     maps.c
+    neighbors.c
     parts.c
     posts.c
     query.c

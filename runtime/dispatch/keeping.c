@@ -1,5 +1,6 @@
 #include "dispatch/keeping.h"
 
+#include "dispatch/neighbors.h"
 #include "storage/owned.h"
 #include "storage/sides.h"
 
@@ -145,9 +146,11 @@ static ntl_kept keep_key(ntl_context *context, const ntl_type *type, const void 
                                    {(int64_t)found.bits}};
 }
 
-static bool may_hold(const ntl_type *whole, const ntl_type *part)
+static bool may_hold(const ntl_type *whole, const ntl_type *part);
+
+static bool may_hold_within(const ntl_type *whole, const ntl_type *part)
 {
-    if (ntl_same_type(whole, part) || whole->kind == NTL_KIND_MESSAGE) {
+    if (whole->kind == NTL_KIND_MESSAGE) {
         return true;
     }
     for (uint32_t i = 0; whole->kind == NTL_KIND_STRUCT && i < whole->count; i++) {
@@ -156,6 +159,36 @@ static bool may_hold(const ntl_type *whole, const ntl_type *part)
         }
     }
     return whole->element && may_hold(whole->element, part);
+}
+
+static bool may_hold(const ntl_type *whole, const ntl_type *part)
+{
+    return ntl_same_type(whole, part) || may_hold_within(whole, part);
+}
+
+static bool add_step(search *self, ntl_kept step)
+{
+    if (self->depth == sizeof self->path / sizeof *self->path) {
+        return false;
+    }
+    self->path[self->depth++] = step;
+    return true;
+}
+
+static bool find_in(search *self, const ntl_type *type, const void *value);
+
+/* Among items that do not grow, the address tells the position. */
+static bool find_in_flat_items(search *self, const ntl_type *type, const void *value)
+{
+    size_t size = type->element->size;
+    uint32_t count = ntl_item_count(type, value);
+    const unsigned char *first = count ? ntl_item_of(type, value, 0) : NULL;
+    if (!first || !is_within(self->object->source, first, count * size)) {
+        return false;
+    }
+    size_t position = ((uintptr_t)self->object->source - (uintptr_t)first) / size;
+    return find_in(self, type->element, first + position * size) &&
+           add_step(self, (ntl_kept){NTL_KEPT_ITEM, (uint32_t)position, {0}});
 }
 
 /* Leaves the steps from the last to the first. */
@@ -169,6 +202,9 @@ static bool find_in(search *self, const ntl_type *type, const void *value)
                     : !is_within(object->source, value, type->size)) {
         return false;
     }
+    if (ntl_is_sequence(type) && !type->element->grows) {
+        return find_in_flat_items(self, type, value);
+    }
     uint32_t position = 0;
     for (ntl_inner inner = ntl_inner_of(self->context->schema, type, value); ntl_next_inner(&inner);
          position++) {
@@ -177,16 +213,12 @@ static bool find_in(search *self, const ntl_type *type, const void *value)
                      inner.value + (entry ? entry->offset : 0))) {
             continue;
         }
-        if (self->depth == sizeof self->path / sizeof *self->path) {
-            return false;
-        }
-        self->path[self->depth++] =
-            entry         ? keep_key(self->context, ntl_key_type(type), inner.value)
-            : inner.field ? (ntl_kept){NTL_KEPT_FIELD, 0, {.pointer = inner.field}}
-            : type->kind == NTL_KIND_MESSAGE
-                ? (ntl_kept){NTL_DECLARATION, 0, {((const ntl_message *)value)->id}}
-                : (ntl_kept){NTL_KEPT_ITEM, position, {0}};
-        return true;
+        ntl_kept step = entry         ? keep_key(self->context, ntl_key_type(type), inner.value)
+                        : inner.field ? (ntl_kept){NTL_KEPT_FIELD, 0, {.pointer = inner.field}}
+                        : type->kind == NTL_KIND_MESSAGE
+                            ? (ntl_kept){NTL_DECLARATION, 0, {((const ntl_message *)value)->id}}
+                            : (ntl_kept){NTL_KEPT_ITEM, position, {0}};
+        return add_step(self, step);
     }
     return false;
 }
@@ -273,67 +305,41 @@ static ntl_entity find_side(const ntl_context *context, const unsigned char *add
     return 0;
 }
 
-static bool place_if_there(search *self, ntl_entity entity)
+static bool place_in_neighbor(void *self, ntl_entity entity)
 {
-    return ntl_body_slot(self->context, entity) && place_in_entity(self, entity);
+    return place_in_entity(self, entity);
 }
 
-static bool place_through_fields(search *self, const ntl_type *type, const unsigned char *value)
-{
-    for (const ntl_field *field = type->fields; field < type->fields + type->count; field++) {
-        if (field->type->kind == NTL_KIND_ENTITY &&
-            place_if_there(self, ntl_map_key_bits(value + field->offset, sizeof(ntl_entity)))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Tries the entities that the handler keeps, and those that its message and its entity name. */
-static bool place_nearby(search *self)
-{
-    ntl_context *context = self->context;
-    const ntl_delivery *delivery = context->head.delivery;
-    const ntl_kept_state *state = &keeping_of(context)->state;
-    for (size_t i = 0; i < state->stack_count; i++) {
-        if (state->stack[i].kind == NTL_ENTITY &&
-            place_if_there(self, (ntl_entity)state->stack[i].as.integer)) {
-            return true;
-        }
-    }
-    const ntl_shape *shape = ntl_shape_of(context, ntl_held_slot(context, delivery->entity));
-    for (uint32_t i = 0; i < shape->member_count; i++) {
-        ntl_id id = shape->members[i].component;
-        const ntl_type *type = ntl_component_of(context, id)->type;
-        if (place_through_fields(self, type,
-                                 ntl_held_get(context, delivery->entity, id, type->size))) {
-            return true;
-        }
-    }
-    return place_if_there(self, ntl_held_parent(context, delivery->entity)) ||
-           place_through_fields(self, ntl_message_of(context, delivery->step->handler->message),
-                                delivery->message);
-}
-
-/* Compiled code keeps only addresses. One in a component tells its entity. One in the block of a
- * list or map does not, so that takes a look at each entity, unless it is nearby. */
+/* Compiled code keeps only addresses. One in a component tells its entity, and most others lie in a
+ * temporary or in an entity that the handler had at hand. The rest take a look at each entity, for
+ * the components that could have it. */
 static bool place_anywhere(search *self)
 {
     ntl_context *context = self->context;
+    ntl_keeping *keeping = keeping_of(context);
     ntl_entity entity = find_row(context, self->object->source);
     entity = entity ? entity : find_side(context, self->object->source);
     if (entity) {
-        return place_if_there(self, entity);
+        return ntl_body_slot(context, entity) && place_in_entity(self, entity);
     }
-    if (place_nearby(self)) {
+    if (keeping->is_in_temporary && keeping->is_in_temporary(context, self->object->source)) {
+        return false;
+    }
+    if (ntl_any_neighbor(context, place_in_neighbor, self)) {
         return true;
     }
+    keeping->world_searches++;
+    /* A table's references tend to go from one entity to the next. */
+    size_t first = (uint32_t)keeping->latest_found;
+    size_t count = context->storage.head.slot_count - 1;
     for (uint32_t i = 0; i < context->schema->component_count; i++) {
         const ntl_type *type = context->schema->components[i].type;
         bool may_have = type->grows && may_hold(type, self->object->type);
-        for (uint32_t slot = 1; may_have && slot < context->storage.head.slot_count; slot++) {
+        for (size_t later = 0; may_have && later < count; later++) {
+            uint32_t slot = (uint32_t)(1 + (first + later) % count);
             entity = ntl_body_entity(context, ntl_handle_of(context, slot));
             if (entity && place_in_component(self, entity, NTL_FIRST_COMPONENT + i)) {
+                keeping->latest_found = entity;
                 return true;
             }
         }
@@ -403,9 +409,22 @@ static void place_in_records(search *self)
             keeping->numbers[count++] = i;
         }
     }
+    /* A table's records are mostly of one type, which none of them can hold. */
+    const ntl_type *asked = NULL;
+    bool may_be_part = false;
     for (size_t i = 0; count && i < state->object_count; i++) {
         self->object = &state->objects[i];
-        if (is_unplaced(self->object)) {
+        if (!is_unplaced(self->object)) {
+            continue;
+        }
+        if (self->object->type != asked) {
+            asked = self->object->type;
+            may_be_part = false;
+            for (size_t j = 0; !may_be_part && j < count; j++) {
+                may_be_part = may_hold_within(state->objects[keeping->numbers[j]].type, asked);
+            }
+        }
+        if (may_be_part) {
             place_in_record(self, state, keeping->numbers, count);
         }
     }

@@ -49,6 +49,10 @@ typedef struct ntl_keeping {
     size_t number_count; /* how much of it is in use: zero or a power of two */
     size_t filled;       /* the objects before this have their entries */
     ntl_status failure;
+    /* For a reference of compiled code, which does not know its entity. */
+    bool (*is_in_temporary)(const ntl_context *context, const void *address);
+    ntl_entity latest_found; /* by a search of the whole world */
+    uint64_t world_searches;
 } ntl_keeping;
 
 typedef struct ntl_interruption {

@@ -12,6 +12,9 @@ int main(int argument_count, char **arguments)
     if (strcmp(topic, "host") == 0) {
         return test_host() != 0;
     }
-    fprintf(stderr, "usage: %s edits|host\n", arguments[0]);
+    if (strcmp(topic, "places") == 0) {
+        return test_places() != 0;
+    }
+    fprintf(stderr, "usage: %s edits|host|places\n", arguments[0]);
     return 2;
 }

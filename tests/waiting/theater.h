@@ -55,5 +55,6 @@ uint64_t hash_of(theater *self);
 
 int test_edits(void);
 int test_host(void);
+int test_places(void);
 
 #endif
