@@ -156,6 +156,7 @@ const struct native natives[] = {
     {"c.restore", "v*", "", IS_ANYTHING, USES_WORLD, NATIVE_WAITING},
     {"c.reply", "v*", "", IS_REFERENCE, USES_WORLD, NATIVE_WAITING},
     {"c.has_passed", "", "ntl_body_reply_has_passed(context)", IS_BOOLEAN, USES_WORLD},
+    {"c.still_has", "v v", "ntl_still_has($1, $2)", IS_BOOLEAN, USES_WORLD},
 
     /* Loops over entities. */
     {"c.entity_loop", "", "ntl_empty_selection($@)", IS_STATE, .state = "ntl_entity_loop"},

@@ -29,7 +29,7 @@ static const char chunk_prologue[] =
 /* For a source that is rewritten to wait: see runtime/script/waiting.c. */
 static const char waiting_prologue[] =
     " local __ntl_enter, __ntl_wait, __ntl_await, __ntl_is_waiting, __ntl_keep, __ntl_suspend, "
-    "__ntl_restore, __ntl_reply, __ntl_has_passed = select(-1, ...)() "
+    "__ntl_restore, __ntl_reply, __ntl_has_passed, __ntl_still_has = select(-1, ...)() "
     "local __ntl_ipairs, __ntl_pairs, __ntl_unset = ipairs, pairs";
 
 struct routine {

@@ -236,7 +236,8 @@ static bool calls_builtin(const struct lua_expression *call, const char *name)
                                     : is_global(callee) && strcmp(callee->as.name.text, name) == 0;
 }
 
-/* `ipairs` needs only its index. For `pairs` the keys are listed as the loop begins. */
+/* `ipairs` needs only its index. For `pairs` the keys are listed as the loop begins. An item of
+ * a field may be there and read as nil. `or nil` keeps the temporary's name out of an error. */
 static void write_generic_for(struct rewriter *self, const struct lua_statement *loop)
 {
     const lua_local_list *locals = &loop->as.generic_for.variables;
@@ -269,8 +270,9 @@ static void write_generic_for(struct rewriter *self, const struct lua_statement 
     if (keys) {
         write_code(self,
                    "for __ntl_i, __ntl_k in (__ntl_ipairs(%s)), %s, %s do %s = __ntl_i "
-                   "local __ntl_v = %s[__ntl_k] if __ntl_v ~= nil then",
-                   keys, keys, index, index, subject);
+                   "local __ntl_v = (%s or nil)[__ntl_k] "
+                   "if __ntl_v ~= nil or __ntl_still_has(%s, __ntl_k) then",
+                   keys, keys, index, index, subject, subject);
     } else {
         write_code(self, "for __ntl_k, __ntl_v in (__ntl_ipairs(%s)), %s, %s do %s = __ntl_k do",
                    subject, subject, index, index);

@@ -118,6 +118,21 @@ bool ntl_keyed_seek(const ntl_reference *keyed, ntl_cursor *cursor, ntl_value ke
            (ntl_to_key(type, key, &found) && ntl_map_seek(type, map, found, &cursor->in_map));
 }
 
+bool ntl_still_has(ntl_value value, ntl_value key)
+{
+    if (value.kind != NTL_REFERENCE) {
+        return false;
+    }
+    const ntl_part_ref *part = &((const ntl_reference *)value.as.pointer)->part;
+    ntl_map_key found;
+    if (part->type->kind == NTL_KIND_MAP) {
+        return ntl_to_key(part->type, key, &found) &&
+               ntl_map_entry(part->type, (void *)part->address, found);
+    }
+    return !ntl_is_sequence(part->type) || part->type->index ||
+           key.as.integer <= ntl_item_count(part->type, part->address);
+}
+
 bool ntl_keyed_check(ntl_context *context, const ntl_reference *keyed, const ntl_cursor *cursor)
 {
     const ntl_referent *referent = &keyed->referent;

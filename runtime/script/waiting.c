@@ -5,6 +5,7 @@
 #include "script/arguments.h"
 #include "script/declaration.h"
 #include "script/kept.h"
+#include "script/keyed.h"
 #include "script/reference.h"
 
 /* ntlc has rewritten each call that a handler can wait in. */
@@ -148,10 +149,29 @@ static int has_passed(lua_State *lua)
     return 1;
 }
 
+/* As ntl_still_has. */
+static int still_has(lua_State *lua)
+{
+    const ntl_vm_reference *reference = ntl_vm_to(lua, 1, NTL_VM_REFERENCE);
+    bool has = reference != NULL;
+    if (reference) {
+        ntl_vm_cell cell = ntl_vm_resolve(lua, reference);
+        ntl_vm_cell item;
+        if (cell.type->kind == NTL_KIND_MAP) {
+            has = ntl_vm_find_keyed(lua, &cell, 2, &item);
+        } else if (ntl_is_sequence(cell.type) && !cell.type->index) {
+            has = lua_tointeger(lua, 2) <= ntl_item_count(cell.type, cell.address);
+        }
+    }
+    lua_pushboolean(lua, has);
+    return 1;
+}
+
 int ntl_vm_waiting_helpers(lua_State *lua)
 {
-    static const lua_CFunction helpers[] = {enter,   begin_wait, begin_await, is_waiting, keep,
-                                            suspend, restore,    reply,       has_passed};
+    static const lua_CFunction helpers[] = {enter,      begin_wait, begin_await, is_waiting,
+                                            keep,       suspend,    restore,     reply,
+                                            has_passed, still_has};
     for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++) {
         lua_pushcfunction(lua, helpers[i]);
     }

@@ -228,6 +228,9 @@ NTL_INLINE_SMALL uint64_t ntl_position_among(const int32_t *values, uint32_t cou
 NTL_API NTL_PURE bool ntl_is_keyed(const ntl_reference *reference);
 /* False if the key has no place in it. Nil is before the first. */
 NTL_API bool ntl_keyed_seek(const ntl_reference *keyed, ntl_cursor *cursor, ntl_value key);
+
+/* Whether a value is a reference that has an item under a key which `pairs` once gave for it. */
+NTL_API bool ntl_still_has(ntl_value value, ntl_value key);
 /* False if a key was added since the latest seek; the context then has the error. */
 NTL_API bool ntl_keyed_check(ntl_context *context, const ntl_reference *keyed,
                              const ntl_cursor *cursor);
