@@ -5,6 +5,7 @@
 
 #include "save/snapshot.h"
 #include "storage/runs.h"
+#include "value/growing.h"
 
 ntl_status ntl_runs_write(ntl_context *context, const ntl_encoder *encoder);
 
@@ -58,5 +59,21 @@ const ntl_type *ntl_find_type(const ntl_schema *schema, const char *name);
 
 /* Its place among its component's handlers for its message that wait. */
 uint32_t ntl_waiting_ordinal(const ntl_schema *schema, uint32_t handler);
+
+enum {
+    /* A step of a path, in an array by enum or a map whose keys are an enum's members. */
+    NTL_SAVED_MEMBER = NTL_KEPT_LOST + 1
+};
+
+/* The enum of such an array or map, and otherwise NULL. */
+static inline const ntl_type *ntl_enum_of_keys(const ntl_type *type)
+{
+    return type->kind == NTL_KIND_MAP && ntl_key_type(type)->kind == NTL_KIND_ENUM
+               ? ntl_key_type(type)
+               : type->index;
+}
+
+/* The type that a step of a path leads to, or NULL. */
+const ntl_type *ntl_type_after_step(const ntl_schema *schema, const ntl_type *type, ntl_kept step);
 
 #endif

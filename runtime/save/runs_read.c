@@ -74,6 +74,34 @@ static ntl_kept named_value(uint32_t kind, ntl_id id)
     return id ? (ntl_kept){kind, 0, {id}} : lost;
 }
 
+static bool had_name(const ntl_enum_member *member, const char *name)
+{
+    for (const char *const *former = member->former_names; former && *former; former++) {
+        if (strcmp(*former, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static ntl_kept step_to_member(const ntl_type *outer, const char *name)
+{
+    const ntl_type *keys = outer ? ntl_enum_of_keys(outer) : NULL;
+    const ntl_enum_member *found = NULL;
+    for (uint32_t i = 0; keys && i < keys->count; i++) {
+        const ntl_enum_member *member = &keys->members[i];
+        if (strcmp(member->name, name) == 0 || (!found && had_name(member, name))) {
+            found = member;
+        }
+    }
+    if (!found) {
+        return lost;
+    }
+    return outer->index
+               ? (ntl_kept){NTL_KEPT_ITEM, ntl_position_of_member(outer, found->value), {0}}
+               : (ntl_kept){NTL_INTEGER, 0, {found->value}};
+}
+
 /* `outer` is what a step of a path is taken in, or NULL. */
 static ntl_kept get_value(const run_reader *self, const ntl_type *outer)
 {
@@ -113,13 +141,14 @@ static ntl_kept get_value(const run_reader *self, const ntl_type *outer)
     case NTL_KEPT_ITEM:
         value.count = (uint32_t)ntl_get(reader, 4);
         return outer ? value : lost;
+    case NTL_SAVED_MEMBER:
+        return step_to_member(outer, ntl_get_text(reader));
     default:
         return ntl_expect(reader, value.kind <= NTL_KEPT_LOST) ? value : lost;
     }
 }
 
-/* The type that a step leads to, or NULL. */
-static const ntl_type *type_after(const ntl_schema *schema, const ntl_type *type, ntl_kept step)
+const ntl_type *ntl_type_after_step(const ntl_schema *schema, const ntl_type *type, ntl_kept step)
 {
     if (!type || step.kind == NTL_KEPT_FIELD) {
         return type ? ((const ntl_field *)step.as.pointer)->type : NULL;
@@ -161,7 +190,7 @@ static const ntl_type *get_values(const run_reader *self, ntl_kept_object *objec
     for (uint32_t i = 0; i < object->count; i++) {
         ntl_kept value = get_value(self, root);
         ntl_values_of(&self->keeping->state, object)[i] = value;
-        root = type_after(self->context->schema, root, value);
+        root = ntl_type_after_step(self->context->schema, root, value);
         ntl_expect(self->reader, !is_table || i == 0 || (i % 2 ? is_key(value) : value.kind));
     }
     return root;

@@ -97,6 +97,38 @@ static void put_value(const run_writer *self, ntl_kept value)
     }
 }
 
+/* The member that a step goes by, or NULL. Its number may be another in the build that loads. */
+static const ntl_enum_member *member_of_step(const ntl_type *outer, ntl_kept step)
+{
+    const ntl_type *keys = outer ? ntl_enum_of_keys(outer) : NULL;
+    if (keys && outer->index) {
+        return step.count < outer->count ? &outer->members[step.count] : NULL;
+    }
+    for (uint32_t i = 0; keys && i < keys->count; i++) {
+        if (keys->members[i].value == (int32_t)step.as.integer) {
+            return &keys->members[i];
+        }
+    }
+    return NULL;
+}
+
+/* A table's entries, or for a `root` a path. */
+static void put_values(const run_writer *self, const ntl_kept_object *object, const ntl_type *root)
+{
+    ntl_put(self->writer, object->count, 4);
+    for (uint32_t i = 0; i < object->count; i++) {
+        ntl_kept value = ntl_values_of(&self->state, object)[i];
+        const ntl_enum_member *member = member_of_step(root, value);
+        if (member) {
+            ntl_put(self->writer, NTL_SAVED_MEMBER, 1);
+            ntl_put_text(self->writer, member->name);
+        } else {
+            put_value(self, value);
+        }
+        root = ntl_type_after_step(self->schema, root, value);
+    }
+}
+
 static void put_record(const run_writer *self, const ntl_kept_object *object, const ntl_type *type)
 {
     const unsigned char *value = self->state.data + object->offset;
@@ -128,17 +160,17 @@ static void put_object(const run_writer *self, const ntl_kept_object *object)
         put_record(self, object, self->types[type]);
         return;
     }
+    const ntl_type *root = object->class == NTL_OBJECT_IN_GLOBALS ? self->schema->globals : NULL;
     if (object->class == NTL_OBJECT_IN_COMPONENT) {
+        root = ntl_type_of(self->schema, object->id);
         ntl_encode_entity(&self->encoder, object->holder);
         ntl_encode_id(&self->encoder, object->id);
     } else if (object->class == NTL_OBJECT_IN_RECORD) {
+        root = self->state.objects[object->holder].type;
         ntl_put(writer, object->holder, 4);
-        ntl_put(writer, index_of_type(self, self->state.objects[object->holder].type), 4);
+        ntl_put(writer, index_of_type(self, root), 4);
     }
-    ntl_put(writer, object->count, 4);
-    for (uint32_t i = 0; i < object->count; i++) {
-        put_value(self, ntl_values_of(&self->state, object)[i]);
-    }
+    put_values(self, object, root);
 }
 
 /* The names come from the schema, which has each site's locals in the order of their values. */

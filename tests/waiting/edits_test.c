@@ -103,6 +103,47 @@ static void other_edits_keep_a_run(void **state)
     }
 }
 
+static void begin_with_members(theater *self)
+{
+    self->source = self->original;
+    edit(self, ".entity Potion;",
+         ".entity Potion; .enum Slot { Head, Hand, Foot }"
+         ".message Kit { .field Cell[Slot] Worn = { Hand = { X = 3 } }; }"
+         ".entity Knight { .components { Gear } }"
+         ".component Gear {"
+         "    .field Cell[Slot] Worn = { Hand = { X = 1 } };"
+         "    .field map<Slot, Cell> Spare = { Head = { X = 9 }, Hand = { X = 2 } };"
+         "    .handler Spawned { .body {"
+         "        local kit = Kit {}"
+         "        local a, b, c = self.Worn[Slot.Hand], self.Spare[Slot.Hand], kit.Worn[Slot.Hand]"
+         "        wait(1)"
+         "        print(a.X, b.X, c.X, kit.Worn[Slot.Hand].X) } } }");
+    restart(self, open_edited(self));
+    ntl_spawn(self->gateway, ntl_find_id(self->desc.schema, "Knight"));
+}
+
+static void a_kept_item_follows_its_enums_member(void **state)
+{
+    static const change changes[] = {
+        {{"Head, Hand, Foot", "Foot, Head, Hand"}, "1 2 3 3"},
+        {{"Hand", "Arm", "Head, Arm, Foot", "Arm .was Hand, Head, Foot"}, "1 2 3 3"},
+    };
+    theater *self = *state;
+    for (size_t i = 0; i < 2 * COUNT_OF(changes); i++) {
+        const change *own = &changes[i / 2];
+        begin_with_members(self);
+        for (size_t j = 0; j < COUNT_OF(own->pieces) && own->pieces[j]; j += 2) {
+            edit(self, own->pieces[j], own->pieces[j + 1]);
+        }
+        if (i % 2) {
+            reload(self);
+        } else {
+            assert_ok(load_in_new_build(self, false));
+        }
+        assert_string_equal(finish(self), own->printed);
+    }
+}
+
 static void a_run_that_does_not_fit_is_interrupted(void **state)
 {
     theater *self = *state;
@@ -228,6 +269,7 @@ int test_edits(void)
 {
     const struct CMUnitTest tests[] = {
         IN_THEATER(other_edits_keep_a_run),
+        IN_THEATER(a_kept_item_follows_its_enums_member),
         IN_THEATER(a_run_that_does_not_fit_is_interrupted),
         IN_THEATER(untold_it_is_lost_data_or_is_logged),
         IN_THEATER(a_build_without_any_wait_is_told_too),
