@@ -225,7 +225,8 @@ static void declarations_complete(void **state)
          ".entity E { .components { A { X = { Fire = { $ } } } } }",
          "Row Floor"},
         {".component A { .field int32 X = Element.$", "Physical Fire"},
-        {".component A { .handler $", "Tick Spawned Destroyed Installed Uninstalled Loaded Damage"},
+        {".component A { .handler $",
+         "Tick Spawned Destroyed Installed Uninstalled Loaded Damage Interrupted"},
         {".component A { .handler Tick { .state $", "pre impl post"},
         {".component B { .field entity To; }\n.component A { .requires B; .field entity Who; "
          ".field int N; .handler Damage { .on $; .body { } } }",
