@@ -29,7 +29,8 @@ float separation_of(const b2WorldManifold &where, int32 points)
     return b2Min(where.separations[0], where.separations[points - 1]);
 }
 
-/* Else a body that is half way through would hang by its head. */
+/* Else a body that is half way through would hang by its head. A shape that is mostly through
+ * overlaps only a little, but from below. */
 bool has_other_shape_within(b2Fixture *ledge, b2Fixture *visitor, float depth)
 {
     b2Body *body = visitor->GetBody();
@@ -39,7 +40,8 @@ bool has_other_shape_within(b2Fixture *ledge, b2Fixture *visitor, float depth)
         if (other != visitor && may_collide(ledge, other) &&
             collide(ledge->GetShape(), ledge->GetBody()->GetTransform(), other->GetShape(),
                     body->GetTransform(), &where, &points) &&
-            separation_of(where, points) < -depth) {
+            (separation_of(where, points) < -depth ||
+             b2Dot(where.normal, up_of(ledge)) < -least_lean)) {
             return true;
         }
     }
