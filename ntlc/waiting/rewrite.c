@@ -210,7 +210,8 @@ static void write_numeric_for(struct rewriter *self, const struct lua_statement 
     lua_expression_list bounds = bounds_of(self->arena, loop);
     string_list held = {0};
     hoist_list(self, &bounds, 1);
-    for (size_t i = 0; i < bounds.count && i < COUNT_OF(names); i++) {
+    ARRAY_PUSH(self->arena, &held, hold(self, bounds.items[0], "", names[0], body));
+    for (size_t i = 1; i < bounds.count && i < COUNT_OF(names); i++) {
         ARRAY_PUSH(self->arena, &held, hold(self, bounds.items[i], "", names[i], body));
     }
     const char *name = name_local(self, variable, NULL);

@@ -9,6 +9,10 @@
 
 #include <assert.h>
 
+enum {
+    TEARDOWNS_AHEAD = 8
+};
+
 /* The entities that a runaway destroyed get one more budget for their last handlers. If those run
  * away too, the rest is torn down without Lua. */
 static void recover(ntl_context *context)
@@ -22,6 +26,24 @@ static void recover(ntl_context *context)
     }
 }
 
+/* A teardown writes the pool's last row over the entity's. Rows that follow each other are fetched
+ * by the processor itself. */
+NTL_INLINE_ALWAYS void prefetch_row(const ntl_context *context, const ntl_entity *destroyed)
+{
+    const ntl_slot *slot = ntl_held_slot(context, *destroyed);
+    uint32_t distance = slot->location - ntl_held_slot(context, destroyed[-1])->location;
+    if (distance + 1 <= 2 || !slot->state) {
+        return;
+    }
+    const ntl_chunk *chunk = ntl_chunk_at(context, slot->location);
+    const ntl_pool *pool = &context->storage.pools[chunk->pool];
+    size_t row = slot->location & NTL_ROW_MASK;
+    NTL_PREFETCH(&chunk->slots[row]);
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        NTL_PREFETCH((const char *)chunk + pool->columns[i].place + row * pool->columns[i].size);
+    }
+}
+
 static void tear_down_destroyed(ntl_context *context)
 {
     for (size_t next = 0; next < context->dispatch.destroyed_count || context->dispatch.runaway;
@@ -31,6 +53,9 @@ static void tear_down_destroyed(ntl_context *context)
             if (next >= context->dispatch.destroyed_count) {
                 break;
             }
+        }
+        if (next + TEARDOWNS_AHEAD < context->dispatch.destroyed_count) {
+            prefetch_row(context, &context->dispatch.destroyed[next + TEARDOWNS_AHEAD]);
         }
         ntl_tear_down(context, context->dispatch.destroyed[next]);
     }
