@@ -268,8 +268,8 @@ static void count_runs(ntl_context *context, void *count)
 /* Both back ends must keep the same state at each wait, and go on from a save of it. */
 static void finish_runs(struct trial *trial, ntl_id cue)
 {
-    ntl_buffer save = {0};
     for (size_t turn = 0, count = 0; ntl_call(trial->gateway, count_runs, &count), count; turn++) {
+        ntl_buffer save = {0};
         uint64_t hashes[2] = {0};
         ntl_state_hash(trial->gateway, &hashes[0]);
         printf(" waits %016" PRIx64 "\n", hashes[0]);
@@ -280,13 +280,13 @@ static void finish_runs(struct trial *trial, ntl_id cue)
             fputs("a save does not give the same world\n", stderr);
             abort();
         }
+        ntl_buffer_free(&save);
         const ntl_type *type = ntl_type_of(&Trial_schema, cue);
         if (ntl_broadcast(trial->gateway, 0, cue, type->defaults, type->size) != NTL_OK) {
             abort();
         }
         ntl_tick(trial->gateway, 0.25);
     }
-    ntl_buffer_free(&save);
 }
 
 static void run_body(struct trial *trial, const ntl_handler *handler)
