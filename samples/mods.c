@@ -13,7 +13,8 @@ const ntl_schema *mods_open(const ntl_schema *built, const char *const *paths)
         .path = RULES_PATH, .mods = paths, .leave_out_broken_mods = true, .built = built};
     ntl_status status = ntl_compile(&sources, &rules);
     if (!rules) {
-        fprintf(stderr, "%s: cannot compile the mods: %s\n", built->assembly, ntl_status_text(status));
+        fprintf(stderr, "%s: cannot compile the mods: %s\n", built->assembly,
+                ntl_status_text(status));
         return NULL;
     }
     fputs(rules->report, stderr);
@@ -21,10 +22,9 @@ const ntl_schema *mods_open(const ntl_schema *built, const char *const *paths)
     /* `built` keeps the ids and structs of game.h right, and the C of each unchanged handler. */
     const ntl_schema *schema = NULL;
     if (status == NTL_OK) {
-        ntl_schema_open(&(ntl_schema_desc){.data = rules->script,
-                                           .size = rules->script_size,
-                                           .built = built},
-                        &schema);
+        ntl_schema_open(
+            &(ntl_schema_desc){.data = rules->script, .size = rules->script_size, .built = built},
+            &schema);
     }
     ntl_compilation_free(rules);
     return schema;
@@ -34,7 +34,8 @@ const ntl_schema *mods_open(const ntl_schema *built, const char *const *paths)
 
 const ntl_schema *mods_open(const ntl_schema *built, const char *const *paths)
 {
-    fprintf(stderr, "%s: cannot add %s: ntl::compiler is not built on this system\n", built->assembly, *paths);
+    fprintf(stderr, "%s: cannot add %s: ntl::compiler is not built on this system\n",
+            built->assembly, *paths);
     return NULL;
 }
 

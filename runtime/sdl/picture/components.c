@@ -10,14 +10,13 @@ typedef struct expected_field {
 
 #define FIELD(type, name, kind) \
     {#name, NTL_KIND_##kind, offsetof(type, name), sizeof(((type *)0)->name)},
-#define PLACING                                                             \
-    FIELD(ntl_placing, Visible, BOOL)                                       \
-    FIELD(ntl_placing, OnScreen, BOOL)                                      \
-    FIELD(ntl_placing, OrderByY, BOOL) FIELD(ntl_placing, Teleports, UINT8) \
-        FIELD(ntl_placing, Layer, INT32) FIELD(ntl_placing, Offset, VEC2)   \
-            FIELD(ntl_placing, Parallax, VEC2) FIELD(ntl_placing, Blend, ENUM)
 
 /* clang-format off */
+#define PLACE(name, kind) FIELD(ntl_placing, name, kind)
+#define PLACING \
+    PLACE(Visible, BOOL) PLACE(OnScreen, BOOL) PLACE(OrderByY, BOOL) PLACE(Teleports, UINT8) \
+    PLACE(Layer, INT32) PLACE(Offset, VEC2) PLACE(Parallax, VEC2) PLACE(Blend, ENUM)
+
 #define T(name, kind) FIELD(ntl_transform_fields, name, kind)
 static const expected_field TRANSFORM[] = {T(Position, VEC2) T(Angle, FLOAT) {0}};
 
