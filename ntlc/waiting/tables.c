@@ -81,7 +81,8 @@ static void gather_types(struct waiting_plan *plan, const struct findings *findi
 static uint64_t note_constant(struct node_builder *builder, struct kept_constant *constant)
 {
     const struct waiting_plan *plan = builder->user;
-    for (struct kept_constant *link = constant; link; link = link->owner) {
+    constant->is_needed = true;
+    for (struct kept_constant *link = constant->owner; link; link = link->owner) {
         link->is_needed = true;
     }
     const struct waiting_function *function =

@@ -336,7 +336,7 @@ static void store_entry(ntl_context *context, void *table, ntl_value key, ntl_va
         return;
     } else if (key.kind == NTL_STRING) {
         ntl_map_set_string(context, parts.map, key.as.pointer, value);
-    } else if (key.kind != NTL_INTEGER) {
+    } else if (key.kind != NTL_INTEGER || !parts.array) {
         ntl_map_set(context, parts.map, key, value);
     } else if (!ntl_array_set(parts.array, parts.layout->items, key.as.integer, value)) {
         ntl_table_set_integer(context, table, key.as.integer, value);

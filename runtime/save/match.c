@@ -152,7 +152,7 @@ static bool bind_entries(ntl_catalog *catalog, ntl_stored *stored, const ntl_typ
                          bool families)
 {
     const ntl_schema *schema = catalog->context->schema;
-    assert(type->element);
+    NTL_ASSUME(type->element != NULL);
     const ntl_field *value = ntl_value_field(type);
     ntl_stored *key = stored->parts;
     bind(catalog, key, ntl_key_type(type), false);

@@ -25,7 +25,10 @@ static const ntl_type *find_within(const ntl_type *type, const char *name)
 
 static const ntl_type *find_in_record(const ntl_type *record, const char *name)
 {
-    const ntl_type *found = has_name(record, name) ? record : NULL;
+    if (has_name(record, name)) {
+        return record;
+    }
+    const ntl_type *found = NULL;
     for (uint32_t i = 0; !found && i < record->count; i++) {
         found = find_within(record->fields[i].type, name);
     }

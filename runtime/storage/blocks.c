@@ -103,9 +103,11 @@ void ntl_blocks_close(ntl_blocks *blocks)
     ntl_allocator allocator = blocks->allocator;
     release_spares(blocks);
     for (unsigned i = 0; i <= class_of(LARGEST_SLAB_BYTES); i++) {
-        for (void **block = blocks->classes[i].free; NTL_HAS_POISON && block; block = *block) {
+#if NTL_HAS_POISON
+        for (void **block = blocks->classes[i].free; block; block = *block) {
             NTL_UNPOISON(block, (size_t)size_of(i));
         }
+#endif
         ntl_slab_release(&blocks->classes[i], &allocator);
     }
     ntl_pages_release(&blocks->keys, &allocator, sizeof(void *));

@@ -72,7 +72,7 @@ bool ntl_pending_make_run_room(ntl_context *context)
     ntl_storage *storage = ntl_storage_of(context);
     ntl_posts *posts = &storage->posts;
     size_t room = 2 * posts->run_room + FIRST_BUCKETS;
-    if ((!posts->buckets && !grow_buckets(context)) ||
+    if ((!posts->bucket_count && !grow_buckets(context)) ||
         !ntl_schedule_reserve(&posts->schedule, &storage->allocator, posts->bucket_count + room)) {
         return false;
     }

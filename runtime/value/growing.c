@@ -43,6 +43,7 @@ ntl_inner ntl_inner_of(const ntl_schema *schema, const ntl_type *type, const voi
 bool ntl_next_inner(ntl_inner *inner)
 {
     if (inner->outer->kind == NTL_KIND_MAP) {
+        NTL_ASSUME(inner->type != NULL);
         inner->value = ntl_map_next((ntl_growing *)inner->start, inner->type->size, &inner->cursor);
         return inner->value != NULL;
     }
