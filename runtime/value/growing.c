@@ -43,7 +43,6 @@ ntl_inner ntl_inner_of(const ntl_schema *schema, const ntl_type *type, const voi
 bool ntl_next_inner(ntl_inner *inner)
 {
     if (inner->outer->kind == NTL_KIND_MAP) {
-        NTL_ASSUME(inner->type != NULL);
         inner->value = ntl_map_next((ntl_growing *)inner->start, inner->type->size, &inner->cursor);
         return inner->value != NULL;
     }
@@ -56,6 +55,7 @@ bool ntl_next_inner(ntl_inner *inner)
         inner->type = inner->field->type;
         inner->value = inner->start + inner->field->offset;
     } else {
+        NTL_ASSUME(inner->type != NULL);
         inner->value = inner->start + position * inner->type->size;
     }
     return true;
