@@ -195,7 +195,8 @@ static void call_apart(struct writer *writer, const struct call_target *target,
 {
     size_t size = writer->written->size;
     struct writer apart = *writer;
-    apart.variables = apart.code = (struct text){.arena = writer->arena, .indentation = 1};
+    apart.variables = apart.owners = apart.code =
+        (struct text){.arena = writer->arena, .indentation = 1};
     apart.line = 0;
     apart.stack_bytes = 0;
     apart.counts_turns = false;
@@ -212,7 +213,8 @@ static void call_apart(struct writer *writer, const struct call_target *target,
                "static inline %s %s(ntl_context *context%s)\n{\n%s%sfailed: return (%s){0};\n}\n\n",
                writer->written->results, name,
                joined(writer->arena, parameter_names(writer->unit, writer->instance, true)),
-               text_string(&apart.variables), text_string(&apart.code), writer->written->results);
+               spell(writer, "%s%s", text_string(&apart.variables), text_string(&apart.owners)),
+               text_string(&apart.code), writer->written->results);
     put_return(writer, spell(writer, "%s(context%s)", name,
                              joined(writer->arena,
                                     parameter_names(writer->unit, writer->instance, false))));

@@ -183,6 +183,7 @@ static void write_function(struct unit *unit, struct function_instance *instance
                          .written = written,
                          .is_speculative = is_speculative,
                          .variables = {.arena = arena, .indentation = 1},
+                         .owners = {.arena = arena, .indentation = 1},
                          .code = {.arena = arena, .indentation = 1},
                          .operands = ARENA_NEW_ARRAY(arena, struct operand, function->value_count),
                          .lists = ARENA_NEW_ARRAY(arena, struct operands, function->value_count),
@@ -221,7 +222,8 @@ static void write_function(struct unit *unit, struct function_instance *instance
     struct text rest = {.arena = arena};
     const char *parameters = spell(writer, "(ntl_context *context%s)",
                                    joined(arena, parameter_names(unit, instance, true)));
-    text_print(&rest, "%s {\n%s", parameters, text_string(&writer->variables));
+    text_print(&rest, "%s {\n%s%s", parameters, text_string(&writer->variables),
+               text_string(&writer->owners));
     if (writer->counts_turns) {
         text_line(&rest, "%s    int64_t turns = 0;", line_directive(unit, span_line(span)));
     }

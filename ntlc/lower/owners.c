@@ -17,7 +17,7 @@ const char *begin_temporary(struct writer *writer, const struct type *type, bool
         return NULL;
     }
     const char *owner = spell(writer, "owner_%u", (unsigned)++writer->name_count);
-    text_line(&writer->variables, "NTL_LOCAL_OWNER(%s);", owner);
+    text_line(&writer->owners, "NTL_LOCAL_OWNER(%s);", owner);
     put(writer, "ntl_end_local(&%s);", owner);
     return owner;
 }

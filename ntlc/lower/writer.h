@@ -51,6 +51,8 @@ struct writer {
     struct written_instance *written;
     bool is_speculative; /* An error only makes it fail, and leaves no trace. */
     struct text variables;
+    struct text
+        owners; /* Declared after those, so that they are released while those still last. */
     struct text code;
     const struct ir_value *value; /* At hand. */
     uint32_t line;                /* That the next line of code will have. */
