@@ -137,7 +137,7 @@ static void play_in_silence(studio *room)
     step(room, 1);
     turns(room, 5);
     expect_log(room, 1, "bad.wav");
-    stop(room);
+    stop_app(room);
 }
 
 static void without_a_device_the_game_goes_on_and_files_are_checked(void **state)

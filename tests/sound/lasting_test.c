@@ -29,7 +29,7 @@ static void for_both(void **state, const char *steps, void (*test)(studio *room)
         print_message("as %s\n", KINDS[i]);
         start(*state, steps_for(KINDS[i], steps, &text));
         test(*state);
-        stop(*state);
+        stop_app(*state);
     }
 }
 
@@ -259,7 +259,7 @@ static void a_replay_sounds_as_the_game_did(void **state)
             assert_heard(room, expected[i][0], expected[i][1]);
         }
         turns(room, is_replay ? 0 : 2);
-        stop(room);
+        stop_app(room);
     }
 }
 

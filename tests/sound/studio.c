@@ -89,7 +89,7 @@ int studio_close(void **state)
 {
     studio *room = *state;
     if (room->app) {
-        stop(room);
+        stop_app(room);
     }
     int status = room->log_lines;
     if (status) {
@@ -148,7 +148,7 @@ void start(studio *room, const char *steps)
     }
 }
 
-void stop(studio *room)
+void stop_app(studio *room)
 {
     close(room->speaker);
     int status = ntl_app_destroy(room->app);

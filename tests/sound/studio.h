@@ -50,7 +50,7 @@ int studio_close(void **state);
 
 /* `steps` is Lua for an entity's handler, in which `n` is the number of the step. */
 void start(studio *room, const char *steps);
-void stop(studio *room);
+void stop_app(studio *room);
 
 /* Gives the running game other steps, after more declarations. */
 void reload(studio *room, const char *declarations, const char *steps);
